@@ -1,0 +1,73 @@
+#include "estimators.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/math/solve.h"
+#include "mean_law.h"
+
+namespace bnp {
+namespace {
+
+// The p-quantile is at most t when F(t) >= p. This is the mass up to t at which that event (for
+// Tail::lower), or its complement, has probability `chance`.
+double mass_at_quantile(double total, double p, double chance, Tail side) {
+  if (p == 0 || p == 1) return p * total;
+  const double sign = side == Tail::lower ? 1 : -1;
+  const Function gap = [&](double mass) {
+    const double tail = mass <= 0 || mass >= total
+                            ? (mass > 0) == (side == Tail::lower)
+                            : beta_tail(mass, total - mass, p, opposite(side));
+    return sign * (tail - chance);
+  };
+  return find_increasing_root(gap, p * total, std::sqrt(p * total), 0, total, 0);
+}
+
+}  // namespace
+
+Estimate beta_estimate(double a, double b, double alpha) {
+  const Moments moments = beta_moments(a, b);
+  if (a == 0 || b == 0) return {moments.mean, 0, moments.mean, moments.mean};
+  return {moments.mean, moments.sd, beta_quantile(a, b, alpha, Tail::lower),
+          beta_quantile(a, b, alpha, Tail::upper)};
+}
+
+Estimate estimate_mean(Host& host, const Process& process, double alpha) {
+  Moments moments = process.moments();
+  moments.sd /= std::sqrt(process.total() + 1);
+  if (!(moments.sd > 0) || std::isinf(moments.mean)) {
+    return {moments.mean, moments.sd, moments.mean, moments.mean};
+  }
+  MeanLaw law(host, process, moments);
+  return {moments.mean, moments.sd, law.quantile(alpha, Tail::lower), law.quantile(alpha, Tail::upper)};
+}
+
+std::vector<Estimate> estimate_cdf(Host& host, const Process& process, const double* points,
+                                   std::size_t count, double alpha) {
+  const std::vector<double> below = process.tail_masses(points, count, Tail::lower);
+  const std::vector<double> above = process.tail_masses(points, count, Tail::upper);
+  std::vector<Estimate> estimates(count);
+  host.run(count, 5000, [&](std::size_t i) {
+    estimates[i] = beta_estimate(below[i], above[i], alpha);
+  });
+  return estimates;
+}
+
+Estimate estimate_quantile(const Process& process, double p, double alpha) {
+  const double total = process.total();
+  // A mass this close to the edge of a gap is on it: rounding must not pick the answer.
+  const double slack = p == 0 || p == 1 ? 0 : 64 * kEpsilon;
+  const auto locate = [&](double chance, Tail side, double nudge) {
+    return process.locate(mass_at_quantile(total, p, chance, side) * (1 + nudge));
+  };
+  const double first = locate(0.5, Tail::lower, -slack), last = locate(0.5, Tail::lower, slack);
+  return {first == last ? first : first + (last - first) / 2, kNotANumber,
+          locate(alpha, Tail::lower, -slack), locate(alpha, Tail::upper, -slack)};
+}
+
+double estimate_variance(const Process& process) {
+  const double sd = process.moments().sd;
+  return sd * sd * (process.total() / (process.total() + 1));
+}
+
+}  // namespace bnp

@@ -1,0 +1,129 @@
+// The mean is at most s when T = integral (x - s) dG(x) <= 0, for the gamma process G, and
+//   Pr(T <= 0) = 1/2 - Im integral E exp(z T) d(log z) / pi
+// along any path from 0 to infinity that starts up the imaginary axis and stays above the real one.
+// On the axis itself, skewed data make the integrand oscillate for ages. So the path here leans
+// downhill, where it dies away.
+#include "mean_law.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "core/math/solve.h"
+
+namespace bnp {
+namespace {
+
+constexpr double kNegligibleLogSize = -33;
+// Past |z| * scale = exp(58) the integrand is taken to be a pure power.
+constexpr double kLastLogRadius = 58;
+constexpr double kFinestStep = 1.0 / 1024;
+constexpr int kMostSegments = 20000;
+
+[[noreturn]] void refuse() {
+  throw std::runtime_error(
+      "The exact distribution of the mean did not converge for this base distribution. Use "
+      "`dp_draws(object, \"mean\")`.");
+}
+
+}  // namespace
+
+MeanLaw::MeanLaw(Host& host, const Process& process, Moments moments)
+    : host_(host), process_(process), mean_(moments.mean), scale_(moments.sd) {
+  if (process.size > 0) trees_.emplace_back(process.values, process.counts, process.size);
+  if (!process.base) return;
+  if (process.base->kind() == Law::Kind::discrete) discretise_base(0);
+
+  // Under a heavy tail, the mean and sd say little about where the distribution lies.
+  const double rare = 1e-3 / (1 + process.concentration);
+  double low = process.base->quantile(rare, Tail::lower);
+  double high = process.base->quantile(rare, Tail::upper);
+  if (process.size > 0) {
+    low = std::min(low, process.values[0]);
+    high = std::max(high, process.values[process.size - 1]);
+  }
+  if (low == high) return;
+  mean_ = std::clamp(mean_, low, high);
+  scale_ = std::min(scale_, (high - low) / std::sqrt(process.total() + 1));
+}
+
+void MeanLaw::discretise_base(double split) {
+  std::vector<Atom> atoms;
+  process_.base->discretise({split, step_}, process_.concentration, atoms);
+  std::sort(atoms.begin(), atoms.end(), [](Atom a, Atom b) { return a.value < b.value; });
+  if (!base_values_.empty()) trees_.pop_back();
+  base_values_.clear();
+  base_masses_.clear();
+  for (const Atom& atom : atoms) {
+    base_values_.push_back(atom.value);
+    base_masses_.push_back(atom.mass);
+  }
+  if (atoms.empty()) refuse();
+  trees_.emplace_back(base_values_.data(), base_masses_.data(), atoms.size());
+}
+
+Complex MeanLaw::log_transform(Complex z, double s) {
+  Complex sum = 0;
+  for (AtomTree& tree : trees_) sum -= tree.log_sum(z, s);
+  return sum;
+}
+
+double MeanLaw::tail(double s, Tail side) {
+  if (process_.base && process_.base->kind() != Law::Kind::discrete) discretise_base(s);
+  double extent = 0;
+  for (AtomTree& tree : trees_) extent += tree.extent(s);
+
+  const double start = 0.5 / extent;
+  double integral = integrate_smooth(
+      [&](double t) { return std::exp(log_transform({0, t * start}, s)).imag() / t; }, 0, 1);
+
+  // From here on the variable is w = log(z / start), and segments are straight in w.
+  const auto exponent = [&](Complex w) { return log_transform(start * std::exp(w), s); };
+  const double last = std::min(700.0, kLastLogRadius - std::log(start * scale_));
+  Complex w(0, kPi / 2);
+  for (int segment = 0;; ++segment) {
+    if (segment == kMostSegments) refuse();
+    host_.checkpoint();
+    const Complex here = exponent(w);
+    // The size only falls on the way straight up from any point, so the rest is negligible too.
+    if (here.real() < kNegligibleLogSize) break;
+    const Complex slope = (exponent(w + 1e-2) - here) * 1e2;
+    if (w.real() > last) {
+      if (slope != 0.0) integral -= (std::exp(here) / slope).imag();
+      break;
+    }
+    // The singularities lie on the real axis. Keeping an eighth of a turn from it, and limiting the
+    // change in the exponent, lets a fixed rule reach rounding error.
+    const Complex heading(1, std::clamp(slope.imag() / (1 + std::abs(slope.real())), -1.0, 1.0));
+    Complex move = heading / std::abs(heading) * std::min(1.0, 4 / std::abs(slope));
+    move.imag(std::clamp(w.imag() + move.imag(), kPi / 4, 3 * kPi / 4) - w.imag());
+    integral += integrate_smooth(
+        [&](double t) { return (std::exp(exponent(w + t * move)) * move).imag(); }, 0, 1);
+    w += move;
+  }
+  return std::clamp(0.5 + (side == Tail::lower ? -integral : integral) / kPi, 0.0, 1.0);
+}
+
+double MeanLaw::quantile(double p, Tail side) {
+  const double target = normal_quantile(p, side);
+  // On the normal scale the distribution function is close to a straight line.
+  const Function gap = [&](double s) {
+    return normal_quantile(std::clamp(tail(s, side), 1e-16, 1 - 1e-16), side) - target;
+  };
+  const double lowest = process_.lowest(), highest = process_.highest();
+  double root = mean_ + target * scale_;
+  for (double stride = scale_ / 4; step_ >= kFinestStep; stride = scale_ * 1e-4) {
+    root = find_increasing_root(gap, root, stride, lowest, highest, 1e-9 * scale_);
+    if (!process_.base || process_.base->kind() == Law::Kind::discrete) return root;
+    // Accept the root if a rule twice as fine brackets it closely.
+    step_ /= 2;
+    const double margin = std::max(1e-7 * scale_, 4 * kEpsilon * std::abs(root));
+    if (gap(root - margin) <= 0 && gap(root + margin) >= 0) {
+      step_ *= 2;
+      return root;
+    }
+  }
+  refuse();
+}
+
+}  // namespace bnp

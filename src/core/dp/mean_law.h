@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "atom_tree.h"
+#include "core/parallel/host.h"
+#include "process.h"
+
+namespace bnp {
+
+// The distribution of the mean of a Dirichlet process, by inverting its characteristic function.
+// The process has a mean, and more than one value.
+class MeanLaw {
+ public:
+  MeanLaw(Host& host, const Process& process, Moments moments);
+
+  double tail(double s, Tail side);
+  // Throws where the base is too irregular for the quadrature to settle.
+  double quantile(double p, Tail side);
+
+ private:
+  void discretise_base(double split);
+  Complex log_transform(Complex z, double s);
+
+  Host& host_;
+  const Process& process_;
+  double mean_, scale_, step_ = 1.0 / 16;
+  std::vector<double> base_values_, base_masses_;
+  std::vector<AtomTree> trees_;
+};
+
+}  // namespace bnp

@@ -1,0 +1,46 @@
+// Whole draws of the random distribution, and of observations from it. The atoms may be of any
+// kind, so these deal in weights and indices alone.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/matrix_view.h"
+#include "core/parallel/host.h"
+#include "core/random/random.h"
+
+namespace bnp {
+
+// How a Dirichlet process divides its measure between the base and `size` observed atoms.
+struct Masses {
+  double concentration;
+  const double* counts;
+  std::size_t size;
+};
+
+// Draws first, ..., first + count - 1. Each has a weight for every observed atom, and then one for
+// each of its own atoms from the base. It does not depend on which draws are made with it.
+class MeasureDraws {
+ public:
+  MeasureDraws(Host& host, Key key, Masses masses, double tolerance, std::size_t first,
+               std::size_t count);
+
+  std::size_t length(std::size_t draw) const { return masses_.size + sticks_[draw].size(); }
+  void write(const std::vector<double*>& weights);
+
+ private:
+  Host& host_;
+  Masses masses_;
+  std::vector<Random> streams_;
+  std::vector<std::vector<double>> sticks_;
+};
+
+// A sequence of the urn in each row. Observed atoms are 1, ..., size, and fresh draws from the base
+// are numbered on from there. Returns how many are fresh.
+std::size_t draw_urn(Host& host, Key key, Masses masses, MatrixView<int> out);
+
+// The least x whose weight, with that of all below it, reaches each of the probabilities.
+void weighted_quantiles(const double* x, const double* weights, std::size_t size,
+                        const double* probabilities, std::size_t count, double* out);
+
+}  // namespace bnp

@@ -1,0 +1,131 @@
+// A named family, conditioned on an interval.
+#include <algorithm>
+#include <cmath>
+
+#include "core/math/solve.h"
+#include "family.h"
+
+namespace bnp {
+namespace {
+
+// With less mass than this, inverting the tail is faster than rejecting the family's variates.
+constexpr double kLeastMassToReject = 0.02;
+// Moments are integrated down to tails of this size. Beyond it a heavy tail is a pure power.
+constexpr double kLeastTail = 1e-100;
+
+class Truncated final : public Law {
+ public:
+  Truncated(FamilyPointer family, double low, double high, double below, double log_mass)
+      : family_(std::move(family)), low_(low), high_(high), below_(below), log_mass_(log_mass) {}
+
+  Kind kind() const override { return family_->kind(); }
+
+  double log_density(double x) const override {
+    return x < low_ || x > high_ ? -kInfinity : family_->log_density(x) - log_mass_;
+  }
+
+  double tail(double x, Tail side) const override {
+    x = std::clamp(x, below_, high_);
+    const double log_mass =
+        side == Tail::lower ? family_->log_mass(below_, x) : family_->log_mass(x, high_);
+    return std::min(1.0, std::exp(log_mass - log_mass_));
+  }
+
+  double quantile(double p, Tail side) const override {
+    if (p > 0.5) return quantile(1 - p, opposite(side));
+    if (p <= 0) return side == Tail::lower ? low_ : high_;
+    if (kind() == Kind::discrete) return invert_tail(p, side, low_, high_);
+
+    const double end = side == Tail::lower ? low_ : high_, mass = std::exp(log_mass_);
+    const double outside = family_->tail(end, side), inside = family_->tail(end, opposite(side));
+    if (mass < 1e-150 || mass < 1e-3 * std::min(outside, inside)) return solve_tail(p, side);
+    const double x = outside < inside ? family_->quantile(outside + p * mass, side)
+                                      : family_->quantile(inside - p * mass, opposite(side));
+    return std::clamp(x, low_, high_);
+  }
+
+  Moments moments() const override {
+    if (kind() == Kind::discrete) {
+      std::vector<Atom> atoms;
+      discretise({}, 1, atoms);
+      return make_finite_law(std::move(atoms))->moments();
+    }
+    const double index = std::min(tail_index(Tail::lower), tail_index(Tail::upper));
+    if (index <= 1) return {kNotANumber, kNotANumber};
+    const double median = quantile(0.5, Tail::lower);
+    const double unit = quantile(0.1, Tail::upper) - quantile(0.1, Tail::lower);
+    if (unit == 0) return {median, 0};
+    const double mean = median + unit * scaled_moment(1, median, unit);
+    return {mean, index <= 2 ? kInfinity : unit * std::sqrt(scaled_moment(2, mean, unit))};
+  }
+
+  Restriction restrict(double low, double high) const override {
+    Restriction inner = truncate(family_, std::max(low, low_), std::min(high, high_));
+    inner.log_mass -= log_mass_;
+    return inner;
+  }
+
+  void sample(Random& random, std::size_t count, double* out) const override {
+    if (kind() == Kind::discrete || std::exp(log_mass_) < kLeastMassToReject) {
+      return Law::sample(random, count, out);
+    }
+    double tried[256];
+    for (std::size_t kept = 0; kept < count;) {
+      family_->sample(random, std::size(tried), tried);
+      for (std::size_t i = 0; i < std::size(tried) && kept < count; ++i) {
+        out[kept] = tried[i];
+        kept += (tried[i] >= low_) & (tried[i] <= high_);
+      }
+    }
+  }
+
+ private:
+  double tail_index(Tail side) const {
+    return std::isinf(side == Tail::lower ? low_ : high_) ? family_->tail_index(side) : kInfinity;
+  }
+
+  // For intervals so narrow or remote that the family's own quantiles cannot resolve them. The
+  // density is monotone there, or nearly flat, so its value at the denser end gives the scale.
+  double solve_tail(double p, Tail side) const {
+    const double dense = log_density(low_) > log_density(high_) ? low_ : high_;
+    const double scale = std::exp(-log_density(dense)), sign = side == Tail::lower ? 1 : -1;
+    const Function gap = [&](double x) {
+      return sign * std::log(std::max(tail(x, side), 1e-300) / p);
+    };
+    return find_increasing_root(gap, dense, scale, low_, high_, kEpsilon * scale);
+  }
+
+  double scaled_moment(int order, double centre, double unit) const {
+    double sum = 0;
+    for (const Tail side : {Tail::lower, Tail::upper}) {
+      const Function term = [&](double log_p) {
+        const double p = std::exp(log_p);
+        return p * std::pow((quantile(p, side) - centre) / unit, order);
+      };
+      const double least = std::log(kLeastTail), bend = std::log(1e-6);
+      sum += integrate(term, bend, std::log(0.5)) + integrate(term, least, bend) +
+             term(least) / (1 - order / tail_index(side));
+    }
+    return sum;
+  }
+
+  FamilyPointer family_;
+  double low_, high_;
+  // The interval is (below_, high_].
+  double below_, log_mass_;
+};
+
+}  // namespace
+
+Restriction truncate(FamilyPointer family, double low, double high) {
+  const bool integer = family->kind() == Law::Kind::discrete;
+  if (integer) {
+    low = std::ceil(low);
+    high = std::floor(high);
+  }
+  const double below = low - integer, log_mass = family->log_mass(below, high);
+  if (log_mass == -kInfinity) return {nullptr, log_mass};
+  return {std::make_shared<Truncated>(std::move(family), low, high, below, log_mass), log_mass};
+}
+
+}  // namespace bnp

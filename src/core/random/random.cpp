@@ -1,0 +1,135 @@
+#include "random.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace bnp {
+namespace {
+
+// Small enough that the buffers of a rejection step stay in the first-level cache.
+constexpr std::size_t kChunk = 512;
+// Above this count, one gamma variate costs less than a product of uniforms.
+constexpr double kSmallCount = 16;
+
+// The output function of SplitMix64.
+std::uint64_t scramble(std::uint64_t x) {
+  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
+  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
+  return x ^ (x >> 31);
+}
+
+}  // namespace
+
+Random::Random(Key key, std::uint64_t index) {
+  // Each index owns a separate stretch of one SplitMix64 sequence.
+  std::uint64_t position = index * 4 * kGenerators;
+  const std::uint64_t origin = scramble(key);
+  for (std::uint64_t(&row)[kGenerators] : state_.words) {
+    for (std::uint64_t& word : row) word = scramble(origin + ++position * 0x9e3779b97f4a7c15);
+  }
+}
+
+void Random::fill(Fill kernel, std::size_t count, double* out) {
+  const std::size_t whole = count - count % kLanes;
+  for (std::size_t i = 0; i < whole; i += kChunk) {
+    kernel(&state_, std::min(kChunk, whole - i), out + i);
+  }
+  if (whole == count) return;
+  double last[kLanes];
+  kernel(&state_, kLanes, last);
+  std::copy_n(last, count - whole, out + whole);
+}
+
+void Random::refill() {
+  spare_left_ = std::size(spare_);
+  uniform(spare_left_, spare_);
+}
+
+void Random::uniform(std::size_t count, double* out) { fill(kernels().uniform, count, out); }
+
+void Random::normal(std::size_t count, double* out) { fill(kernels().normal, count, out); }
+
+void Random::exponential(std::size_t count, double* out) {
+  uniform(count, out);
+  kernels().negative_log(out, count);
+}
+
+void Random::raised_gamma(const double* shape, std::size_t count, double* out) {
+  for (std::size_t i = 0; i < count; i += kChunk) {
+    const std::size_t size = std::min(kChunk, count - i);
+    if (std::all_of(shape + i, shape + i + size, [](double a) { return a == 1; })) {
+      exponential(size, out + i);
+    } else {
+      raised_gamma_chunk(shape + i, size, out + i);
+    }
+  }
+}
+
+// The rejected are packed together and tried again, so every step fills its registers.
+void Random::raised_gamma_chunk(const double* shape, std::size_t count, double* out) {
+  alignas(64) double pending[kChunk], normals[kChunk], uniforms[kChunk], tried[kChunk];
+  std::uint32_t place[kChunk];
+  const auto try_pending = [&] {
+    const std::size_t padded = (count + kLanes - 1) / kLanes * kLanes;
+    std::fill(pending + count, pending + padded, 1.0);
+    normal(padded, normals);
+    uniform(padded, uniforms);
+    kernels().try_gamma(pending, normals, uniforms, padded, tried);
+  };
+
+  std::copy_n(shape, count, pending);
+  try_pending();
+  std::copy_n(tried, count, out);
+  std::size_t rejected = 0;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    place[rejected] = i;
+    rejected += tried[i] < 0;
+  }
+  while (rejected > 0) {
+    count = rejected;
+    for (std::size_t i = 0; i < count; ++i) pending[i] = shape[place[i]];
+    try_pending();
+    rejected = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      out[place[i]] = tried[i];
+      place[rejected] = place[i];
+      rejected += tried[i] < 0;
+    }
+  }
+}
+
+void Random::gamma(double shape, std::size_t count, double* out) {
+  double buffer[kChunk];
+  for (std::size_t first = 0; first < count; first += kChunk) {
+    const std::size_t size = std::min(kChunk, count - first);
+    std::fill_n(buffer, size, shape);
+    raised_gamma(buffer, size, out + first);
+    if (shape >= 1) continue;
+    exponential(size, buffer);
+    for (std::size_t i = 0; i < size; ++i) buffer[i] /= -shape;
+    kernels().exp(buffer, size);
+    for (std::size_t i = 0; i < size; ++i) out[first + i] *= buffer[i];
+  }
+}
+
+void Random::count_weights(const double* counts, std::size_t atoms, double* out) {
+  if (!kernels().small_count_weights(&state_, counts, atoms, kSmallCount, out)) return;
+
+  constexpr std::size_t kAtomsAtOnce = kChunk / kLanes;
+  double shapes[kChunk], variates[kChunk];
+  std::size_t large[kAtomsAtOnce];
+  for (std::size_t atom = 0; atom < atoms;) {
+    std::size_t found = 0;
+    for (; atom < atoms && found < kAtomsAtOnce; ++atom) {
+      if (counts[atom] <= kSmallCount) continue;
+      std::fill_n(shapes + found * kLanes, kLanes, counts[atom]);
+      large[found++] = atom;
+    }
+    raised_gamma(shapes, found * kLanes, variates);
+    for (std::size_t i = 0; i < found; ++i) {
+      std::copy_n(variates + i * kLanes, kLanes, out + large[i] * kLanes);
+    }
+  }
+}
+
+}  // namespace bnp

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/simd/kernels.h"
+
+namespace bnp {
+
+// Taken from the host's generator, once for each random step of a call.
+using Key = std::uint64_t;
+
+// The random stream of one task. It depends on the key and the task's index, never on the thread.
+class Random {
+ public:
+  Random(Key key, std::uint64_t index);
+
+  // Strictly between 0 and 1.
+  double uniform() {
+    if (spare_left_ == 0) refill();
+    return spare_[--spare_left_];
+  }
+  void uniform(std::size_t count, double* out);
+  void normal(std::size_t count, double* out);
+  void exponential(std::size_t count, double* out);
+
+  // Gamma(shape), or Gamma(shape + 1) where the shape is below 1: those underflow, so the caller
+  // lowers them on the scale that suits it.
+  void raised_gamma(const double* shape, std::size_t count, double* out);
+  void gamma(double shape, std::size_t count, double* out);
+
+  // kLanes Gamma(count) variates for each atom, side by side. Counts are whole and positive.
+  void count_weights(const double* counts, std::size_t atoms, double* out);
+
+ private:
+  using Fill = void (*)(GeneratorState*, std::size_t, double*);
+  void fill(Fill kernel, std::size_t count, double* out);
+  void refill();
+  void raised_gamma_chunk(const double* shape, std::size_t count, double* out);
+
+  GeneratorState state_;
+  double spare_[4 * kLanes];
+  std::size_t spare_left_ = 0;
+};
+
+}  // namespace bnp

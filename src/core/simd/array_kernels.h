@@ -1,0 +1,80 @@
+// Maps and sums over arrays. Included once per target, so it has no guard.
+
+void negative_log(double* x, std::size_t count) {
+  std::size_t i = 0;
+  for (; i + kWidth <= count; i += kWidth) store(x + i, -logarithm(load(x + i)));
+  for (; i < count; ++i) x[i] = -logarithm(x[i]);
+}
+
+void exp(double* x, std::size_t count) {
+  std::size_t i = 0;
+  for (; i + kWidth <= count; i += kWidth) store(x + i, exponential(load(x + i)));
+  for (; i < count; ++i) x[i] = exponential(x[i]);
+}
+
+void scale(double* x, std::size_t count, double factor) {
+  std::size_t i = 0;
+  for (; i + kWidth <= count; i += kWidth) store(x + i, load(x + i) * factor);
+  for (; i < count; ++i) x[i] *= factor;
+}
+
+double sum(const double* x, std::size_t count) {
+  Real partial = {};
+  std::size_t i = 0;
+  for (; i + kWidth <= count; i += kWidth) partial += load(x + i);
+  return std::accumulate(x + i, x + count, total(partial));
+}
+
+double dot(const double* x, const double* y, std::size_t count) {
+  Real even = {}, odd = {};
+  std::size_t i = 0;
+  for (; i + 2 * kWidth <= count; i += 2 * kWidth) {
+    even += load(x + i) * load(y + i);
+    odd += load(x + i + kWidth) * load(y + i + kWidth);
+  }
+  double sum = total(even + odd);
+  for (; i < count; ++i) sum += x[i] * y[i];
+  return sum;
+}
+
+void accumulate(const double* weights, const double* values, std::size_t atoms, double* sums) {
+  for (std::size_t lane = 0; lane < kLanes; lane += 2 * kWidth) {
+    // Four totals keep the adder busy.
+    Real low = {}, high = {}, next_low = {}, next_high = {};
+    const double* w = weights + lane;
+    std::size_t atom = 0;
+    for (; atom + 2 <= atoms; atom += 2, w += 2 * kLanes) {
+      low += load(w) * values[atom];
+      high += load(w + kWidth) * values[atom];
+      next_low += load(w + kLanes) * values[atom + 1];
+      next_high += load(w + kLanes + kWidth) * values[atom + 1];
+    }
+    if (atom < atoms) {
+      low += load(w) * values[atom];
+      high += load(w + kWidth) * values[atom];
+    }
+    store(sums + lane, load(sums + lane) + (low + next_low));
+    store(sums + lane + kWidth, load(sums + lane + kWidth) + (high + next_high));
+  }
+}
+
+template <typename T>
+BNP_INLINE void add_powers(T x, T mass, T* sums) {
+  const T square = x * x;
+  T odd = mass * x, even = mass * square;
+  for (std::size_t k = 0; k < kPowerSums; k += 2, odd *= square, even *= square) {
+    sums[k] += odd;
+    sums[k + 1] += even;
+  }
+}
+
+void power_sums(const double* x, const double* mass, std::size_t count, double centre,
+                double radius, double* sums) {
+  Real partial[kPowerSums] = {};
+  std::size_t i = 0;
+  for (; i + kWidth <= count; i += kWidth) {
+    add_powers((load(x + i) - centre) / radius, load(mass + i), partial);
+  }
+  for (std::size_t k = 0; k < kPowerSums; ++k) sums[k] = total(partial[k]);
+  for (; i < count; ++i) add_powers((x[i] - centre) / radius, mass[i], sums);
+}

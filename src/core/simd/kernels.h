@@ -1,0 +1,73 @@
+// The loops that run on vector registers. Only pointers and scalars cross this boundary.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace bnp {
+
+// The number of generators is fixed, so a seed gives the same draws at every register width.
+constexpr std::size_t kGenerators = 8;
+// Variates come in multiples of this, and a block of weights holds this many draws.
+constexpr std::size_t kLanes = 2 * kGenerators;
+constexpr std::size_t kPowerSums = 28;
+
+struct GeneratorState {
+  std::uint64_t words[4][kGenerators];
+};
+
+// Running totals over the coordinates of points of a simplex, one element a point.
+struct SimplexTotals {
+  double* log_density;
+  double* coordinate_sum;
+  double* shape_sum;
+  double* least;
+};
+
+struct Kernels {
+  const char* name;
+
+  // `count` is a multiple of kLanes in these three.
+  void (*uniform)(GeneratorState* state, std::size_t count, double* out);
+  void (*normal)(GeneratorState* state, std::size_t count, double* out);
+  // One rejection step for Gamma(shape), or Gamma(shape + 1) below 1. Rejections are negative.
+  void (*try_gamma)(const double* shape, const double* normal, const double* uniform,
+                    std::size_t count, double* out);
+
+  // kLanes single-precision Gamma(count) variates an atom. Counts above `most` are skipped,
+  // and the result says whether there were any.
+  bool (*small_count_weights)(GeneratorState* state, const double* counts, std::size_t atoms,
+                              double most, double* out);
+  // sums[lane] += the sum over atoms of weights[atom][lane] * values[atom].
+  void (*accumulate)(const double* weights, const double* values, std::size_t atoms, double* sums);
+
+  // In place. `negative_log` needs positive normal numbers.
+  void (*negative_log)(double* x, std::size_t count);
+  void (*exp)(double* x, std::size_t count);
+  void (*scale)(double* x, std::size_t count, double factor);
+  double (*sum)(const double* x, std::size_t count);
+  double (*dot)(const double* x, const double* y, std::size_t count);
+  // sums[k] = the sum of mass * ((x - centre) / radius)^(k + 1), for k below kPowerSums.
+  void (*power_sums)(const double* x, const double* mass, std::size_t count, double centre,
+                     double radius, double* sums);
+
+  // Turns a column-major block of try_gamma() variates into Dirichlet rows. `uniform` lowers the
+  // shapes below 1, and is null when there are none. Both inputs are overwritten.
+  void (*dirichlet_rows)(const double* shape, double* gamma, double* uniform, std::size_t rows,
+                         std::size_t columns, bool log, double* out, std::size_t out_stride);
+  // Adds (shape - 1) * log(x) for one coordinate that has one shape.
+  void (*add_coordinate)(const double* x, double shape, std::size_t rows, SimplexTotals totals);
+  // The same with a shape a row, less log(Gamma(shape)).
+  void (*add_coordinates)(const double* x, const double* shape, std::size_t rows,
+                          SimplexTotals totals);
+};
+
+// The widest path that this processor has, or the one that BNPROBUST_SIMD names.
+const Kernels& kernels();
+std::vector<std::string> supported_paths();
+// Reads BNPROBUST_SIMD. Call it on the main thread, while no work runs.
+void choose_path();
+
+}  // namespace bnp

@@ -1,0 +1,12 @@
+// Every kernel, for one target. Included once per target, so it has no guard.
+
+// clang-format off
+#include "vector_math.h"
+#include "array_kernels.h"
+#include "dirichlet_kernels.h"
+#include "random_kernels.h"
+// clang-format on
+
+constexpr Kernels kTable = {kName,      uniform,      normal, try_gamma, small_count_weights,
+                            accumulate, negative_log, exp, scale, sum, dot,       power_sums,
+                            dirichlet_rows, add_coordinate, add_coordinates};

@@ -1,0 +1,111 @@
+// Elementary functions on a register. Included once per target, so it has no guard.
+// The includer defines kBytes, Real, square_root() and widen().
+
+using Bits = std::uint64_t __attribute__((vector_size(kBytes)));
+using Single = float __attribute__((vector_size(kBytes)));
+using SingleBits = std::int32_t __attribute__((vector_size(kBytes)));
+using UnsignedSingleBits = std::uint32_t __attribute__((vector_size(kBytes)));
+
+constexpr std::size_t kWidth = kBytes / sizeof(double);
+constexpr double kLog2High = 0x1.62e42feep-1;
+constexpr double kLog2Low = 0x1.a39ef35793c76p-33;
+
+template <typename T = Real>
+BNP_INLINE T load(const void* from) {
+  T value;
+  __builtin_memcpy(&value, from, sizeof(T));
+  return value;
+}
+
+template <typename T>
+BNP_INLINE void store(void* to, T value) {
+  __builtin_memcpy(to, &value, sizeof(T));
+}
+
+template <typename T = Real>
+BNP_INLINE T splat(double value) {
+  return value - T{};
+}
+
+template <typename T>
+BNP_INLINE T larger(T a, T b) {
+  return a > b ? a : b;
+}
+
+template <typename T>
+BNP_INLINE T smaller(T a, T b) {
+  return a < b ? a : b;
+}
+
+BNP_INLINE double total(Real x) {
+  double sum = 0;
+  for (std::size_t lane = 0; lane < kWidth; ++lane) sum += x[lane];
+  return sum;
+}
+
+template <typename T, typename Last>
+BNP_INLINE Last polynomial(T, Last last) {
+  return last;
+}
+
+// Coefficients from the constant term up.
+template <typename T, typename First, typename... Rest>
+BNP_INLINE T polynomial(T x, First first, Rest... rest) {
+  return first + x * polynomial(x, rest...);
+}
+
+// x = 2^e * m with m within a factor sqrt(2) of 1, and log(m) = 2 * atanh((m - 1) / (m + 1)).
+BNP_INLINE Real logarithm(Real x) {
+  constexpr std::uint64_t kRootHalf = 0x3fe6a09e667f3bcd;
+  const Bits shifted = (Bits)x + (0x3ff0000000000000 - kRootHalf);
+  const Real e = (Real)((shifted >> 52) | 0x4330000000000000) - (0x1p52 + 1023);
+  const Real m = (Real)((shifted & 0x000fffffffffffff) + kRootHalf);
+  const Real s = (m - 1.0) / (m + 1.0);
+  const Real s2 = s * s;
+  const Real s4 = s2 * s2;
+  const Real series = polynomial(s4, 2.0, 2.0 / 5, 2.0 / 9, 2.0 / 13, 2.0 / 17) +
+                      s2 * polynomial(s4, 2.0 / 3, 2.0 / 7, 2.0 / 11, 2.0 / 15, 2.0 / 19);
+  return e * (kLog2High + kLog2Low) + s * series;
+}
+
+BNP_INLINE Single negative_logarithm(Single x) {
+  constexpr std::int32_t kRootHalf = 0x3f3504f3;
+  const SingleBits shifted = (SingleBits)x - kRootHalf;
+  const Single e = __builtin_convertvector(shifted >> 23, Single);
+  const Single m = (Single)((shifted & 0x007fffff) + kRootHalf);
+  const Single s = (1.0f - m) / (m + 1.0f);
+  return s * polynomial(s * s, 2.0f, 2.0f / 3, 2.0f / 5, 2.0f / 7) - e * 0.69314718f;
+}
+
+BNP_INLINE Real exponential(Real x) {
+  constexpr double kRound = 0x1.8p52;
+  const Real bounded = smaller(larger(x, splat(-750)), splat(710));
+  const Real k = (bounded * 0x1.71547652b82fep0 + kRound) - kRound;
+  const Real r = (bounded - k * kLog2High) - k * kLog2Low;
+  const Real r2 = r * r;
+  const Real series =
+      polynomial(r2, 1.0 / 2, 1.0 / 24, 1.0 / 720, 1.0 / 40320, 1.0 / 3628800, 1.0 / 479001600) +
+      r * polynomial(r2, 1.0 / 6, 1.0 / 120, 1.0 / 5040, 1.0 / 362880, 1.0 / 39916800,
+                     1.0 / 6227020800);
+  // 2^k goes on in two halves, so that results pass through the subnormals to 0 and up to Inf.
+  const Real half = k * 0.5 + kRound;
+  const Real rest = (k - (half - kRound)) + kRound;
+  return (1.0 + (r + r2 * series)) * (Real)(((Bits)half + 1023) << 52) *
+         (Real)(((Bits)rest + 1023) << 52);
+}
+
+// The same names for one number let a loop's remainder share its body.
+BNP_INLINE double logarithm(double x) { return std::log(x); }
+BNP_INLINE double exponential(double x) { return std::exp(x); }
+
+// Stirling's series at x + 10, for normal numbers up to 1e30. The error is absolute, near 1e-14.
+template <typename T>
+BNP_INLINE T log_gamma(T x) {
+  const T pair = x * (x + 9.0);
+  const T rising = pair * (pair + 8.0) * (pair + 14.0) * (pair + 18.0) * (pair + 20.0);
+  const T y = x + 10.0;
+  const T inverse = 1.0 / y;
+  const T correction = inverse * polynomial(inverse * inverse, 1.0 / 12, -1.0 / 360, 1.0 / 1260,
+                                            -1.0 / 1680, 1.0 / 1188, -691.0 / 360360);
+  return (y - 0.5) * logarithm(y) - y + 0.91893853320467274 + correction - logarithm(rising);
+}
