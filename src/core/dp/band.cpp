@@ -27,7 +27,8 @@ double simultaneous_alpha(Host& host, Key key, const Process& process, const dou
   for (std::size_t j = free; j > 0; --j) margins[j - 1].b = sum += cells[j];
   host.run(free, 5000, [&](std::size_t j) {
     Margin& margin = margins[j];
-    margin.limits = beta_estimate(std::min(margin.a, margin.b), std::max(margin.a, margin.b), pointwise);
+    margin.limits =
+        beta_estimate(std::min(margin.a, margin.b), std::max(margin.a, margin.b), pointwise);
   });
   std::size_t middle = 0;
   while (middle < free && margins[middle].a <= margins[middle].b) ++middle;

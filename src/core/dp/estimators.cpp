@@ -39,7 +39,8 @@ Estimate estimate_mean(Host& host, const Process& process, double alpha) {
     return {moments.mean, moments.sd, moments.mean, moments.mean};
   }
   MeanLaw law(host, process, moments);
-  return {moments.mean, moments.sd, law.quantile(alpha, Tail::lower), law.quantile(alpha, Tail::upper)};
+  return {moments.mean, moments.sd, law.quantile(alpha, Tail::lower),
+          law.quantile(alpha, Tail::upper)};
 }
 
 std::vector<Estimate> estimate_cdf(Host& host, const Process& process, const double* points,
@@ -47,9 +48,8 @@ std::vector<Estimate> estimate_cdf(Host& host, const Process& process, const dou
   const std::vector<double> below = process.tail_masses(points, count, Tail::lower);
   const std::vector<double> above = process.tail_masses(points, count, Tail::upper);
   std::vector<Estimate> estimates(count);
-  host.run(count, 5000, [&](std::size_t i) {
-    estimates[i] = beta_estimate(below[i], above[i], alpha);
-  });
+  host.run(count, 5000,
+           [&](std::size_t i) { estimates[i] = beta_estimate(below[i], above[i], alpha); });
   return estimates;
 }
 

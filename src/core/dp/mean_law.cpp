@@ -75,7 +75,10 @@ double MeanLaw::tail(double s, Tail side) {
 
   const double start = 0.5 / extent;
   double integral = integrate_smooth(
-      [&](double t) { return std::exp(log_transform({0, t * start}, s)).imag() / t; }, 0, 1);
+      [&](double t) {
+        return std::exp(log_transform({0, t * start}, s)).imag() / t;
+      },
+      0, 1);
 
   // From here on the variable is w = log(z / start), and segments are straight in w.
   const auto exponent = [&](Complex w) { return log_transform(start * std::exp(w), s); };

@@ -35,7 +35,8 @@ void MeasureDraws::write(const std::vector<double*>& weights) {
     Random& random = streams_[draw];
     double* out = weights[draw];
     double base = masses_.size == 0;
-    if (masses_.size > 0 && masses_.concentration > 0) random.gamma(masses_.concentration, 1, &base);
+    if (masses_.size > 0 && masses_.concentration > 0)
+      random.gamma(masses_.concentration, 1, &base);
     double total = base;
     const Blocks blocks{masses_.size, kAtomsBetweenCheckpoints};
     for (std::size_t block = 0; block < blocks.count(); ++block) {

@@ -20,7 +20,8 @@ Process::Process(double concentration, LawPointer base, const double* values, co
 }
 
 double Process::observed_before(std::size_t atoms) const {
-  return std::accumulate(counts + atoms - atoms % kStride, counts + atoms, running_[atoms / kStride]);
+  return std::accumulate(counts + atoms - atoms % kStride, counts + atoms,
+                         running_[atoms / kStride]);
 }
 
 double Process::observed_up_to(double x) const {
@@ -32,7 +33,8 @@ std::vector<double> Process::tail_masses(const double* points, std::size_t count
   if (base) base->tails(masses.data(), count, side);
   for (std::size_t i = 0; i < count; ++i) {
     const double below = observed_up_to(points[i]);
-    masses[i] = (base ? concentration * masses[i] : 0) + (side == Tail::lower ? below : observed() - below);
+    masses[i] =
+        (base ? concentration * masses[i] : 0) + (side == Tail::lower ? below : observed() - below);
   }
   return masses;
 }

@@ -25,6 +25,7 @@ class Process {
   double observed_up_to(double x) const;
   double observed() const { return observed_before(size); }
   double total() const { return concentration + observed(); }
+  bool thread_safe() const { return !base || base->thread_safe(); }
 
   // The measure of one tail at each point.
   std::vector<double> tail_masses(const double* points, std::size_t count, Tail side) const;

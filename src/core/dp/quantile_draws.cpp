@@ -39,7 +39,8 @@ class Descent {
     // The extremes of the support are not random.
     std::size_t first = 0, last = out_.columns;
     for (; first < last && probabilities_[first] == 0; ++first) fill(first, process_.lowest());
-    for (; first < last && probabilities_[last - 1] == 1; --last) fill(last - 1, process_.highest());
+    for (; first < last && probabilities_[last - 1] == 1; --last)
+      fill(last - 1, process_.highest());
     const Stretch line{0, process_.size, 0, process_.base ? 1.0 : 0.0};
     for (std::size_t draw = 0; draw < out_.rows; ++draw) follow({line, 0, 1, draw, first, last});
     while (!open_.empty()) {
@@ -94,7 +95,8 @@ class Descent {
     std::vector<double> levels;
     if (!process_.base) return levels;
     for (const Search& search : searches) {
-      if (search.stretch.values() > 0) levels.push_back(process_.values[middle(search.stretch) - 1]);
+      if (search.stretch.values() > 0)
+        levels.push_back(process_.values[middle(search.stretch) - 1]);
     }
     process_.base->tails(levels.data(), levels.size(), Tail::lower);
     return levels;
@@ -143,12 +145,13 @@ class Descent {
 void draw_quantiles(Host& host, Key key, const Process& process, const double* probabilities,
                     MatrixView<double> out) {
   const Blocks blocks{out.rows, std::max<std::size_t>(1, kDrawsInABlock / (1 + out.columns / 16))};
-  const bool thread_safe = !process.base || process.base->thread_safe();
-  host.run(blocks.count(), thread_safe ? 300.0 * blocks.size * out.columns : 0, [&](std::size_t block) {
-    Random random(key, block);
-    Descent(process, probabilities, random, out.row_block(blocks.first(block), blocks.length(block)))
-        .run(host);
-  });
+  host.run(blocks.count(), process.thread_safe() ? 300.0 * blocks.size * out.columns : 0,
+           [&](std::size_t block) {
+             Random random(key, block);
+             Descent(process, probabilities, random,
+                     out.row_block(blocks.first(block), blocks.length(block)))
+                 .run(host);
+           });
 }
 
 }  // namespace bnp

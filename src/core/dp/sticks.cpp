@@ -12,8 +12,9 @@ Sticks::Sticks(double concentration, double tolerance)
 std::size_t Sticks::next(Random& random, double* weights) {
   if (finished_) return 0;
   const double likely = concentration_ * (depth_ + log_left_);
-  const std::size_t tried = kLanes * static_cast<std::size_t>(std::min(
-      1 + (likely + 2 * std::sqrt(likely)) / kLanes, kLongestPiece / kLanes - 1.0));
+  const std::size_t tried =
+      kLanes * static_cast<std::size_t>(std::min(1 + (likely + 2 * std::sqrt(likely)) / kLanes,
+                                                 kLongestPiece / kLanes - 1.0));
   random.exponential(tried, weights);
   const double rate = -1 / concentration_;
   std::size_t count = 0;

@@ -60,7 +60,9 @@ double Family::log_sum_from(double anchor, double end) const {
 double Family::log_integral_from(double anchor, double end) const {
   const double reference = log_density(anchor), direction = end < anchor ? -1 : 1;
   if (std::isinf(reference)) return -kInfinity;
-  const Function log_ratio = [&](double t) { return log_density(anchor + direction * t) - reference; };
+  const Function log_ratio = [&](double t) {
+    return log_density(anchor + direction * t) - reference;
+  };
   const Function ratio = [&](double t) { return std::exp(log_ratio(t)); };
   const double length = std::abs(end - anchor);
   double width = first_where([&](double t) { return !(std::abs(log_ratio(t)) < 2); }, 0, length);

@@ -22,7 +22,8 @@ class Family : public Law {
   virtual double tail_index(Tail) const { return kInfinity; }
 
  protected:
-  Family(double low, double high, bool integer = false) : low_(low), high_(high), integer_(integer) {}
+  Family(double low, double high, bool integer = false)
+      : low_(low), high_(high), integer_(integer) {}
 
   // These see finite points of the support only, and probabilities in (0, 1/2].
   virtual double inner_log_density(double x) const = 0;

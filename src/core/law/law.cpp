@@ -43,7 +43,8 @@ void place_nodes(const Law& law, QuadratureRule rule, Tail side, double weight,
   for (const bool flipped : {false, true}) {
     law.quantiles(nodes[flipped].data(), nodes[flipped].size(), flipped ? opposite(side) : side);
     for (std::size_t i = 0; i < nodes[flipped].size(); ++i) {
-      if (std::isfinite(nodes[flipped][i])) atoms.push_back({nodes[flipped][i], masses[flipped][i]});
+      if (std::isfinite(nodes[flipped][i]))
+        atoms.push_back({nodes[flipped][i], masses[flipped][i]});
     }
   }
 }
@@ -85,7 +86,8 @@ double Law::invert_tail(double p, Tail side, double low, double high) const {
 }
 
 Moments pool_moments(const std::vector<double>& weights, const std::vector<Moments>& parts) {
-  const double origin = parts[std::max_element(weights.begin(), weights.end()) - weights.begin()].mean;
+  const double origin =
+      parts[std::max_element(weights.begin(), weights.end()) - weights.begin()].mean;
   double shift = 0, sd = 0;
   for (std::size_t i = 0; i < parts.size(); ++i) shift += weights[i] * (parts[i].mean - origin);
   if (std::isnan(shift)) return {kNotANumber, kNotANumber};

@@ -1,11 +1,11 @@
 #include "special.h"
 
+#include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 #include <boost/math/special_functions/log1p.hpp>
-#include <algorithm>
 #include <cmath>
 
 #include "solve.h"
@@ -64,7 +64,8 @@ double log_dirichlet_density(const double* x, const double* shape, std::size_t s
       sum += log_total;
     } else {
       const double log_x = std::log(x[j]);
-      sum += std::log(shape[j]) - log_x + log_poisson_term(shape[j], total * x[j], log_total + log_x);
+      sum +=
+          std::log(shape[j]) - log_x + log_poisson_term(shape[j], total * x[j], log_total + log_x);
     }
   }
   return unbounded ? kInfinity : sum;

@@ -25,6 +25,27 @@ double sum(const double* x, std::size_t count) {
   return std::accumulate(x + i, x + count, total(partial));
 }
 
+template <typename T>
+BNP_INLINE void extend_range(T x, T& least, T& greatest, T& missing) {
+  least = smaller(x, least);
+  greatest = larger(x, greatest);
+  missing = x == x ? missing : x;
+}
+
+void range(const double* x, std::size_t count, double* out) {
+  Real least = splat(HUGE_VAL), greatest = -least, missing = {};
+  std::size_t i = 0;
+  for (; i + kWidth <= count; i += kWidth) extend_range(load(x + i), least, greatest, missing);
+  double low = HUGE_VAL, high = -HUGE_VAL, gap = total(missing);
+  for (std::size_t lane = 0; lane < kWidth; ++lane) {
+    low = smaller(low, least[lane]);
+    high = larger(high, greatest[lane]);
+  }
+  for (; i < count; ++i) extend_range(x[i], low, high, gap);
+  out[0] = low + gap;
+  out[1] = high + gap;
+}
+
 double dot(const double* x, const double* y, std::size_t count) {
   Real even = {}, odd = {};
   std::size_t i = 0;

@@ -48,6 +48,8 @@ struct Kernels {
   void (*exp)(double* x, std::size_t count);
   void (*scale)(double* x, std::size_t count, double factor);
   double (*sum)(const double* x, std::size_t count);
+  // The least and the greatest, or NaN twice if there is one.
+  void (*range)(const double* x, std::size_t count, double* out);
   double (*dot)(const double* x, const double* y, std::size_t count);
   // sums[k] = the sum of mass * ((x - centre) / radius)^(k + 1), for k below kPowerSums.
   void (*power_sums)(const double* x, const double* mass, std::size_t count, double centre,

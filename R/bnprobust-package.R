@@ -1,0 +1,20 @@
+#' @section Options:
+#' * `mc.cores`: the default number of threads, 2 if it is not set. Results never depend on it.
+#' * `bnprobust.max_bytes`: a request whose result would be larger is refused before any memory is
+#'   taken. The default is `4e9`.
+#'
+#' The environment variable `BNPROBUST_SIMD`, read when the package loads, forces the vector
+#' instructions to `baseline`, `avx2` or `avx512`. A seed gives the same draws on each, to rounding.
+#'
+#' @section Errors:
+#' Every error that the package raises has the class `bnprobust_error`.
+#'
+#' @keywords internal
+#' @useDynLib bnprobust, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+#' @importFrom rlang %||% .data caller_arg caller_env
+"_PACKAGE"
+
+.onLoad <- function(libname, pkgname) {
+  in_core(cpp_choose_path())
+}

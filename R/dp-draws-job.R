@@ -1,0 +1,106 @@
+# What every compiled statistic needs: the chosen columns as numbers, and a way to draw more.
+
+new_job <- function(host, object, draws, tol, columns = NULL) {
+  call <- host$call
+  check_size(draws, call)
+  # With no data, a few draws from the base show its columns and its scale.
+  example <- object$atoms %||% draw_base(host, object, 64L)
+  if (!is.null(columns)) {
+    columns <- choose_columns(example, columns, call)
+  }
+  as_numbers <- function(atoms) {
+    if (is.null(dim(atoms))) {
+      return(atoms)
+    }
+    as_double_matrix(if (is.null(columns)) atoms else atoms[, columns, drop = FALSE], "x", call)
+  }
+  values <- as_numbers(example)
+  list(
+    host = host, call = call, object = object, draws = draws, tol = tol, values = values,
+    width = NCOL(values), names = colnames(values) %||% seq_len(NCOL(values)),
+    as_numbers = as_numbers, prototype = vctrs::vec_slice(example, 0)
+  )
+}
+
+choose_columns <- function(atoms, columns, call) {
+  check_that(
+    columns, length(columns) > 0 && (is.character(columns) || is.numeric(columns)),
+    "column names or positions", "columns", call
+  )
+  found <- match(columns, if (is.character(columns)) colnames(atoms) else seq_len(NCOL(atoms)))
+  if (anyNA(found)) {
+    refuse("{.arg columns} must be in the data, but {.val {columns[is.na(found)][1]}} is not.", call)
+  }
+  found
+}
+
+# The process of the job's one column, or NULL where its distribution function is not at hand.
+job_process <- function(job) {
+  object <- job$object
+  if (has_exact_estimates(object)) {
+    as_process(object, job$call)
+  } else if (job$width == 1 && object$concentration == 0) {
+    tally <- tally_atoms(job$host, as.vector(job$values), object$counts)
+    as_process(new_dp(0, NULL, tally$atoms, tally$counts), job$call)
+  }
+}
+
+# A 2-row matrix of the least and greatest value of each column.
+job_ranges <- function(job) {
+  if (job$width == 1) {
+    return(cbind(cpp_range(job$values)))
+  }
+  vapply(seq_len(job$width), function(j) cpp_range(job$values[, j]), double(2))
+}
+
+# The centre and unit that keep the moments of each column near 1.
+job_scale <- function(job) {
+  object <- job$object
+  ranges <- job_ranges(job)
+  centre <- if (is.null(object$atoms)) {
+    apply(cbind(job$values), 2, stats::median)
+  } else {
+    # Clamping makes a constant column exactly 0.
+    average <- drop(crossprod(object$counts, job$values)) / sum(object$counts)
+    pmin(pmax(unname(average), ranges[1, ]), ranges[2, ])
+  }
+  if (!is.null(object$atoms) && object$concentration > 0) {
+    guess <- apply(cbind(job_sampler(job)(16L)), 2, cpp_range)
+    ranges <- rbind(pmin(ranges[1, ], guess[1, ]), pmax(ranges[2, ], guess[2, ]))
+  }
+  spread <- ranges[2, ] - ranges[1, ]
+  list(centre = unname(centre), unit = ifelse(spread > 1e-300 & is.finite(spread), spread, 1))
+}
+
+job_sampler <- function(job) {
+  function(n) {
+    job$as_numbers(bind_atoms(job$prototype, draw_base(job$host, job$object, n), "base(n)", job$call))
+  }
+}
+
+# In the order of Feature::Kind in src/core/dp/feature_draws.h.
+feature_kinds <- c("value", "product", "at_most", "above", "capped")
+
+# Draws of the integral of each feature. The arguments that describe them are recycled.
+draw_features <- function(job, kind, column, other = column, threshold = 0,
+                          scale = list(centre = double(job$width), unit = rep(1, job$width))) {
+  object <- job$object
+  features <- vctrs::vec_recycle_common(
+    kind = match(kind, feature_kinds), column = column, other = other, threshold = threshold
+  )
+  check_size(as.double(job$draws) * length(features$kind), job$call)
+  check_size(expected_sticks(object, job$tol), job$call)
+  base <- if (is_law(object$base)) {
+    base_law(object$base, job$call)
+  } else if (object$concentration > 0) {
+    job_sampler(job)
+  }
+  atoms <- if (is.null(object$atoms)) vctrs::vec_slice(job$values, 0) else job$values
+  in_core(
+    cpp_draw_features(
+      job$host, new_key(), atoms, object$counts, object$concentration, base, job$tol,
+      c(features, scale), job$draws
+    ),
+    job$call
+  )
+}

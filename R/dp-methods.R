@@ -1,0 +1,110 @@
+#' Summaries and plots of a Dirichlet process
+#'
+#' `summary()` and `tidy()` give the mean and the quartiles, with exact intervals. A base with no
+#' mean leaves the mean out. `plot()` shows the prior guess, the data, and the posterior of the
+#' distribution function with its band.
+#'
+#' With several columns, or a function as the base, they rest on draws: the summaries give the mean
+#' of each numeric column, and the plot has a panel for each.
+#'
+#' @param x,object A `dp`, from [dp_prior()] or [dp_posterior()].
+#' @inheritParams summary.bnprobust_draws
+#' @param simultaneous `TRUE` for a band that holds at all the plotted points at once. It needs one
+#'   column, and a distribution as the base.
+#' @param ... Must be empty.
+#' @returns `tidy()`: a data frame with the columns `term`, `estimate`, `std.error` (missing for
+#'   quantiles), `conf.low` and `conf.high`. `summary()`: the same, printed with a description of
+#'   the process. `plot()`: a ggplot.
+#' @examples
+#' post <- dp_posterior(rivers, dp_prior(5, dist_lognormal(6, 1)))
+#' summary(post)
+#' plot(post)
+#' @export
+plot.dp <- function(x, level = 0.95, simultaneous = FALSE, ...) {
+  check_dots_unused(...)
+  check_dp(x)
+  plot_cdf(x, check_fraction(level), check_flag(simultaneous))
+}
+
+#' @rdname plot.dp
+#' @export
+summary.dp <- function(object, level = 0.95, ...) {
+  check_dots_unused(...)
+  check_dp(object)
+  estimates <- estimate_usual(object, check_fraction(level))
+  heading <- c(describe_dp(object), "", paste("Estimates with", format_percent(level), "intervals:"))
+  structure(estimates, heading = heading, class = c("summary.dp", class(estimates)))
+}
+
+#' @rdname plot.dp
+#' @export
+tidy.dp <- function(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE, ...) {
+  check_dots_unused(...)
+  check_dp(x)
+  as_tidy(estimate_usual(x, check_fraction(conf.level)), conf.int, exponentiate)
+}
+
+#' @export
+print.dp <- function(x, ...) {
+  writeLines(describe_dp(x))
+  invisible(x)
+}
+
+#' @export
+print.summary.dp <- function(x, ...) {
+  writeLines(as.character(attr(x, "heading")))
+  NextMethod()
+}
+
+describe_dp <- function(x) {
+  n <- sum(x$counts)
+  guess <- if (is.function(x$base)) "a function" else format(x$base)
+  prior <- if (x$concentration == 0) {
+    "concentration 0 (the Bayesian bootstrap)"
+  } else {
+    paste0("concentration ", format(x$concentration), ", base ", guess)
+  }
+  if (n == 0) {
+    return(paste("Dirichlet process prior:", prior))
+  }
+  shape <- if (!is.null(dim(x$atoms))) cli::pluralize(" of {ncol(x$atoms)} column{?s}")
+  c(
+    "Dirichlet process posterior",
+    paste0(
+      "Data:  ", format_count(n), if (n == 1) " observation" else " observations", shape, ", ",
+      format_count(length(x$counts)), " distinct"
+    ),
+    paste("Prior:", prior),
+    paste(
+      "The prior guess carries", format_percent(x$concentration / (x$concentration + n)),
+      "of the weight."
+    )
+  )
+}
+
+estimate_usual <- function(object, level, call = caller_env()) {
+  if (!has_exact_estimates(object)) {
+    estimates <- summary(dp_draws(object, "mean", columns = numeric_columns(object, call)), level)
+    return(new_estimates(estimates, "These come from 4000 draws."))
+  }
+  quartiles <- dp_quantile(object, c(0.25, 0.5, 0.75), level)
+  average <- if (!is.nan(cpp_estimate_variance(as_process(object, call)))) dp_mean(object, level)
+  rows <- vctrs::vec_rbind(
+    vctrs::new_data_frame(c(list(term = "mean"), average))[!is.null(average), , drop = FALSE],
+    data.frame(
+      term = c("quantile[0.25]", "median", "quantile[0.75]"), std.error = NA_real_, quartiles[-1]
+    )
+  )
+  columns <- c("term", "estimate", "std.error", "conf.low", "conf.high")
+  new_estimates(rows[columns], c(attr(average, "notes"), attr(quartiles, "notes")))
+}
+
+numeric_columns <- function(object, call) {
+  atoms <- object$atoms %||% draw_base(new_host(1, call = call), object, 2L)
+  if (!is.data.frame(atoms)) {
+    return(seq_len(NCOL(atoms)))
+  }
+  found <- which(vapply(atoms, function(x) holds_numbers(x) && NCOL(x) == 1, logical(1)))
+  # With none, the first column's error says what is wrong.
+  if (length(found) > 0) unname(found) else 1L
+}

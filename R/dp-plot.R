@@ -1,0 +1,77 @@
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+palette_of <- c(posterior = "#0072B2", band = "#A6D3EF", prior = "#D55E00", data = "#000000")
+
+plot_cdf <- function(x, level, simultaneous, call = caller_env()) {
+  exact <- simultaneous || has_exact_estimates(x)
+  curves <- if (exact) exact_curves(x, level, simultaneous, call) else drawn_curves(x, level, call)
+  lines <- c(
+    Posterior = "posterior", Data = "data", `Prior guess` = "prior"
+  )[c(!is.null(x$atoms), !is.null(x$atoms), !is.null(curves$prior))]
+  if (is.null(x$atoms)) {
+    lines <- c(`Prior guess` = "estimate")
+  }
+  curves$posterior <- curves$estimate
+  long <- data.frame(
+    term = curves$term, q = curves$q, p = unlist(curves[lines], use.names = FALSE),
+    line = rep(factor(names(lines), names(lines)), each = nrow(curves))
+  )
+  colours <- unname(palette_of[sub("estimate", "prior", lines)])
+  band <- paste(format_percent(level), if (simultaneous) "simultaneous" else "pointwise", "band")
+  ggplot2::ggplot(curves, ggplot2::aes(.data$q)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),
+      fill = palette_of[["band"]]
+    ) +
+    ggplot2::geom_line(ggplot2::aes(y = .data$p, colour = .data$line, linetype = .data$line), long) +
+    ggplot2::scale_colour_manual(values = colours) +
+    (if (nlevels(curves$term) > 1) ggplot2::facet_wrap("term", scales = "free_x")) +
+    ggplot2::labs(
+      x = "Value", y = "Cumulative probability", colour = NULL, linetype = NULL,
+      caption = paste0(band, if (!exact) ", from draws")
+    )
+}
+
+exact_curves <- function(object, level, simultaneous, call) {
+  process <- as_process(object, call)
+  guess <- if (!is.null(process$law)) cpp_law_quantiles(process$law, c(0.01, 0.99))
+  q <- plotting_points(process$values, guess)
+  curves <- vctrs::new_data_frame(dp_cdf(object, q, level, simultaneous))
+  curves$term <- factor("x")
+  curves$data <- empirical_cdf(process$values, object$counts, q)
+  curves$prior <- if (!is.null(guess)) cpp_law_tails(process$law, q)
+  curves
+}
+
+drawn_curves <- function(object, level, call) {
+  host <- new_host(getOption("mc.cores", 2L), call = call)
+  panels <- lapply(numeric_columns(object, call), function(column) {
+    job <- new_job(host, object, 1000L, 1e-8, column)
+    guess <- if (object$concentration > 0) as.vector(job_sampler(job)(4000L))
+    values <- if (!is.null(object$atoms)) as.vector(job$values)
+    q <- plotting_points(sort(values), stats::quantile(guess, c(0.01, 0.99), names = FALSE))
+    drawn <- compiled_statistics$cdf(job, q)
+    curves <- vctrs::new_data_frame(summary(new_draws(drawn$values, drawn$reach), level))
+    curves$term <- factor(colnames(job$values) %||% column)
+    curves$q <- q
+    curves$data <- empirical_cdf(values, object$counts, q)
+    curves$prior <- if (!is.null(guess)) stats::ecdf(guess)(q)
+    curves
+  })
+  vctrs::vec_rbind(!!!panels)
+}
+
+# An even grid, and a point on each side of up to 150 of the steps at the sorted `values`.
+plotting_points <- function(values, guess) {
+  steps <- values[unique(round(seq(1, length(values), length.out = min(150, length(values)))))]
+  ends <- range(steps, guess, finite = TRUE)
+  width <- if (ends[2] > ends[1]) ends[2] - ends[1] else max(1, abs(ends[1]))
+  grid <- seq(ends[1] - width / 30, ends[2] + width / 30, length.out = 150)
+  sort(unique(c(grid, steps, steps - width * 1e-6)))
+}
+
+empirical_cdf <- function(values, counts, q) {
+  if (length(values) > 0) {
+    order <- order(values)
+    c(0, cumsum(counts[order]))[findInterval(q, values[order]) + 1] / sum(counts)
+  }
+}

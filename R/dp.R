@@ -1,0 +1,128 @@
+# The layout of a saved `dp`. A change to its fields needs a new number and a migration.
+dp_format <- 1L
+
+#' A Dirichlet process, before and after the data
+#'
+#' `dp_prior()` states a guess at a distribution, and how many observations that guess is worth.
+#' `dp_posterior()` updates it with data. The result can be the prior of a further update, and
+#' updating in steps gives the same as updating at once.
+#'
+#' Under the prior \eqn{P \sim DP(c G_0)}, the posterior given \eqn{x_1, \dots, x_n} is
+#' \eqn{DP(c G_0 + \sum_i \delta_{x_i})}. The guess \eqn{G_0} then carries the weight
+#' \eqn{c / (c + n)}. Only the distinct observations and their counts are kept.
+#'
+#' @section Data:
+#' Integers, logical values, time differences, time series, labelled vectors and one-column
+#' matrices count as plain numbers, which must be below `1e300` in size. A data frame keeps its
+#' column types, so that is the way to give factors or text to a statistic of your own.
+#'
+#' A table whose labels are numbers is refused, since either its labels or its cells could be the
+#' data. Give a frequency table as `dp_posterior(as.numeric(names(tab)), counts = tab)`.
+#'
+#' @param concentration A number, 0 or more: how many observations the guess is worth. 0 gives the
+#'   Bayesian bootstrap, which needs no `base`.
+#' @param base The guess: one distribution, such as `dist_normal(0, 1)`, or a `function(n)` that
+#'   returns `n` random values or rows. Columns are matched to the data by name where both have
+#'   names. The exact estimators need a univariate distribution.
+#' @param x A numeric vector, or a matrix or data frame whose rows are the observations.
+#' @param prior A `dp`, from `dp_prior()` or `dp_posterior()`.
+#' @param counts Whole numbers that say how often each observation was seen, or `NULL` for once.
+#' @param na.rm `TRUE` to drop observations with missing values. Otherwise they are an error.
+#' @inheritParams rdirichlet
+#' @returns An object of class `dp`.
+#' @seealso [dp_mean()] and its kin for estimates, [dp_draws()] for any other quantity,
+#'   [dp_sample_measure()] for draws of the distribution itself, and [plot.dp()].
+#' @examples
+#' prior <- dp_prior(5, dist_lognormal(6, 1))
+#' dp_posterior(rivers, prior)
+#'
+#' # The Bayesian bootstrap, on rows
+#' dp_posterior(mtcars)
+#' @export
+dp_prior <- function(concentration, base = NULL) {
+  call <- environment()
+  check_that(
+    concentration,
+    is_number(concentration) && (concentration == 0 || abs(log10(abs(concentration))) <= 100) &&
+      concentration >= 0,
+    "0, or a number from 1e-100 to 1e100", "concentration", call
+  )
+  if (concentration > 0 || !is.null(base)) {
+    check_base(base, call)
+  }
+  new_dp(as.double(concentration), if (concentration > 0) base)
+}
+
+#' @rdname dp_prior
+#' @export
+dp_posterior <- function(x, prior = dp_prior(0), counts = NULL, na.rm = FALSE,
+                         threads = getOption("mc.cores", 2L)) {
+  call <- environment()
+  check_dp(prior, allow_empty = TRUE)
+  host <- new_host(threads, "Sorting")
+  data <- read_observations(x, counts, check_flag(na.rm), prior$units, call)
+  if (!is.null(prior$atoms)) {
+    data$counts <- c(prior$counts, data$counts %||% rep(1, NROW(data$atoms)))
+    data$atoms <- bind_atoms(prior$atoms, data$atoms, "x", call)
+  }
+  tally <- tally_atoms(host, data$atoms, data$counts)
+  if (length(tally$counts) == 0) {
+    refuse("{.arg counts} must have a positive count, but all are 0.", call)
+  }
+  check_base_fits(prior$base, tally$atoms, call)
+  new_dp(prior$concentration, prior$base, tally$atoms, tally$counts, prior$units %||% data$units)
+}
+
+# `atoms` is NULL, sorted doubles, a double matrix of several columns, or a data frame (sorted if it
+# is one column of numbers). `units` are those of data that came as time differences.
+new_dp <- function(concentration, base, atoms = NULL, counts = double(), units = NULL) {
+  structure(
+    list(
+      format = dp_format, concentration = concentration, base = base, atoms = atoms,
+      counts = counts, units = units
+    ),
+    class = "dp"
+  )
+}
+
+check_dp <- function(x, allow_empty = FALSE, arg = caller_arg(x), call = caller_env()) {
+  check_that(x, inherits(x, "dp"), "a result of `dp_prior()` or `dp_posterior()`", arg, call)
+  if (!identical(x$format, dp_format)) {
+    refuse("{.arg {arg}} has format {describe(x$format)}, so it needs a newer bnprobust.", call)
+  }
+  if (!allow_empty && x$concentration == 0 && is.null(x$atoms)) {
+    refuse(c(
+      "{.arg {arg}} must have data or a positive concentration, but has neither.",
+      i = "Update it with {.fn dp_posterior} first."
+    ), call)
+  }
+}
+
+has_exact_estimates <- function(object) {
+  is_numeric_column(object$atoms %||% double()) && (is.null(object$base) || is_law(object$base))
+}
+
+# The view of a univariate process that src/r_process.h reads.
+as_process <- function(object, call = caller_env()) {
+  check_dp(object, call = call)
+  obstacle <- if (NCOL(object$atoms) > 1) {
+    "data with one column, not {NCOL(object$atoms)}"
+  } else if (is.function(object$base)) {
+    "a distribution as its base, not a function"
+  } else if (!is.null(object$base) && !is_law(object$base)) {
+    "a univariate base, not {format(object$base)}"
+  }
+  if (!is.null(obstacle)) {
+    refuse(c(
+      paste0("For exact results {.arg object} must have ", obstacle, "."),
+      i = "Use {.fn dp_draws}."
+    ), call)
+  }
+  values <- object$atoms %||% double()
+  list(
+    concentration = object$concentration,
+    law = if (!is.null(object$base)) base_law(object$base, call),
+    values = if (is.data.frame(values)) as_double_matrix(values, "object", call) else values,
+    counts = object$counts
+  )
+}

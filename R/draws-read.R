@@ -1,0 +1,51 @@
+# Draws from anywhere, as a double matrix of `values` with one chain after another, the number of
+# `chains`, `weights` (NULL, or summing to 1), and whether they are known to be `independent`.
+read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x") {
+  check_that(x, length(x) > 0 && !inherits(x, "dp"), "one or more posterior draws", arg, call)
+  draws <- as_plain_draws(x, arg, call)
+  values <- unclass(draws)
+  weights <- if (".log_weight" %in% colnames(values)) stats::weights(draws)
+  if (anyNA(weights)) {
+    refuse("The weights of {.arg {arg}} must be finite, with a positive sum.", call)
+  }
+  known <- setdiff(colnames(values), ".log_weight")
+  chosen <- if (is.null(variable)) known else choose_variables(known, variable, call)
+  values <- values[, chosen, drop = FALSE]
+  logical <- is.logical(values) || is.logical(x)
+  values <- matrix(as.double(values), nrow(values), dimnames = list(NULL, chosen))
+  check_that(x, length(values) > 0, "one or more posterior draws", arg, call)
+  list(
+    values = check_range(values, -Inf, Inf, "numbers", name_argument(arg), call),
+    weights = weights, chains = posterior::nchains(draws), logical = logical,
+    independent = inherits(x, "bnprobust_draws")
+  )
+}
+
+as_plain_draws <- function(x, arg, call) {
+  if (posterior::is_draws_matrix(x)) {
+    return(x)
+  }
+  if (is.atomic(x) && length(dim(x)) < 2) {
+    x <- matrix(as_doubles(x, name_argument(arg), call), dimnames = list(NULL, "x"))
+  } else if (is.data.frame(x) || is.character(x)) {
+    # posterior would read a factor's codes as draws.
+    as_double_matrix(if (is.data.frame(x)) as.data.frame(x) else x, arg, call)
+  }
+  withCallingHandlers(posterior::as_draws_matrix(posterior::as_draws(x)), error = function(error) {
+    refuse("{.arg {arg}} must be posterior draws, not {describe(x)}.", call, parent = error)
+  })
+}
+
+# As in posterior, the name of a vector stands for all its elements.
+choose_variables <- function(known, variable, call) {
+  check_that(
+    variable, is.character(variable) && length(variable) > 0, "variable names", "variable", call
+  )
+  unique(unlist(lapply(variable, function(name) {
+    found <- if (name %in% known) name else known[startsWith(known, paste0(name, "["))]
+    if (is.na(name) || length(found) == 0) {
+      refuse("{.arg variable} must be among {list_some(known, 8)}, not {.val {name}}.", call)
+    }
+    found
+  })))
+}

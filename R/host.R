@@ -1,0 +1,28 @@
+# What R lends the compiled core. The other side is src/r_host.h.
+
+new_key <- function() {
+  floor(stats::runif(2) * 2^32)
+}
+
+# The progress bar is made on the first report, so short work pays nothing for it. It closes with
+# `call`, which is also the frame that errors name.
+new_host <- function(threads, label = "Working", call = caller_env()) {
+  force(call)
+  bar <- NULL
+  report <- function(fraction) {
+    if (isTRUE(getOption("knitr.in.progress"))) {
+      return(invisible())
+    }
+    bar <<- bar %||%
+      cli::cli_progress_bar(label, total = 1000, auto_terminate = FALSE, .envir = call)
+    cli::cli_progress_update(set = floor(1000 * fraction), id = bar, .envir = call)
+  }
+  list(threads = check_count(threads, call = call), report = report, call = call)
+}
+
+in_core <- function(expr, call = caller_env()) {
+  withCallingHandlers(
+    expr,
+    "C++Error" = function(error) refuse("{conditionMessage(error)}", call = call)
+  )
+}

@@ -1,0 +1,180 @@
+# The one file that knows the insides of distributional's objects. It translates them into the
+# descriptions that src/bind_law.cpp reads.
+
+is_distribution <- function(x) {
+  inherits(x, "distribution")
+}
+
+distribution_elements <- function(x) {
+  vctrs::vec_data(x)
+}
+
+family_name <- function(element) {
+  sub("^dist_", "", class(element)[1])
+}
+
+# `element` is univariate. `arg` and `call` are for errors.
+as_law <- function(element, arg, call) {
+  if (is.null(element)) {
+    refuse("{.arg {arg}} must be a distribution, not a missing one.", call)
+  }
+  law <- named_law(element) %||% compound_law(element, arg, call) %||%
+    foreign_law(element, arg, call)
+  if (!valid_law(law)) {
+    refuse("{.arg {arg}} must have finite parameters in range, not {format(element)}.", call)
+  }
+  law
+}
+
+new_law <- function(family, ...) {
+  list(family = family, parameters = as.double(c(...)))
+}
+
+finite_law <- function(values, masses = rep(1, length(values))) {
+  list(family = "finite", values = as.double(values), masses = as.double(masses))
+}
+
+named_law <- function(element) {
+  p <- unclass(element)
+  point <- function(degenerate, value, law) if (isTRUE(degenerate)) finite_law(value) else law
+  student <- function(df, location, scale) {
+    if (isTRUE(df == Inf)) {
+      return(new_law("normal", location, scale))
+    }
+    new_law("student_t", df, location, scale)
+  }
+  binomial <- function(n, prob) {
+    point(n == 0 || prob %in% 0:1, n * prob, new_law("binomial", n, prob))
+  }
+  switch(class(element)[1],
+    dist_normal = point(p$sigma == 0, p$mu, new_law("normal", p$mu, p$sigma)),
+    dist_lognormal = point(p$sigma == 0, exp(p$mu), new_law("lognormal", p$mu, p$sigma)),
+    dist_student_t = if (isTRUE((p$ncp %||% 0) == 0)) student(p$df, p$mu, p$sigma),
+    dist_cauchy = student(1, p$location, p$scale),
+    dist_uniform = point(p$l == p$u, p$l, new_law("uniform", p$l, p$u)),
+    dist_exponential = new_law("gamma", 1, p$rate),
+    dist_gamma = point(p$shape == 0, 0, new_law("gamma", p$shape, p$rate)),
+    dist_inverse_gamma = new_law("inverse_gamma", p$s, 1 / p$r),
+    dist_beta = new_law("beta", p$shape1, p$shape2),
+    dist_poisson = point(p$l == 0, 0, new_law("poisson", p$l)),
+    dist_binomial = binomial(p$n, p$p),
+    dist_bernoulli = binomial(1, p$p)
+  )
+}
+
+compound_law <- function(element, arg, call) {
+  p <- unclass(element)
+  outcomes <- function(x) as_doubles(x, paste("The values of", name_argument(arg)), call)
+  mixture <- function(parts, weights) list(family = "mixture", parts = parts, weights = weights)
+  switch(class(element)[1],
+    dist_degenerate = ,
+    dist_sample = finite_law(outcomes(p$x)),
+    dist_categorical = finite_law(outcomes(p$x %||% seq_along(p$p)), p$p),
+    dist_mixture = mixture(lapply(p$dist, as_law, arg, call), p$w),
+    dist_inflated = mixture(list(finite_law(p$x), as_law(p$dist, arg, call)), c(p$p, 1 - p$p)),
+    dist_truncated = {
+      part <- as_law(p$dist, arg, call)
+      if (!is_foreign(part)) c(new_law("truncated", p$lower, p$upper), list(part = part))
+    }
+  )
+}
+
+is_foreign <- function(law) {
+  law$family == "foreign" || any(vapply(law[["parts"]], is_foreign, logical(1)))
+}
+
+valid_law <- function(law) {
+  p <- law$parameters
+  isTRUE(switch(law$family,
+    foreign = ,
+    mixture = TRUE,
+    finite = length(law$values) > 0 && all(is.finite(law$values), law$masses >= 0),
+    truncated = p[1] <= p[2],
+    all(is.finite(p)) && switch(law$family,
+      normal = ,
+      lognormal = p[2] > 0,
+      student_t = p[1] > 0 && p[3] > 0,
+      uniform = p[1] < p[2],
+      binomial = all(p > 0) && p[2] < 1,
+      all(p > 0)
+    )
+  ))
+}
+
+# Any other distribution is evaluated by its own methods, in batches.
+foreign_law <- function(element, arg, call) {
+  evaluate <- function(method, x, size = length(x), ...) {
+    values <- withCallingHandlers(
+      as.double(unlist(method(element, x, ...))),
+      error = function(error) {
+        refuse("{.arg {arg}}, {format(element)}, could not be evaluated.", call, parent = error)
+      }
+    )
+    if (length(values) != size || anyNA(values)) {
+      refuse("{.arg {arg}}, {format(element)}, gave missing values when evaluated.", call)
+    }
+    values
+  }
+  law <- list(
+    family = "foreign",
+    log_density = function(x) log(evaluate(stats::density, x)),
+    tail = function(x, lower) {
+      p <- as.double(x > 0)
+      if (any(is.finite(x))) p[is.finite(x)] <- evaluate(distributional::cdf, x[is.finite(x)])
+      if (lower) p else 1 - p
+    },
+    quantile = function(p, lower) evaluate(stats::quantile, if (lower) p else 1 - p),
+    moments = function() {
+      centre <- as.double(mean(element))
+      spread <- sqrt(as.double(distributional::variance(element)))
+      if (is.finite(centre)) c(centre, if (is.na(spread)) Inf else spread) else c(NaN, NaN)
+    },
+    sample = function(n) evaluate(distributional::generate, n, size = n)
+  )
+  tabulate_integers(law, call) %||% law
+}
+
+# The masses of a law on the integers, or NULL for any other.
+tabulate_integers <- function(law, call) {
+  probes <- law$quantile(c(0.137, 0.523, 0.911), TRUE)
+  if (any(probes != round(probes)) || any(law$tail(probes + 0.5, TRUE) != law$tail(probes, TRUE))) {
+    return(NULL)
+  }
+  ends <- law$quantile(c(1e-15, 1 - 1e-15), TRUE)
+  check_size(2 * diff(ends), call)
+  values <- seq(ends[1], ends[2])
+  masses <- exp(law$log_density(values))
+  if (abs(sum(masses) - 1) < 1e-9) finite_law(values, masses)
+}
+
+is_multivariate <- function(element) {
+  inherits(element, c("dist_mvnorm", "dist_dirichlet")) ||
+    (!is.null(element) && is.null(named_law(element)) && dim(element) > 1)
+}
+
+# A matrix of `n` draws from a multivariate distribution.
+draw_multivariate <- function(host, distribution, n) {
+  element <- distribution_elements(distribution)[[1]]
+  p <- unclass(element)
+  rows <- switch(class(element)[1],
+    dist_dirichlet = draw_dirichlet(host, n, check_shapes(p$alpha, call = host$call)),
+    dist_mvnorm = cpp_multivariate_normal(new_key(), n, p$mu, check_covariance(p, host$call)),
+    distributional::generate(distribution, n)[[1]]
+  )
+  matrix(rows, n, dimnames = list(NULL, dimnames(distribution)))
+}
+
+check_covariance <- function(normal, call) {
+  sigma <- unname(as.matrix(normal$sigma))
+  valid <- all(is.finite(c(normal$mu, sigma)), dim(sigma) == length(normal$mu)) &&
+    isSymmetric(sigma) &&
+    min(eigen(sigma, symmetric = TRUE, only.values = TRUE)$values) >= -1e-10 * max(abs(sigma))
+  if (!valid) {
+    refuse(
+      "A multivariate normal must have a finite mean, and a covariance of the same dimension that is
+       symmetric and positive semidefinite.",
+      call
+    )
+  }
+  sigma
+}

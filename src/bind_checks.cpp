@@ -1,0 +1,9 @@
+#include "r_host.h"
+
+// The least and greatest element, or NaN if any is missing: one pass where R would need three.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_range(const Rcpp::NumericVector& x) {
+  Rcpp::NumericVector range(2);
+  bnp::kernels().range(x.begin(), x.size(), range.begin());
+  return range;
+}

@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "core/dp/feature_draws.h"
+#include "core/dp/measure.h"
+#include "core/dp/quantile_draws.h"
+#include "r_process.h"
+
+namespace {
+
+bnp::Masses as_masses(double concentration, const Rcpp::NumericVector& counts) {
+  return {concentration, counts.begin(), static_cast<std::size_t>(counts.size())};
+}
+
+// `features` is from draw_features() in R.
+bnp::Features as_features(const Rcpp::List& features) {
+  const Rcpp::IntegerVector kind = features["kind"], column = features["column"],
+                            other = features["other"];
+  const Rcpp::NumericVector threshold = features["threshold"];
+  bnp::Features out{{}, features["centre"], features["unit"]};
+  for (R_xlen_t i = 0; i < kind.size(); ++i) {
+    out.list.push_back({static_cast<bnp::Feature::Kind>(kind[i] - 1),
+                        static_cast<std::size_t>(column[i] - 1),
+                        static_cast<std::size_t>(other[i] - 1), threshold[i]});
+  }
+  return out;
+}
+
+// `base` is a law, an R function that returns a numeric matrix, or NULL.
+bnp::BaseSampler as_sampler(SEXP base) {
+  if (Rf_isFunction(base)) {
+    return {[function = Rcpp::Function(base)](bnp::Random&, bnp::MatrixView<double> out) {
+              const Rcpp::NumericVector rows = function(static_cast<int>(out.rows));
+              std::copy_n(rows.begin(), out.rows * out.columns, out.data);
+            },
+            false};
+  }
+  const bnp::LawPointer law = as_law(base);
+  return {[law](bnp::Random& random, bnp::MatrixView<double> out) {
+            law->sample(random, out.rows, out.data);
+          },
+          !law || law->thread_safe()};
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_draw_features(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                                      const Rcpp::NumericVector& atoms,
+                                      const Rcpp::NumericVector& counts, double concentration,
+                                      SEXP base, double tolerance, const Rcpp::List& features,
+                                      int draws) {
+  bnp::Host lent = as_host(host);
+  const bnp::Features wanted = as_features(features);
+  Rcpp::NumericMatrix out = Rcpp::no_init(draws, wanted.list.size());
+  bnp::draw_features(lent, as_key(key), view(atoms), counts.begin(), concentration,
+                     as_sampler(base), tolerance, wanted, writable(out));
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_draw_quantiles(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                                       const Rcpp::List& process, const Rcpp::NumericVector& probs,
+                                       int draws) {
+  bnp::Host lent = as_host(host);
+  Rcpp::NumericMatrix out = Rcpp::no_init(draws, probs.size());
+  bnp::draw_quantiles(lent, as_key(key), as_process(process), probs.begin(), writable(out));
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_draw_weights(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                            double concentration, const Rcpp::NumericVector& counts,
+                            double tolerance, int first, int draws) {
+  bnp::Host lent = as_host(host);
+  bnp::MeasureDraws measures(lent, as_key(key), as_masses(concentration, counts), tolerance,
+                             first - 1, draws);
+  Rcpp::List out(draws);
+  std::vector<double*> weights(draws);
+  for (int draw = 0; draw < draws; ++draw) {
+    Rcpp::NumericVector one = Rcpp::no_init(measures.length(draw));
+    weights[draw] = one.begin();
+    out[draw] = one;
+  }
+  measures.write(weights);
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_draw_urn(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                        double concentration, const Rcpp::NumericVector& counts, int size,
+                        int draws) {
+  bnp::Host lent = as_host(host);
+  Rcpp::IntegerMatrix atoms = Rcpp::no_init(draws, size);
+  const double fresh =
+      bnp::draw_urn(lent, as_key(key), as_masses(concentration, counts), writable(atoms));
+  return Rcpp::List::create(Rcpp::Named("atoms") = atoms, Rcpp::Named("fresh") = fresh);
+}
+
+// Column after column, each with all the probabilities.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_weighted_quantiles(const Rcpp::NumericVector& x,
+                                           const Rcpp::NumericVector& weights,
+                                           const Rcpp::NumericVector& probs) {
+  const bnp::MatrixView<const double> columns = view(x);
+  Rcpp::NumericVector out(probs.size() * columns.columns);
+  for (std::size_t j = 0; j < columns.columns; ++j) {
+    bnp::weighted_quantiles(columns.column(j), weights.begin(), columns.rows, probs.begin(),
+                            probs.size(), out.begin() + j * probs.size());
+  }
+  return out;
+}
