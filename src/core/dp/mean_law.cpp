@@ -117,6 +117,10 @@ double MeanLaw::quantile(double p, Tail side) {
   double root = mean_ + target * scale_;
   for (double stride = scale_ / 4; step_ >= kFinestStep; stride = scale_ * 1e-4) {
     root = find_increasing_root(gap, root, stride, lowest, highest, 1e-9 * scale_);
+    // A limit that hugs an end of the support deserves digits of its own.
+    if (std::min(root - lowest, highest - root) < 1e-3 * scale_) {
+      root = find_increasing_root(gap, root, 1e-9 * scale_, lowest, highest, 1e-18 * scale_);
+    }
     if (!process_.base || process_.base->kind() == Law::Kind::discrete) return root;
     // Accept the root if a rule twice as fine brackets it closely.
     step_ /= 2;

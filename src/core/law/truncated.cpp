@@ -1,14 +1,16 @@
 // A named family, conditioned on an interval.
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "core/math/solve.h"
 #include "family.h"
+#include "sliced_sampler.h"
 
 namespace bnp {
 namespace {
 
-// With less mass than this, inverting the tail is faster than rejecting the family's variates.
+// With less mass than this, too many of the family's own variates would be rejected.
 constexpr double kLeastMassToReject = 0.02;
 // Moments are integrated down to tails of this size. Beyond it a heavy tail is a pure power.
 constexpr double kLeastTail = 1e-100;
@@ -66,8 +68,11 @@ class Truncated final : public Law {
   }
 
   void sample(Random& random, std::size_t count, double* out) const override {
-    if (kind() == Kind::discrete || std::exp(log_mass_) < kLeastMassToReject) {
-      return Law::sample(random, count, out);
+    if (kind() == Kind::discrete) return Law::sample(random, count, out);
+    if (std::exp(log_mass_) < kLeastMassToReject) {
+      std::call_once(sliced_, [this] { slices_.emplace(*this); });
+      for (std::size_t i = 0; i < count; ++i) out[i] = slices_->draw(random);
+      return;
     }
     double tried[256];
     for (std::size_t kept = 0; kept < count;) {
@@ -113,6 +118,8 @@ class Truncated final : public Law {
   double low_, high_;
   // The interval is (below_, high_].
   double below_, log_mass_;
+  mutable std::once_flag sliced_;
+  mutable std::optional<SlicedSampler> slices_;
 };
 
 }  // namespace

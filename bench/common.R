@@ -1,0 +1,42 @@
+# Shared by the benchmarks. Run them from the repository's root, on an otherwise idle machine.
+
+source("tools/setup.R")
+if (!nzchar(Sys.getenv("BNPROBUST_BENCH_INSTALLED"))) {
+  set_up(c("Imports", "LinkingTo", "Config/Needs/bench"))
+}
+library(bnprobust)
+set.seed(1)
+
+# The median time of one evaluation, garbage collection included.
+seconds <- function(expr, budget = 1, least = 3) {
+  timing <- eval.parent(substitute(bench::mark(
+    expr,
+    min_time = budget, min_iterations = least, check = FALSE, memory = FALSE, filter_gc = FALSE
+  )))
+  as.numeric(timing$median)
+}
+
+use_path <- function(path) {
+  Sys.setenv(BNPROBUST_SIMD = path)
+  invisible(bnprobust:::cpp_choose_path())
+}
+
+paths <- rev(bnprobust:::cpp_supported_paths())
+
+milliseconds <- function(time) {
+  format(signif(1000 * time, 3), big.mark = ",", scientific = FALSE, trim = TRUE)
+}
+
+table_row <- function(...) {
+  cat("|", paste(c(...), collapse = " | "), "|\n")
+}
+
+table_head <- function(...) {
+  cat("\n")
+  table_row(...)
+  table_row(rep("---", length(c(...))))
+}
+
+times_faster <- function(peer, ours) {
+  paste0(format(signif(peer / ours, 3), big.mark = ","), "x")
+}
