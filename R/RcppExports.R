@@ -17,6 +17,10 @@ cpp_two_mass_bound <- function(local, mass, mass_g) {
     .Call(`_bnprobust_cpp_two_mass_bound`, local, mass, mass_g)
 }
 
+cpp_breakdown <- function(probability, needed) {
+    .Call(`_bnprobust_cpp_breakdown`, probability, needed)
+}
+
 cpp_range <- function(x) {
     .Call(`_bnprobust_cpp_range`, x)
 }

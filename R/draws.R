@@ -19,6 +19,13 @@ new_draws <- function(values, reach = NULL) {
   kept
 }
 
+# posterior's own summaries ignore weights, so the class has to outlive weighting.
+#' @exportS3Method posterior::weight_draws
+weight_draws.bnprobust_draws <- function(x, weights, ...) {
+  weighted <- NextMethod()
+  structure(weighted, reach = attr(x, "reach"), class = class(x))
+}
+
 # After arithmetic the variables are no longer the quantiles or probabilities that `reach` names.
 
 #' @export

@@ -60,6 +60,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_breakdown
+Rcpp::NumericVector cpp_breakdown(const Rcpp::NumericVector& probability, double needed);
+RcppExport SEXP _bnprobust_cpp_breakdown(SEXP probabilitySEXP, SEXP neededSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type probability(probabilitySEXP);
+    Rcpp::traits::input_parameter< double >::type needed(neededSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_breakdown(probability, needed));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_range
 Rcpp::NumericVector cpp_range(const Rcpp::NumericVector& x);
 RcppExport SEXP _bnprobust_cpp_range(SEXP xSEXP) {
@@ -355,6 +366,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_local_bound", (DL_FUNC) &_bnprobust_cpp_local_bound, 4},
     {"_bnprobust_cpp_range_bound", (DL_FUNC) &_bnprobust_cpp_range_bound, 4},
     {"_bnprobust_cpp_two_mass_bound", (DL_FUNC) &_bnprobust_cpp_two_mass_bound, 3},
+    {"_bnprobust_cpp_breakdown", (DL_FUNC) &_bnprobust_cpp_breakdown, 2},
     {"_bnprobust_cpp_range", (DL_FUNC) &_bnprobust_cpp_range, 1},
     {"_bnprobust_cpp_rdirichlet", (DL_FUNC) &_bnprobust_cpp_rdirichlet, 5},
     {"_bnprobust_cpp_ddirichlet", (DL_FUNC) &_bnprobust_cpp_ddirichlet, 4},

@@ -28,7 +28,7 @@ void DirichletSampler::draw(Random& random, const double* shapes, bool log,
   const std::size_t cells = out.rows * out.columns;
   gamma_.resize(cells);
   random.raised_gamma(shapes, cells, gamma_.data());
-  const bool raised = std::any_of(shapes, shapes + cells, [](double a) { return a < 1; });
+  const bool raised = kernels().range(shapes, cells).least < 1;
   if (raised) {
     uniform_.resize(cells);
     random.uniform(cells, uniform_.data());

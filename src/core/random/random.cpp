@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 namespace bnp {
 namespace {
@@ -57,7 +58,8 @@ void Random::exponential(std::size_t count, double* out) {
 void Random::raised_gamma(const double* shape, std::size_t count, double* out) {
   for (std::size_t i = 0; i < count; i += kChunk) {
     const std::size_t size = std::min(kChunk, count - i);
-    if (std::all_of(shape + i, shape + i + size, [](double a) { return a == 1; })) {
+    const Range range = kernels().range(shape + i, size);
+    if (range.least == 1 && range.greatest == 1) {
       exponential(size, out + i);
     } else {
       raised_gamma_chunk(shape + i, size, out + i);
@@ -65,36 +67,40 @@ void Random::raised_gamma(const double* shape, std::size_t count, double* out) {
   }
 }
 
-// The rejected are packed together and tried again, so every step fills its registers.
+// What a step leaves undecided is packed together for the next, so every step fills its registers.
 void Random::raised_gamma_chunk(const double* shape, std::size_t count, double* out) {
-  alignas(64) double pending[kChunk], normals[kChunk], uniforms[kChunk], tried[kChunk];
+  alignas(64) double shapes[kChunk], normals[kChunk], uniforms[kChunk], tried[kChunk];
   std::uint32_t place[kChunk];
-  const auto try_pending = [&] {
-    const std::size_t padded = (count + kLanes - 1) / kLanes * kLanes;
-    std::fill(pending + count, pending + padded, 1.0);
-    normal(padded, normals);
-    uniform(padded, uniforms);
-    kernels().try_gamma(pending, normals, uniforms, padded, tried);
+  const auto padded = [](std::size_t size) { return (size + kLanes - 1) / kLanes * kLanes; };
+  const auto propose = [&](std::size_t size) {
+    normal(padded(size), normals);
+    uniform(padded(size), uniforms);
   };
 
-  std::copy_n(shape, count, pending);
-  try_pending();
+  std::fill(std::copy_n(shape, count, shapes), shapes + padded(count), 1.0);
+  propose(count);
+  kernels().squeeze_gamma(shapes, normals, uniforms, padded(count), tried);
   std::copy_n(tried, count, out);
-  std::size_t rejected = 0;
+  std::size_t open = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
-    place[rejected] = i;
-    rejected += tried[i] < 0;
+    place[open] = i;
+    open += tried[i] < 0;
   }
-  while (rejected > 0) {
-    count = rejected;
-    for (std::size_t i = 0; i < count; ++i) pending[i] = shape[place[i]];
-    try_pending();
-    rejected = 0;
-    for (std::size_t i = 0; i < count; ++i) {
+  for (std::size_t i = 0; i < open; ++i) {
+    normals[i] = normals[place[i]];
+    uniforms[i] = uniforms[place[i]];
+  }
+
+  while (open > 0) {
+    for (std::size_t i = 0; i < open; ++i) shapes[i] = shape[place[i]];
+    kernels().try_gamma(shapes, normals, uniforms, padded(open), tried);
+    const std::size_t tested = std::exchange(open, 0);
+    for (std::size_t i = 0; i < tested; ++i) {
       out[place[i]] = tried[i];
-      place[rejected] = place[i];
-      rejected += tried[i] < 0;
+      place[open] = place[i];
+      open += tried[i] < 0;
     }
+    propose(open);
   }
 }
 

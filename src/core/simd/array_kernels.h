@@ -32,7 +32,7 @@ BNP_INLINE void extend_range(T x, T& least, T& greatest, T& missing) {
   missing = x == x ? missing : x;
 }
 
-void range(const double* x, std::size_t count, double* out) {
+Range range(const double* x, std::size_t count) {
   Real least = splat(HUGE_VAL), greatest = -least, missing = {};
   std::size_t i = 0;
   for (; i + kWidth <= count; i += kWidth) extend_range(load(x + i), least, greatest, missing);
@@ -42,8 +42,7 @@ void range(const double* x, std::size_t count, double* out) {
     high = larger(high, greatest[lane]);
   }
   for (; i < count; ++i) extend_range(x[i], low, high, gap);
-  out[0] = low + gap;
-  out[1] = high + gap;
+  return {low + gap, high + gap};
 }
 
 double dot(const double* x, const double* y, std::size_t count) {

@@ -26,15 +26,22 @@ struct SimplexTotals {
   double* least;
 };
 
+struct Range {
+  double least, greatest;
+};
+
 struct Kernels {
   const char* name;
 
-  // `count` is a multiple of kLanes in these three.
+  // `count` is a multiple of kLanes in these four.
   void (*uniform)(GeneratorState* state, std::size_t count, double* out);
   void (*normal)(GeneratorState* state, std::size_t count, double* out);
   // One rejection step for Gamma(shape), or Gamma(shape + 1) below 1. Rejections are negative.
   void (*try_gamma)(const double* shape, const double* normal, const double* uniform,
                     std::size_t count, double* out);
+  // A cheaper test that accepts most of what try_gamma() would, and nothing else.
+  void (*squeeze_gamma)(const double* shape, const double* normal, const double* uniform,
+                        std::size_t count, double* out);
 
   // kLanes single-precision Gamma(count) variates an atom. Counts above `most` are skipped,
   // and the result says whether there were any.
@@ -48,8 +55,8 @@ struct Kernels {
   void (*exp)(double* x, std::size_t count);
   void (*scale)(double* x, std::size_t count, double factor);
   double (*sum)(const double* x, std::size_t count);
-  // The least and the greatest, or NaN twice if there is one.
-  void (*range)(const double* x, std::size_t count, double* out);
+  // Both ends are NaN if any element is.
+  Range (*range)(const double* x, std::size_t count);
   double (*dot)(const double* x, const double* y, std::size_t count);
   // sums[k] = the sum of mass * ((x - centre) / radius)^(k + 1), for k below kPowerSums.
   void (*power_sums)(const double* x, const double* mass, std::size_t count, double centre,

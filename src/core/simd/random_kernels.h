@@ -68,21 +68,38 @@ void normal(GeneratorState* state, std::size_t count, double* out) {
   }
 }
 
-// Marsaglia and Tsang, with the log of the acceptance probability written as 3 * d times the
-// remainder of log(1 + y) after its cubic term: their own form cancels at large shapes.
+// Marsaglia and Tsang propose d * (1 + y)^3. The log of the chance of accepting it is 3 * d times
+// the remainder of log(1 + y) after its cubic term; their own form of that cancels at large shapes.
+struct Proposal {
+  Real d, y, root, value;
+};
+
+BNP_INLINE Proposal propose_gamma(Real shape, Real normal) {
+  const Real d = shape + (shape < 1.0 ? splat(2.0 / 3) : splat(-1.0 / 3));
+  const Real y = normal / (3.0 * square_root(d));
+  const Real root = larger(1.0 + y, splat(1e-300));
+  return {d, y, root, d * (root * root * root)};
+}
+
+// The remainder is at least -y^4 / (4 * min(1, 1 + y)), and exp(a) is at least 1 + a.
+void squeeze_gamma(const double* shape, const double* normal, const double* uniform,
+                   std::size_t count, double* out) {
+  for (std::size_t i = 0; i < count; i += kWidth) {
+    const Proposal p = propose_gamma(load(shape + i), load(normal + i));
+    const Real y2 = p.y * p.y, room = (1.0 - load(uniform + i)) * smaller(p.root, splat(1));
+    store(out + i, (0.75 * p.d * y2) * y2 < room ? p.value : splat(-1));
+  }
+}
+
 void try_gamma(const double* shape, const double* normal, const double* uniform, std::size_t count,
                double* out) {
   for (std::size_t i = 0; i < count; i += kWidth) {
-    const Real a = load(shape + i);
-    const Real d = a + (a < 1.0 ? splat(2.0 / 3) : splat(-1.0 / 3));
-    const Real y = load(normal + i) / (3.0 * square_root(d));
-    const Real root = larger(1.0 + y, splat(1e-300));
-    const Real y2 = y * y;
-    const Real direct = logarithm(root) - y * polynomial(y, 1.0, -1.0 / 2, 1.0 / 3);
-    const Real series = y2 * y2 * polynomial(y, -1.0 / 4, 1.0 / 5, -1.0 / 6);
-    const Real remainder = y2 < 1e-6 ? series : direct;
-    const Real acceptance = exponential(3.0 * (d * remainder));
-    store(out + i, load(uniform + i) < acceptance ? d * (root * root * root) : splat(-1));
+    const Proposal p = propose_gamma(load(shape + i), load(normal + i));
+    const Real y2 = p.y * p.y;
+    const Real direct = logarithm(p.root) - p.y * polynomial(p.y, 1.0, -1.0 / 2, 1.0 / 3);
+    const Real series = y2 * y2 * polynomial(p.y, -1.0 / 4, 1.0 / 5, -1.0 / 6);
+    const Real log_chance = 3.0 * (p.d * (y2 < 1e-6 ? series : direct));
+    store(out + i, logarithm(load(uniform + i)) < log_chance ? p.value : splat(-1));
   }
 }
 

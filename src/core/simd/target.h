@@ -7,8 +7,20 @@
 #include "random_kernels.h"
 // clang-format on
 
-constexpr Kernels kTable = {
-    kName,          uniform,      normal,     try_gamma,      small_count_weights,
-    accumulate,     negative_log, exp,        scale,          sum,
-    range,          dot,          power_sums, dirichlet_rows, add_coordinate,
-    add_coordinates};
+constexpr Kernels kTable = {kName,
+                            uniform,
+                            normal,
+                            try_gamma,
+                            squeeze_gamma,
+                            small_count_weights,
+                            accumulate,
+                            negative_log,
+                            exp,
+                            scale,
+                            sum,
+                            range,
+                            dot,
+                            power_sums,
+                            dirichlet_rows,
+                            add_coordinate,
+                            add_coordinates};

@@ -1,0 +1,115 @@
+#' How far the prior can move before a claim fails
+#'
+#' Finds the largest DeRobertis separation from your prior within which *every* prior still gives
+#' the claim a posterior probability of at least `prob`. Nothing is refitted, and the prior itself
+#' is not needed.
+#'
+#' Within separation \eqn{d}, the posterior odds of a claim fall at most by the factor \eqn{1 + d}.
+#' So a claim of probability \eqn{p} survives up to \eqn{odds(p) / odds(prob) - 1}.
+#'
+#' `mc.low` puts a one-sided Clopper-Pearson limit for \eqn{p} in that formula. It uses the
+#' effective number of draws, which allows for weights and, by an estimate, for autocorrelation.
+#'
+#' @section What the class of priors holds:
+#' It holds every prior whose density is yours times a factor that varies by at most \eqn{1 + d}.
+#' It holds no shifted or rescaled normal prior and no other concentration, since their separations
+#' are infinite. So this is a *margin of evidence*: a posterior that a tight prior drives has a wide
+#' margin too.
+#'
+#' @param x Posterior draws: a numeric vector or matrix, or anything that [posterior::as_draws()]
+#'   takes. Weights are kept. Logical draws are the claim itself.
+#' @param above,below Single numbers. The claim is that the variable is strictly above the one,
+#'   strictly below the other, or both.
+#' @param prob The posterior probability that the claim needs, between 0 and 1.
+#' @param mc_level The Monte Carlo confidence, between 0 and 1.
+#' @param variable The names of the variables to use, or `NULL` for all.
+#' @returns A data frame with a row for each `variable`: the claim's `probability`, whether it
+#'   `holds`, the `separation` that it survives, and that number's lower limit `mc.low`. A claim
+#'   that no draw contradicts has an infinite `separation`: quote `mc.low`, as `print()` does.
+#' @examples
+#' dr_breakdown(dp_draws(dp_posterior(rivers), "mean"), above = 500)
+#' @export
+dr_breakdown <- function(x, above = NULL, below = NULL, prob = 0.95, mc_level = 0.95,
+                         variable = NULL) {
+  call <- environment()
+  draws <- read_draws(x, variable)
+  prob <- check_fraction(prob)
+  mc_level <- check_fraction(mc_level)
+  claim <- read_claim(above, below, call)
+  if (is.null(claim) && !draws$logical) {
+    refuse("{.arg above} or {.arg below} must state a claim, unless {.arg x} is logical.", call)
+  }
+  events <- lapply(seq_len(ncol(draws$values)), function(j) {
+    values <- draws$values[, j]
+    event_probability(if (is.null(claim)) values == 1 else claim$holds(values), draws, values)
+  })
+  probability <- vapply(events, `[[`, double(1), "probability")
+  least <- lower_limit(probability, vapply(events, `[[`, double(1), "size"), mc_level)
+  vctrs::new_data_frame(
+    list(
+      variable = colnames(draws$values), probability = probability, holds = probability >= prob,
+      separation = cpp_breakdown(probability, prob), mc.low = cpp_breakdown(least, prob)
+    ),
+    claim = claim$text %||% "%s", prob = prob, mc_level = mc_level, class = "dr_breakdown"
+  )
+}
+
+# NULL for no claim. `text` has a place for the variable's name.
+read_claim <- function(above, below, call) {
+  if (is.null(above) && is.null(below)) {
+    return(NULL)
+  }
+  check_that(above, is.null(above) || is_number(above), "one number", "above", call)
+  check_that(below, is.null(below) || is_number(below), "one number", "below", call)
+  if (isTRUE(above >= below)) {
+    refuse("{.arg above} must be less than {.arg below}, but {above} >= {below}.", call)
+  }
+  text <- if (is.null(below)) {
+    paste("%s >", number_labels(above))
+  } else {
+    paste(c(if (!is.null(above)) paste(number_labels(above), "<"), "%s <", number_labels(below)))
+  }
+  list(text = paste(text, collapse = " "), holds = function(x) {
+    (if (is.null(above)) TRUE else x > above) & (if (is.null(below)) TRUE else x < below)
+  })
+}
+
+margin_caveat <- paste(
+  "The class holds every reweighting of the prior by a factor that varies by at most",
+  "1 + separation. It holds no shifted or rescaled normal prior and no other concentration,",
+  "so this is a margin of evidence, not a test of whether the prior drives the result."
+)
+
+#' @export
+print.dr_breakdown <- function(x, ...) {
+  if (is.null(attr(x, "claim")) || ncol(x) != 5) {
+    return(NextMethod())
+  }
+  needed <- format_percent(attr(x, "prob"))
+  confidence <- paste(format_percent(attr(x, "mc_level")), "Monte Carlo confidence")
+  for (i in seq_len(min(nrow(x), 10))) {
+    row <- x[i, ]
+    claim <- sprintf(attr(x, "claim"), row$variable)
+    opening <- paste0("\"", claim, "\" has probability ", format_near_one(row$probability))
+    least <- paste("at least", format(row$mc.low, digits = 3))
+    say(if (!row$holds) {
+      paste0(opening, ", so it already falls short of ", needed, ".")
+    } else if (is.infinite(row$separation)) {
+      paste0(
+        "\"", claim, "\" holds in every draw. With ", confidence, ", it keeps probability ", needed,
+        " under every prior within a separation of ", least, "."
+      )
+    } else {
+      paste0(
+        opening, ". It keeps ", needed, " under every prior within separation ",
+        format(row$separation, digits = 3), " (", least, ", with ", confidence, ")."
+      )
+    })
+  }
+  say(if (nrow(x) > 10) paste("as.data.frame() shows all", nrow(x), "variables."), margin_caveat)
+  invisible(x)
+}
+
+format_near_one <- function(p) {
+  format(p, digits = if (p < 1) min(15, 3 - floor(log10(1 - p) + 1)) else 1)
+}

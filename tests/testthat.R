@@ -1,0 +1,4 @@
+library(testthat)
+library(bnprobust)
+
+test_check("bnprobust")

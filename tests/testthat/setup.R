@@ -1,0 +1,2 @@
+# A message that wraps would not match its pattern.
+withr::local_options(cli.condition_width = Inf, .local_envir = teardown_env())

@@ -1,0 +1,73 @@
+# Everything that uses the vector kernels, on inputs large enough to start a second thread.
+exercise <- function(threads) {
+  set.seed(1)
+  x <- c(rlnorm(1e5), rep(1:20, 1:20))
+  large <- dp_posterior(x, dp_prior(30, dist_gamma(0.5, 1)), threads = threads)
+  small <- dp_posterior(x[1:999], dp_prior(3, dist_lognormal(0, 1)))
+  shapes <- matrix(runif(3e5, 0.1, 4), ncol = 3)
+  points <- rdirichlet(1e5 + 1, shapes, threads = threads)
+  list(
+    double = list(
+      points, rdirichlet(1e5, c(1e-3, 1, 1e8), log = TRUE, threads = threads),
+      ddirichlet(points, shapes, log = TRUE, threads = threads),
+      ddirichlet(points, 1:3, threads = threads), unlist(dp_mean(large)),
+      numbers(dp_draws(large, "quantile", probs = c(0.1, 0.9), threads = threads)),
+      numbers(dp_draws(small, weighted.mean, 300, threads = threads)),
+      limits(dp_cdf(small, 1:30 / 10, simultaneous = TRUE, threads = threads)),
+      dp_sample_measure(small, 200, threads = threads)$weight,
+      dp_sample_urn(small, 100, 1000, threads = threads)
+    ),
+    single = numbers(dp_draws(large, "sd", 100, threads = threads))
+  )
+}
+
+test_that("the number of threads changes nothing", {
+  expect_identical(exercise(1), exercise(2))
+})
+
+test_that("every vector path matches the portable one", {
+  withr::defer(cpp_choose_path())
+  on_path <- function(path) {
+    withr::local_envvar(BNPROBUST_SIMD = path)
+    expect_identical(cpp_choose_path(), path)
+    exercise(2)
+  }
+  portable <- on_path("baseline")
+  for (path in setdiff(cpp_supported_paths(), "baseline")) {
+    found <- on_path(path)
+    expect_equal(found$double, portable$double, tolerance = 1e-11)
+    expect_equal(found$single, portable$single, tolerance = 1e-7)
+  }
+  withr::local_envvar(BNPROBUST_SIMD = "other")
+  expect_refusal(in_core(cpp_choose_path()), "BNPROBUST_SIMD")
+})
+
+test_that("long work reports its progress, and an interrupt stops it", {
+  skip_on_cran()
+  skip_on_os("windows")
+  session <- callr::r_session$new()
+  withr::defer(session$close())
+  for (statistic in list("mean", stats::weighted.mean)) {
+    started <- withr::local_tempfile()
+    # The job would take hours. Its first progress report says that it is under way.
+    session$call(function(statistic, started) {
+      options(cli.progress_show_after = 0)
+      post <- bnprobust::dp_posterior(as.double(1:1e6))
+      tryCatch(
+        withCallingHandlers(
+          bnprobust::dp_draws(post, statistic, 1e7),
+          cliMessage = function(message) file.create(started)
+        ),
+        interrupt = function(condition) "interrupted"
+      )
+    }, list(statistic, started))
+    for (wait in 1:600) if (!file.exists(started)) Sys.sleep(0.1)
+    expect_true(file.exists(started))
+    session$interrupt()
+    repeat {
+      reply <- if (session$poll_process(60000) == "ready") session$read()
+      if (!identical(reply$code, 301)) break
+    }
+    expect_identical(reply$result, "interrupted")
+  }
+})
