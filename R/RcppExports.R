@@ -21,6 +21,14 @@ cpp_breakdown <- function(probability, needed) {
     .Call(`_bnprobust_cpp_breakdown`, probability, needed)
 }
 
+cpp_certify <- function(evidence) {
+    .Call(`_bnprobust_cpp_certify`, evidence)
+}
+
+cpp_best_run <- function(cells, others) {
+    .Call(`_bnprobust_cpp_best_run`, cells, others)
+}
+
 cpp_range <- function(x) {
     .Call(`_bnprobust_cpp_range`, x)
 }
@@ -85,6 +93,18 @@ cpp_cell_masses <- function(process, breaks) {
     .Call(`_bnprobust_cpp_cell_masses`, process, breaks)
 }
 
+cpp_law_kind <- function(law) {
+    .Call(`_bnprobust_cpp_law_kind`, law)
+}
+
+cpp_law_points <- function(law) {
+    .Call(`_bnprobust_cpp_law_points`, law)
+}
+
+cpp_law_cell_masses <- function(law, breaks) {
+    .Call(`_bnprobust_cpp_law_cell_masses`, law, breaks)
+}
+
 cpp_law_quantiles <- function(law, p, lower = TRUE) {
     .Call(`_bnprobust_cpp_law_quantiles`, law, p, lower)
 }
@@ -103,6 +123,46 @@ cpp_law_sample <- function(host, key, law, count) {
 
 cpp_multivariate_normal <- function(key, count, mean, covariance) {
     .Call(`_bnprobust_cpp_multivariate_normal`, key, count, mean, covariance)
+}
+
+cpp_family_log_ranges <- function(host, f, g, from, to) {
+    .Call(`_bnprobust_cpp_family_log_ranges`, host, f, g, from, to)
+}
+
+cpp_family_distances <- function(host, f, g) {
+    .Call(`_bnprobust_cpp_family_distances`, host, f, g)
+}
+
+cpp_family_covers <- function(f, g) {
+    .Call(`_bnprobust_cpp_family_covers`, f, g)
+}
+
+cpp_family_extremes <- function(f, g, from, to) {
+    .Call(`_bnprobust_cpp_family_extremes`, f, g, from, to)
+}
+
+cpp_mass_log_range <- function(host, f, g) {
+    .Call(`_bnprobust_cpp_mass_log_range`, host, f, g)
+}
+
+cpp_mass_log_ratios <- function(host, f, g) {
+    .Call(`_bnprobust_cpp_mass_log_ratios`, host, f, g)
+}
+
+cpp_normalise_masses <- function(masses) {
+    .Call(`_bnprobust_cpp_normalise_masses`, masses)
+}
+
+cpp_product_distance <- function(host, coordinates) {
+    .Call(`_bnprobust_cpp_product_distance`, host, coordinates)
+}
+
+cpp_normal_log_range <- function(host, f_mean, f_covariance, g_mean, g_covariance, box) {
+    .Call(`_bnprobust_cpp_normal_log_range`, host, f_mean, f_covariance, g_mean, g_covariance, box)
+}
+
+cpp_dirichlet_log_range <- function(host, f, g, box) {
+    .Call(`_bnprobust_cpp_dirichlet_log_range`, host, f, g, box)
 }
 
 cpp_choose_path <- function() {

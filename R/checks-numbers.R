@@ -36,8 +36,8 @@ refuse_non_numbers <- function(x, what, call) {
   first <- which.max(is.na(suppressWarnings(as.double(text))))
   refuse(
     "{what} must hold numbers, not {if (is.factor(x)) 'a factor' else 'text'}:
-     it has {.val {text[first]}}.",
-    call
+     it has {.val {value}}.",
+    call, value = text[first]
   )
 }
 

@@ -1,7 +1,9 @@
 # Checks of single arguments. Each returns the value in the form that the core takes.
 
-refuse <- function(message, call, ..., .envir = parent.frame()) {
-  cli::cli_abort(message, ..., class = "bnprobust_error", call = call, .envir = .envir)
+# `message` is a cli template, which sees the caller's variables and those in `...`.
+refuse <- function(message, call, ..., parent = NULL) {
+  values <- list2env(list(...), parent = parent.frame())
+  cli::cli_abort(message, class = "bnprobust_error", parent = parent, call = call, .envir = values)
 }
 
 describe <- function(x) {

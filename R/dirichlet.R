@@ -88,8 +88,10 @@ check_shapes <- function(alpha, largest_sum = Inf, call = caller_env()) {
   sums <- rowSums(shapes)
   bad <- which(sums == 0 | sums > largest_sum)[1]
   if (!is.na(bad)) {
-    where <- if (nrow(shapes) > 1) paste(" in row", bad) else ""
-    refuse("{.arg alpha} must have a positive, finite sum, not {sums[bad]}{where}.", call)
+    refuse(
+      "{.arg alpha} must have a positive, finite sum, not {sums[bad]}{where}.",
+      call, where = if (nrow(shapes) > 1) paste(" in row", bad) else ""
+    )
   }
   shapes
 }

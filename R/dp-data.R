@@ -75,7 +75,7 @@ read_counts <- function(counts, size, call) {
   column <- if (is.data.frame(counts) && length(counts) == 1) counts[[1]] else counts
   values <- as_doubles(column, "`counts`", call)
   if (length(values) != size) {
-    refuse("{.arg counts} must have {size} number{?s}, as {.arg x} does, not {length(values)}.", call)
+    refuse("{.arg counts} must have length {size}, as {.arg x} does, not {length(values)}.", call)
   }
   whole <- round(values)
   bad <- which(values < 0 | values == Inf | abs(values - whole) > 1e-8 * whole)
@@ -91,7 +91,7 @@ read_counts <- function(counts, size, call) {
 check_missing <- function(missing, in_counts, drop_missing, call) {
   where <- if (in_counts) "`x` or `counts`" else "`x`"
   if (all(missing)) {
-    refuse("All {length(missing)} observation{?s} in {where} {?is/are} missing.", call)
+    refuse("All {length(missing)} observations in {where} are missing.", call, where = where)
   }
   if (!drop_missing) {
     refuse(c(

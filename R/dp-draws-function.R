@@ -62,8 +62,8 @@ value_labels <- function(value, size) {
   if (is.matrix(value) && length(value) > 0) {
     rows <- (rownames(value) %||% index)[row(value)]
     columns <- (colnames(value) %||% index)[col(value)]
-    return(if (ncol(value) == 1 && !is.null(rownames(value))) rows else
-      paste0("statistic[", rows, ",", columns, "]"))
+    named_column <- ncol(value) == 1 && !is.null(rownames(value))
+    return(if (named_column) rows else paste0("statistic[", rows, ",", columns, "]"))
   }
   labels <- if (size == 1) "statistic" else paste0("statistic[", index, "]")
   named <- which(!is.na(names(value)) & names(value) != "")

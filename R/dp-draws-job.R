@@ -29,7 +29,7 @@ choose_columns <- function(atoms, columns, call) {
   )
   found <- match(columns, if (is.character(columns)) colnames(atoms) else seq_len(NCOL(atoms)))
   if (anyNA(found)) {
-    refuse("{.arg columns} must be in the data, but {.val {columns[is.na(found)][1]}} is not.", call)
+    refuse("{.arg columns} must be in the data, unlike {.val {columns[is.na(found)][1]}}.", call)
   }
   found
 }
@@ -74,7 +74,8 @@ job_scale <- function(job) {
 
 job_sampler <- function(job) {
   function(n) {
-    job$as_numbers(bind_atoms(job$prototype, draw_base(job$host, job$object, n), "base(n)", job$call))
+    fresh <- draw_base(job$host, job$object, n)
+    job$as_numbers(bind_atoms(job$prototype, fresh, "base(n)", job$call))
   }
 }
 

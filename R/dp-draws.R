@@ -68,7 +68,7 @@ dp_draws <- function(object, statistic, draws = 4000, ..., tol = 1e-8,
   result <- do.call(compiled_statistics[[name]], c(list(job), arguments), quote = TRUE)
   if (anyNA(result$values)) {
     at <- which(is.na(result$values), arr.ind = TRUE)[1, ]
-    refuse("{.val {colnames(result$values)[at[2]]}} is undefined on draw {at[1]}.", call)
+    refuse("{.val {colnames(result$values)[at[2]]}} is undefined on draw {at[1]}.", call, at = at)
   }
   new_draws(result$values, result$reach)
 }

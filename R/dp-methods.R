@@ -32,7 +32,8 @@ summary.dp <- function(object, level = 0.95, ...) {
   check_dots_unused(...)
   check_dp(object)
   estimates <- estimate_usual(object, check_fraction(level))
-  heading <- c(describe_dp(object), "", paste("Estimates with", format_percent(level), "intervals:"))
+  caption <- paste("Estimates with", format_percent(level), "intervals:")
+  heading <- c(describe_dp(object), "", caption)
   structure(estimates, heading = heading, class = c("summary.dp", class(estimates)))
 }
 

@@ -22,7 +22,9 @@ plot_cdf <- function(x, level, simultaneous, call = caller_env()) {
       ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),
       fill = palette_of[["band"]]
     ) +
-    ggplot2::geom_line(ggplot2::aes(y = .data$p, colour = .data$line, linetype = .data$line), long) +
+    ggplot2::geom_line(
+      ggplot2::aes(y = .data$p, colour = .data$line, linetype = .data$line), long
+    ) +
     ggplot2::scale_colour_manual(values = colours) +
     (if (nlevels(curves$term) > 1) ggplot2::facet_wrap("term", scales = "free_x")) +
     ggplot2::labs(

@@ -55,7 +55,7 @@ dp_sample_bins <- function(object, breaks, draws, threads = getOption("mc.cores"
   breaks <- check_numbers(breaks, least = 0, units = object$units)
   if (is.unsorted(breaks, strictly = TRUE)) {
     at <- which(breaks[-1] <= breaks[-length(breaks)])[1]
-    refuse("{.arg breaks} must increase, but {breaks[at + 1]} follows {breaks[at]}.", call)
+    refuse("{.arg breaks} must increase, but {breaks[at + 1]} follows {breaks[at]}.", call, at = at)
   }
   draws <- check_count(draws)
   check_size(draws * (length(breaks) + 1))

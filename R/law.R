@@ -9,10 +9,6 @@ distribution_elements <- function(x) {
   vctrs::vec_data(x)
 }
 
-family_name <- function(element) {
-  sub("^dist_", "", class(element)[1])
-}
-
 # `element` is univariate. `arg` and `call` are for errors.
 as_law <- function(element, arg, call) {
   if (is.null(element)) {
@@ -20,9 +16,7 @@ as_law <- function(element, arg, call) {
   }
   law <- named_law(element) %||% compound_law(element, arg, call) %||%
     foreign_law(element, arg, call)
-  if (!valid_law(law)) {
-    refuse("{.arg {arg}} must have finite parameters in range, not {format(element)}.", call)
-  }
+  law$arg <- arg
   law
 }
 
@@ -36,42 +30,38 @@ finite_law <- function(values, masses = rep(1, length(values))) {
 
 named_law <- function(element) {
   p <- unclass(element)
-  point <- function(degenerate, value, law) if (isTRUE(degenerate)) finite_law(value) else law
-  student <- function(df, location, scale) {
-    if (isTRUE(df == Inf)) {
-      return(new_law("normal", location, scale))
-    }
-    new_law("student_t", df, location, scale)
-  }
-  binomial <- function(n, prob) {
-    point(n == 0 || prob %in% 0:1, n * prob, new_law("binomial", n, prob))
-  }
   switch(class(element)[1],
-    dist_normal = point(p$sigma == 0, p$mu, new_law("normal", p$mu, p$sigma)),
-    dist_lognormal = point(p$sigma == 0, exp(p$mu), new_law("lognormal", p$mu, p$sigma)),
-    dist_student_t = if (isTRUE((p$ncp %||% 0) == 0)) student(p$df, p$mu, p$sigma),
-    dist_cauchy = student(1, p$location, p$scale),
-    dist_uniform = point(p$l == p$u, p$l, new_law("uniform", p$l, p$u)),
+    dist_normal = new_law("normal", p$mu, p$sigma),
+    dist_lognormal = new_law("lognormal", p$mu, p$sigma),
+    dist_student_t = if (isTRUE((p$ncp %||% 0) == 0)) new_law("student_t", p$df, p$mu, p$sigma),
+    dist_cauchy = new_law("student_t", 1, p$location, p$scale),
+    dist_uniform = new_law("uniform", p$l, p$u),
     dist_exponential = new_law("gamma", 1, p$rate),
-    dist_gamma = point(p$shape == 0, 0, new_law("gamma", p$shape, p$rate)),
+    dist_gamma = new_law("gamma", p$shape, p$rate),
     dist_inverse_gamma = new_law("inverse_gamma", p$s, 1 / p$r),
     dist_beta = new_law("beta", p$shape1, p$shape2),
-    dist_poisson = point(p$l == 0, 0, new_law("poisson", p$l)),
-    dist_binomial = binomial(p$n, p$p),
-    dist_bernoulli = binomial(1, p$p)
+    dist_poisson = new_law("poisson", p$l),
+    dist_binomial = new_law("binomial", p$n, p$p),
+    dist_bernoulli = new_law("binomial", 1, p$p)
   )
 }
 
 compound_law <- function(element, arg, call) {
   p <- unclass(element)
-  outcomes <- function(x) as_doubles(x, paste("The values of", name_argument(arg)), call)
+  outcomes <- function(x) {
+    what <- paste("The values of", name_argument(arg))
+    check_that(x, length(x) > 0, "a distribution with some values", arg, call)
+    check_finite(as_doubles(x, what, call), what, call)
+  }
   mixture <- function(parts, weights) list(family = "mixture", parts = parts, weights = weights)
   switch(class(element)[1],
     dist_degenerate = ,
     dist_sample = finite_law(outcomes(p$x)),
     dist_categorical = finite_law(outcomes(p$x %||% seq_along(p$p)), p$p),
     dist_mixture = mixture(lapply(p$dist, as_law, arg, call), p$w),
-    dist_inflated = mixture(list(finite_law(p$x), as_law(p$dist, arg, call)), c(p$p, 1 - p$p)),
+    dist_inflated = {
+      mixture(list(finite_law(outcomes(p$x)), as_law(p$dist, arg, call)), c(p$p, 1 - p$p))
+    },
     dist_truncated = {
       part <- as_law(p$dist, arg, call)
       if (!is_foreign(part)) c(new_law("truncated", p$lower, p$upper), list(part = part))
@@ -83,22 +73,15 @@ is_foreign <- function(law) {
   law$family == "foreign" || any(vapply(law[["parts"]], is_foreign, logical(1)))
 }
 
-valid_law <- function(law) {
-  p <- law$parameters
-  isTRUE(switch(law$family,
-    foreign = ,
-    mixture = TRUE,
-    finite = length(law$values) > 0 && all(is.finite(law$values), law$masses >= 0),
-    truncated = p[1] <= p[2],
-    all(is.finite(p)) && switch(law$family,
-      normal = ,
-      lognormal = p[2] > 0,
-      student_t = p[1] > 0 && p[3] > 0,
-      uniform = p[1] < p[2],
-      binomial = all(p > 0) && p[2] < 1,
-      all(p > 0)
-    )
-  ))
+# Whether it rests on a table that leaves out the far tails.
+is_tabulated <- function(law) {
+  !is.null(law$source) ||
+    any(vapply(c(law[["parts"]], law[names(law) == "part"]), is_tabulated, logical(1)))
+}
+
+law_log_density <- function(law, x) {
+  own <- (law$source %||% law)$log_density
+  if (is.null(own)) cpp_law_log_density(law, x) else own(x)
 }
 
 # Any other distribution is evaluated by its own methods, in batches.
@@ -117,7 +100,10 @@ foreign_law <- function(element, arg, call) {
   }
   law <- list(
     family = "foreign",
-    log_density = function(x) log(evaluate(stats::density, x)),
+    log_density = function(x) {
+      whole <- vctrs::new_vctr(list(element), class = "distribution")
+      as.double(unlist(suppressWarnings(stats::density(whole, x, log = TRUE))))
+    },
     tail = function(x, lower) {
       p <- as.double(x > 0)
       if (any(is.finite(x))) p[is.finite(x)] <- evaluate(distributional::cdf, x[is.finite(x)])
@@ -144,12 +130,31 @@ tabulate_integers <- function(law, call) {
   check_size(2 * diff(ends), call)
   values <- seq(ends[1], ends[2])
   masses <- exp(law$log_density(values))
-  if (abs(sum(masses) - 1) < 1e-9) finite_law(values, masses)
+  if (abs(sum(masses) - 1) < 1e-9) c(finite_law(values, masses), list(source = law))
 }
 
 is_multivariate <- function(element) {
   inherits(element, c("dist_mvnorm", "dist_dirichlet")) ||
     (!is.null(element) && is.null(named_law(element)) && dim(element) > 1)
+}
+
+# A law, or what separation-multivariate.R needs of a multivariate distribution.
+as_side <- function(element, arg, call) {
+  law <- named_law(element)
+  if (!is.null(law)) {
+    law$arg <- arg
+    return(law)
+  }
+  if (!is_multivariate(element)) {
+    return(as_law(element, arg, call))
+  }
+  p <- unclass(element)
+  details <- switch(class(element)[1],
+    dist_mvnorm = list(mean = as.double(p$mu), covariance = check_covariance(p, call)),
+    dist_dirichlet = list(shapes = as.double(check_shapes(p$alpha, call = call))),
+    refuse("A multivariate {.arg {arg}} must be normal or Dirichlet, not {format(element)}.", call)
+  )
+  c(list(family = "multivariate", dimension = length(details[[1]]), arg = arg), details)
 }
 
 # A matrix of `n` draws from a multivariate distribution.

@@ -110,7 +110,8 @@ check_nested <- function(x, call) {
   at <- which(x$local > x$separation)[1]
   if (!is.na(at)) {
     refuse(
-      "{.arg local} must be at most {.arg separation}, but {x$local[at]} > {x$separation[at]}.", call
+      "{.arg local} must be at most {.arg separation}, but {x$local[at]} > {x$separation[at]}.",
+      call
     )
   }
   x$separation

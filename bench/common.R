@@ -21,7 +21,9 @@ use_path <- function(path) {
   invisible(bnprobust:::cpp_choose_path())
 }
 
-paths <- rev(bnprobust:::cpp_supported_paths())
+paths <- function() {
+  rev(bnprobust:::cpp_supported_paths())
+}
 
 milliseconds <- function(time) {
   format(signif(1000 * time, 3), big.mark = ",", scientific = FALSE, trim = TRUE)

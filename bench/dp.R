@@ -5,7 +5,7 @@ source("bench/common.R")
 # `ours` is a function, so that it can be timed once on each path.
 compare <- function(work, beside, target, peer, ours) {
   force(peer)
-  cells <- vapply(paths, function(path) {
+  cells <- vapply(paths(), function(path) {
     use_path(path)
     time <- seconds(ours(), budget = 0.5)
     paste0(milliseconds(time), " (", times_faster(peer, time), ")")
@@ -14,7 +14,7 @@ compare <- function(work, beside, target, peer, ours) {
   table_row(work, beside, milliseconds(peer), target, cells)
 }
 
-table_head("Work", "Beside", "Peer, ms", "Target", paste0(paths, ", ms"))
+table_head("Work", "Beside", "Peer, ms", "Target", paste0(paths(), ", ms"))
 x <- rnorm(1e4)
 post <- dp_posterior(x)
 dqrng_loop <- function() {

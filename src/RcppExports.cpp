@@ -71,6 +71,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_certify
+Rcpp::List cpp_certify(const Rcpp::NumericMatrix& evidence);
+RcppExport SEXP _bnprobust_cpp_certify(SEXP evidenceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type evidence(evidenceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_certify(evidence));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_best_run
+Rcpp::IntegerVector cpp_best_run(const Rcpp::NumericMatrix& cells, const Rcpp::NumericMatrix& others);
+RcppExport SEXP _bnprobust_cpp_best_run(SEXP cellsSEXP, SEXP othersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type others(othersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_best_run(cells, others));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_range
 Rcpp::NumericVector cpp_range(const Rcpp::NumericVector& x);
 RcppExport SEXP _bnprobust_cpp_range(SEXP xSEXP) {
@@ -281,6 +302,37 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_law_kind
+std::string cpp_law_kind(SEXP law);
+RcppExport SEXP _bnprobust_cpp_law_kind(SEXP lawSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type law(lawSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_law_kind(law));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_law_points
+std::vector<double> cpp_law_points(SEXP law);
+RcppExport SEXP _bnprobust_cpp_law_points(SEXP lawSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type law(lawSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_law_points(law));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_law_cell_masses
+std::vector<double> cpp_law_cell_masses(SEXP law, const Rcpp::NumericVector& breaks);
+RcppExport SEXP _bnprobust_cpp_law_cell_masses(SEXP lawSEXP, SEXP breaksSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type law(lawSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type breaks(breaksSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_law_cell_masses(law, breaks));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_law_quantiles
 Rcpp::NumericVector cpp_law_quantiles(SEXP law, const Rcpp::NumericVector& p, bool lower);
 RcppExport SEXP _bnprobust_cpp_law_quantiles(SEXP lawSEXP, SEXP pSEXP, SEXP lowerSEXP) {
@@ -342,6 +394,129 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_family_log_ranges
+Rcpp::NumericVector cpp_family_log_ranges(const Rcpp::List& host, const Rcpp::List& f, const Rcpp::List& g, double from, double to);
+RcppExport SEXP _bnprobust_cpp_family_log_ranges(SEXP hostSEXP, SEXP fSEXP, SEXP gSEXP, SEXP fromSEXP, SEXP toSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type f(fSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type g(gSEXP);
+    Rcpp::traits::input_parameter< double >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< double >::type to(toSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_family_log_ranges(host, f, g, from, to));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_family_distances
+Rcpp::NumericVector cpp_family_distances(const Rcpp::List& host, const Rcpp::List& f, const Rcpp::List& g);
+RcppExport SEXP _bnprobust_cpp_family_distances(SEXP hostSEXP, SEXP fSEXP, SEXP gSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type f(fSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type g(gSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_family_distances(host, f, g));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_family_covers
+bool cpp_family_covers(SEXP f, SEXP g);
+RcppExport SEXP _bnprobust_cpp_family_covers(SEXP fSEXP, SEXP gSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type f(fSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type g(gSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_family_covers(f, g));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_family_extremes
+Rcpp::NumericMatrix cpp_family_extremes(SEXP f, SEXP g, const Rcpp::NumericVector& from, const Rcpp::NumericVector& to);
+RcppExport SEXP _bnprobust_cpp_family_extremes(SEXP fSEXP, SEXP gSEXP, SEXP fromSEXP, SEXP toSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type f(fSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type g(gSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type from(fromSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type to(toSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_family_extremes(f, g, from, to));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mass_log_range
+double cpp_mass_log_range(const Rcpp::List& host, const Rcpp::List& f, const Rcpp::List& g);
+RcppExport SEXP _bnprobust_cpp_mass_log_range(SEXP hostSEXP, SEXP fSEXP, SEXP gSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type f(fSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type g(gSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mass_log_range(host, f, g));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mass_log_ratios
+Rcpp::NumericVector cpp_mass_log_ratios(const Rcpp::List& host, const Rcpp::List& f, const Rcpp::List& g);
+RcppExport SEXP _bnprobust_cpp_mass_log_ratios(SEXP hostSEXP, SEXP fSEXP, SEXP gSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type f(fSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type g(gSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mass_log_ratios(host, f, g));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_normalise_masses
+Rcpp::NumericVector cpp_normalise_masses(const Rcpp::List& masses);
+RcppExport SEXP _bnprobust_cpp_normalise_masses(SEXP massesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type masses(massesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_normalise_masses(masses));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_product_distance
+double cpp_product_distance(const Rcpp::List& host, const Rcpp::List& coordinates);
+RcppExport SEXP _bnprobust_cpp_product_distance(SEXP hostSEXP, SEXP coordinatesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type coordinates(coordinatesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_product_distance(host, coordinates));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_normal_log_range
+double cpp_normal_log_range(const Rcpp::List& host, const Rcpp::NumericVector& f_mean, const Rcpp::NumericVector& f_covariance, const Rcpp::NumericVector& g_mean, const Rcpp::NumericVector& g_covariance, const Rcpp::NumericMatrix& box);
+RcppExport SEXP _bnprobust_cpp_normal_log_range(SEXP hostSEXP, SEXP f_meanSEXP, SEXP f_covarianceSEXP, SEXP g_meanSEXP, SEXP g_covarianceSEXP, SEXP boxSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type f_mean(f_meanSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type f_covariance(f_covarianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type g_mean(g_meanSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type g_covariance(g_covarianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type box(boxSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_normal_log_range(host, f_mean, f_covariance, g_mean, g_covariance, box));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dirichlet_log_range
+double cpp_dirichlet_log_range(const Rcpp::List& host, const Rcpp::NumericVector& f, const Rcpp::NumericVector& g, const Rcpp::NumericMatrix& box);
+RcppExport SEXP _bnprobust_cpp_dirichlet_log_range(SEXP hostSEXP, SEXP fSEXP, SEXP gSEXP, SEXP boxSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type f(fSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type g(gSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type box(boxSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dirichlet_log_range(host, f, g, box));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_choose_path
 std::string cpp_choose_path();
 RcppExport SEXP _bnprobust_cpp_choose_path() {
@@ -367,6 +542,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_range_bound", (DL_FUNC) &_bnprobust_cpp_range_bound, 4},
     {"_bnprobust_cpp_two_mass_bound", (DL_FUNC) &_bnprobust_cpp_two_mass_bound, 3},
     {"_bnprobust_cpp_breakdown", (DL_FUNC) &_bnprobust_cpp_breakdown, 2},
+    {"_bnprobust_cpp_certify", (DL_FUNC) &_bnprobust_cpp_certify, 1},
+    {"_bnprobust_cpp_best_run", (DL_FUNC) &_bnprobust_cpp_best_run, 2},
     {"_bnprobust_cpp_range", (DL_FUNC) &_bnprobust_cpp_range, 1},
     {"_bnprobust_cpp_rdirichlet", (DL_FUNC) &_bnprobust_cpp_rdirichlet, 5},
     {"_bnprobust_cpp_ddirichlet", (DL_FUNC) &_bnprobust_cpp_ddirichlet, 4},
@@ -383,11 +560,24 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_simultaneous_alpha", (DL_FUNC) &_bnprobust_cpp_simultaneous_alpha, 6},
     {"_bnprobust_cpp_estimate_quantiles", (DL_FUNC) &_bnprobust_cpp_estimate_quantiles, 4},
     {"_bnprobust_cpp_cell_masses", (DL_FUNC) &_bnprobust_cpp_cell_masses, 2},
+    {"_bnprobust_cpp_law_kind", (DL_FUNC) &_bnprobust_cpp_law_kind, 1},
+    {"_bnprobust_cpp_law_points", (DL_FUNC) &_bnprobust_cpp_law_points, 1},
+    {"_bnprobust_cpp_law_cell_masses", (DL_FUNC) &_bnprobust_cpp_law_cell_masses, 2},
     {"_bnprobust_cpp_law_quantiles", (DL_FUNC) &_bnprobust_cpp_law_quantiles, 3},
     {"_bnprobust_cpp_law_tails", (DL_FUNC) &_bnprobust_cpp_law_tails, 3},
     {"_bnprobust_cpp_law_log_density", (DL_FUNC) &_bnprobust_cpp_law_log_density, 2},
     {"_bnprobust_cpp_law_sample", (DL_FUNC) &_bnprobust_cpp_law_sample, 4},
     {"_bnprobust_cpp_multivariate_normal", (DL_FUNC) &_bnprobust_cpp_multivariate_normal, 4},
+    {"_bnprobust_cpp_family_log_ranges", (DL_FUNC) &_bnprobust_cpp_family_log_ranges, 5},
+    {"_bnprobust_cpp_family_distances", (DL_FUNC) &_bnprobust_cpp_family_distances, 3},
+    {"_bnprobust_cpp_family_covers", (DL_FUNC) &_bnprobust_cpp_family_covers, 2},
+    {"_bnprobust_cpp_family_extremes", (DL_FUNC) &_bnprobust_cpp_family_extremes, 4},
+    {"_bnprobust_cpp_mass_log_range", (DL_FUNC) &_bnprobust_cpp_mass_log_range, 3},
+    {"_bnprobust_cpp_mass_log_ratios", (DL_FUNC) &_bnprobust_cpp_mass_log_ratios, 3},
+    {"_bnprobust_cpp_normalise_masses", (DL_FUNC) &_bnprobust_cpp_normalise_masses, 1},
+    {"_bnprobust_cpp_product_distance", (DL_FUNC) &_bnprobust_cpp_product_distance, 2},
+    {"_bnprobust_cpp_normal_log_range", (DL_FUNC) &_bnprobust_cpp_normal_log_range, 6},
+    {"_bnprobust_cpp_dirichlet_log_range", (DL_FUNC) &_bnprobust_cpp_dirichlet_log_range, 4},
     {"_bnprobust_cpp_choose_path", (DL_FUNC) &_bnprobust_cpp_choose_path, 0},
     {"_bnprobust_cpp_supported_paths", (DL_FUNC) &_bnprobust_cpp_supported_paths, 0},
     {NULL, NULL, 0}

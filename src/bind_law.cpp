@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <sstream>
 #include <stdexcept>
 
 #include "core/law/family.h"
@@ -57,6 +59,17 @@ class ForeignLaw final : public bnp::Law {
 
 std::vector<double> numbers(const Rcpp::List& list, const char* name) { return list[name]; }
 
+const std::map<std::string, bnp::Name> kNames = {
+    {"normal", bnp::Name::normal},       {"lognormal", bnp::Name::lognormal},
+    {"student_t", bnp::Name::student_t}, {"uniform", bnp::Name::uniform},
+    {"gamma", bnp::Name::gamma},         {"inverse_gamma", bnp::Name::inverse_gamma},
+    {"beta", bnp::Name::beta},           {"poisson", bnp::Name::poisson},
+    {"binomial", bnp::Name::binomial}};
+
+bnp::LawPointer truncate(const bnp::LawPointer& law, const std::vector<double>& ends) {
+  return ends[0] <= ends[1] ? law->restrict(ends[0], ends[1]).law : nullptr;
+}
+
 }  // namespace
 
 bnp::LawPointer as_law(SEXP law) {
@@ -77,10 +90,40 @@ bnp::LawPointer as_law(SEXP law) {
     return bnp::make_mixture(std::move(parts), numbers(fields, "weights"));
   }
   const std::vector<double> parameters = numbers(fields, "parameters");
-  if (family != "truncated") return bnp::make_family(family, parameters);
-  const bnp::LawPointer kept = as_law(fields["part"])->restrict(parameters[0], parameters[1]).law;
-  if (!kept) throw std::domain_error("A truncated distribution must keep some mass, not none.");
-  return kept;
+  const bool truncated = family == "truncated";
+  const bnp::LawPointer made = truncated ? truncate(as_law(fields["part"]), parameters)
+                                         : bnp::make_family(kNames.at(family), parameters);
+  if (made) return made;
+  std::ostringstream message;
+  message << '`' << Rcpp::as<std::string>(fields["arg"]) << "` must "
+          << (truncated ? "keep some mass" : "have finite parameters in range") << ", but is "
+          << family;
+  for (std::size_t i = 0; i < parameters.size(); ++i)
+    message << (i == 0 ? "(" : ", ") << parameters[i];
+  throw std::domain_error(message.str() + ").");
+}
+
+// [[Rcpp::export(rng = false)]]
+std::string cpp_law_kind(SEXP law) {
+  const char* const names[] = {"continuous", "discrete", "mixed"};
+  return names[static_cast<int>(as_law(law)->kind())];
+}
+
+// The atoms of a discrete law, or points that cover every part of a continuous one.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_law_points(SEXP law) {
+  const bnp::LawPointer pointer = as_law(law);
+  std::vector<bnp::Atom> atoms;
+  pointer->discretise({-bnp::kInfinity, 1.0 / 256}, 1, atoms);
+  std::vector<double> points;
+  for (const bnp::Atom& atom : atoms) points.push_back(atom.value);
+  return points;
+}
+
+// The masses of the cells (-Inf, b1], ..., (bk, Inf).
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_law_cell_masses(SEXP law, const Rcpp::NumericVector& breaks) {
+  return as_law(law)->cell_masses(breaks.begin(), breaks.size());
 }
 
 // [[Rcpp::export(rng = false)]]

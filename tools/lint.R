@@ -14,6 +14,14 @@ if (!identical(generated(), before)) {
   stop("Rcpp or roxygen2 output was stale, and has been rewritten. Commit it.")
 }
 
+# Tests and scripts use functions from files that lintr does not follow.
+shared <- attach(NULL, name = "shared")
+for (file in c(Sys.glob("tests/testthat/helper-*.R"), "bench/common.R")) {
+  for (expression in parse(file)) {
+    if (identical(expression[[1]], quote(`<-`))) eval(expression, shared)
+  }
+}
+
 lints <- lintr::lint_dir(".")
 print(lints)
 quit(status = as.integer(length(lints) > 0))

@@ -5,7 +5,8 @@ test_that("draws agree with the exact intervals", {
   objects <- list(
     small_posterior(), dp_posterior(rivers), dp_prior(0.3, dist_gamma(2, 1)),
     dp_posterior(rexp(300)^3, dp_prior(30, dist_student_t(3))),
-    dp_posterior(1:40, counts = 1:40), dp_posterior(1:3, dp_prior(4, distributional::dist_logistic(0, 1)))
+    dp_posterior(1:40, counts = 1:40),
+    dp_posterior(1:3, dp_prior(4, distributional::dist_logistic(0, 1)))
   )
   for (object in objects) {
     exact <- dp_mean(object)

@@ -2,7 +2,7 @@ mean_cdf <- function(object, s) cpp_mean_cdf(new_host(1), as_process(object), s)
 
 expect_mean_limits <- function(object, expected, level = 0.95) {
   estimate <- dp_mean(object, level)
-  testthat::expect_lt(max(abs(c(estimate$conf.low, estimate$conf.high) - expected)), 1e-6 * estimate$std.error)
+  expect_within(limits(estimate), expected, 1e-6 * estimate$std.error)
 }
 
 test_that("the estimators give the reference values", {

@@ -1,10 +1,11 @@
 test_that("the three constructions agree with each other and with the beta margin", {
   set.seed(1)
+  counted <- 2 * ppois(2, 3)
   cases <- list(
     list(small_posterior(), 0.25, 3.5, 2.5),
     list(dp_prior(3, dist_normal(0, 1)), 0, 1.5, 1.5),
     list(dp_prior(3, function(n) rnorm(n)), 0, 1.5, 1.5),
-    list(dp_posterior(c(1, 1, 5), dp_prior(2, dist_poisson(3))), 2, 2 + 2 * ppois(2, 3), 3 - 2 * ppois(2, 3)),
+    list(dp_posterior(c(1, 1, 5), dp_prior(2, dist_poisson(3))), 2, 2 + counted, 3 - counted),
     list(dp_posterior(1:5), 2, 2, 3)
   )
   for (case in cases) {

@@ -11,7 +11,8 @@ test_that("updating in steps equals updating at once", {
 })
 
 test_that("counts stand for repeats, in any order, and zero counts for nothing", {
-  expect_identical(dp_posterior(c(5, 1, 9, 5), counts = c(1, 2, 0, 2)), dp_posterior(c(1, 1, 5, 5, 5)))
+  counted <- dp_posterior(c(5, 1, 9, 5), counts = c(1, 2, 0, 2))
+  expect_identical(counted, dp_posterior(c(1, 1, 5, 5, 5)))
   tab <- table(rivers)
   expect_identical(dp_posterior(as.numeric(names(tab)), counts = tab), dp_posterior(rivers))
   rows <- dp_posterior(data.frame(a = c(1, 2, 1, 3), b = "u"), counts = c(1, 4, 2, 0))

@@ -40,19 +40,13 @@ std::vector<double> Process::tail_masses(const double* points, std::size_t count
 }
 
 std::vector<double> Process::cell_masses(const double* breaks, std::size_t count) const {
-  std::vector<double> edges = {-kInfinity};
-  edges.insert(edges.end(), breaks, breaks + count);
-  edges.push_back(kInfinity);
-  std::vector<double> lower = edges, upper = edges, masses(count + 1);
-  if (base) {
-    base->tails(lower.data(), edges.size(), Tail::lower);
-    base->tails(upper.data(), edges.size(), Tail::upper);
-  }
+  std::vector<double> masses =
+      base ? base->cell_masses(breaks, count) : std::vector<double>(count + 1);
+  double before = 0;
   for (std::size_t i = 0; i <= count; ++i) {
-    masses[i] = observed_up_to(edges[i + 1]) - observed_up_to(edges[i]);
-    if (!base) continue;
-    const double guess = lower[i] < 0.5 ? lower[i + 1] - lower[i] : upper[i] - upper[i + 1];
-    masses[i] += concentration * std::max(0.0, guess);
+    const double reached = i < count ? observed_up_to(breaks[i]) : observed();
+    masses[i] = concentration * masses[i] + (reached - before);
+    before = reached;
   }
   return masses;
 }

@@ -1,7 +1,6 @@
 // The named families, and what they share: guards on the support, and masses far in a tail.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "law.h"
@@ -11,6 +10,7 @@ namespace bnp {
 class Family : public Law {
  public:
   Kind kind() const override { return integer_ ? Kind::discrete : Kind::continuous; }
+  std::optional<Formula> formula() const final { return formula_; }
   double log_density(double x) const final;
   double tail(double x, Tail side) const final;
   double quantile(double p, Tail side) const final;
@@ -22,8 +22,7 @@ class Family : public Law {
   virtual double tail_index(Tail) const { return kInfinity; }
 
  protected:
-  Family(double low, double high, bool integer = false)
-      : low_(low), high_(high), integer_(integer) {}
+  explicit Family(Formula formula) : formula_(formula) {}
 
   // These see finite points of the support only, and probabilities in (0, 1/2].
   virtual double inner_log_density(double x) const = 0;
@@ -36,14 +35,15 @@ class Family : public Law {
   double log_sum_from(double anchor, double end) const;
   double log_integral_from(double anchor, double end) const;
 
-  double low_, high_;
-  bool integer_;
+  Formula formula_;
+  double low_ = formula_.low, high_ = formula_.high;
+  bool integer_ = formula_.integer();
 };
 
 using FamilyPointer = std::shared_ptr<const Family>;
 
-// Parameters are in the order of the distribution's usual constructor, and are valid.
-FamilyPointer make_family(const std::string& name, const std::vector<double>& parameters);
+// Null for parameters out of range. A degenerate member of a family is a finite law.
+LawPointer make_family(Name name, const std::vector<double>& parameters);
 Restriction truncate(FamilyPointer family, double low, double high);
 
 }  // namespace bnp

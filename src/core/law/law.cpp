@@ -59,6 +59,20 @@ void Law::quantiles(double* p, std::size_t count, Tail side) const {
   for (std::size_t i = 0; i < count; ++i) p[i] = quantile(p[i], side);
 }
 
+std::vector<double> Law::cell_masses(const double* breaks, std::size_t count) const {
+  std::vector<double> lower = {-kInfinity};
+  lower.insert(lower.end(), breaks, breaks + count);
+  lower.push_back(kInfinity);
+  std::vector<double> upper = lower, masses(count + 1);
+  tails(lower.data(), lower.size(), Tail::lower);
+  tails(upper.data(), upper.size(), Tail::upper);
+  for (std::size_t i = 0; i <= count; ++i) {
+    masses[i] =
+        std::max(0.0, lower[i + 1] < upper[i] ? lower[i + 1] - lower[i] : upper[i] - upper[i + 1]);
+  }
+  return masses;
+}
+
 void Law::sample(Random& random, std::size_t count, double* out) const {
   if (kind() == Kind::discrete) {
     std::call_once(tabulated_, [this] {

@@ -1,9 +1,11 @@
 // A probability distribution on the real line.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "core/math/special.h"
@@ -26,6 +28,28 @@ struct QuadratureRule {
   double split, step;
 };
 
+enum class Name {
+  normal,
+  lognormal,
+  student_t,
+  uniform,
+  gamma,
+  inverse_gamma,
+  beta,
+  poisson,
+  binomial
+};
+
+// A named family, on its support or on part of it. The parameters are in R's usual order, with a
+// rate for the gamma and a scale for the inverse gamma.
+struct Formula {
+  Name name;
+  std::array<double, 3> parameters;
+  double low, high;
+
+  bool integer() const { return name == Name::poisson || name == Name::binomial; }
+};
+
 class Law;
 using LawPointer = std::shared_ptr<const Law>;
 
@@ -45,6 +69,8 @@ class Law : public std::enable_shared_from_this<Law> {
   // False when evaluating it calls back into the host's language.
   virtual bool thread_safe() const { return true; }
 
+  virtual std::optional<Formula> formula() const { return std::nullopt; }
+
   // Of a discrete law, the log of the mass at x.
   virtual double log_density(double x) const = 0;
   virtual double tail(double x, Tail side) const = 0;
@@ -63,6 +89,8 @@ class Law : public std::enable_shared_from_this<Law> {
   // Appends atoms of total mass `weight` that integrate as the law does.
   virtual void discretise(QuadratureRule rule, double weight, std::vector<Atom>& atoms) const;
 
+  // Of the count + 1 cells that sorted breaks make, each from its nearer tail.
+  std::vector<double> cell_masses(const double* breaks, std::size_t count) const;
   double lowest() const { return quantile(0, Tail::lower); }
   double highest() const { return quantile(0, Tail::upper); }
 

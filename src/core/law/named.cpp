@@ -1,7 +1,6 @@
 // The formulas of each named family.
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include "core/dirichlet/dirichlet.h"
 #include "family.h"
@@ -20,7 +19,8 @@ double log_gamma_density(double shape, double x, double log_x) {
 
 class Normal final : public Family {
  public:
-  Normal(double mean, double sd) : Family(-kInfinity, kInfinity), mean_(mean), sd_(sd) {}
+  Normal(double mean, double sd)
+      : Family({Name::normal, {mean, sd}, -kInfinity, kInfinity}), mean_(mean), sd_(sd) {}
   Moments moments() const override { return {mean_, sd_}; }
   void sample(Random& random, std::size_t count, double* out) const override {
     random.normal(count, out);
@@ -43,7 +43,8 @@ class Normal final : public Family {
 
 class Lognormal final : public Family {
  public:
-  Lognormal(double mu, double sigma) : Family(0, kInfinity), log_(mu, sigma) {}
+  Lognormal(double mu, double sigma)
+      : Family({Name::lognormal, {mu, sigma}, 0, kInfinity}), log_(mu, sigma) {}
   Moments moments() const override {
     const Moments log = log_.moments();
     const double mean = std::exp(log.mean + log.sd * log.sd / 2);
@@ -69,7 +70,10 @@ class Lognormal final : public Family {
 class StudentT final : public Family {
  public:
   StudentT(double df, double location, double scale)
-      : Family(-kInfinity, kInfinity), df_(df), location_(location), scale_(scale) {}
+      : Family({Name::student_t, {df, location, scale}, -kInfinity, kInfinity}),
+        df_(df),
+        location_(location),
+        scale_(scale) {}
   Moments moments() const override {
     if (df_ <= 1) return {kNotANumber, kNotANumber};
     return {location_, df_ <= 2 ? kInfinity : scale_ * std::sqrt(df_ / (df_ - 2))};
@@ -100,7 +104,8 @@ class StudentT final : public Family {
 
 class Uniform final : public Family {
  public:
-  Uniform(double low, double high) : Family(low, high), from_(low), to_(high) {}
+  Uniform(double low, double high)
+      : Family({Name::uniform, {low, high}, low, high}), from_(low), to_(high) {}
   Moments moments() const override { return {from_ + width() / 2, width() / std::sqrt(12.0)}; }
   void sample(Random& random, std::size_t count, double* out) const override {
     random.uniform(count, out);
@@ -122,7 +127,8 @@ class Uniform final : public Family {
 // The exponential law too.
 class Gamma final : public Family {
  public:
-  Gamma(double shape, double rate) : Family(0, kInfinity), shape_(shape), rate_(rate) {}
+  Gamma(double shape, double rate)
+      : Family({Name::gamma, {shape, rate}, 0, kInfinity}), shape_(shape), rate_(rate) {}
   Moments moments() const override { return {shape_ / rate_, std::sqrt(shape_) / rate_}; }
   void sample(Random& random, std::size_t count, double* out) const override {
     random.gamma(shape_, count, out);
@@ -145,7 +151,8 @@ class Gamma final : public Family {
 // `scale` over a Gamma(shape, 1) variate.
 class InverseGamma final : public Family {
  public:
-  InverseGamma(double shape, double scale) : Family(0, kInfinity), shape_(shape), scale_(scale) {}
+  InverseGamma(double shape, double scale)
+      : Family({Name::inverse_gamma, {shape, scale}, 0, kInfinity}), shape_(shape), scale_(scale) {}
   Moments moments() const override {
     if (shape_ <= 1) return {kNotANumber, kNotANumber};
     const double mean = scale_ / (shape_ - 1);
@@ -174,7 +181,7 @@ class InverseGamma final : public Family {
 
 class Beta final : public Family {
  public:
-  Beta(double a, double b) : Family(0, 1), a_(a), b_(b) {}
+  Beta(double a, double b) : Family({Name::beta, {a, b}, 0, 1}), a_(a), b_(b) {}
   Moments moments() const override { return beta_moments(a_, b_); }
   void sample(Random& random, std::size_t count, double* out) const override {
     std::vector<double> shapes(count, a_), shares(2 * count);
@@ -197,7 +204,7 @@ class Beta final : public Family {
 
 class Poisson final : public Family {
  public:
-  explicit Poisson(double mean) : Family(0, kInfinity, true), mean_(mean) {}
+  explicit Poisson(double mean) : Family({Name::poisson, {mean}, 0, kInfinity}), mean_(mean) {}
   Moments moments() const override { return {mean_, std::sqrt(mean_)}; }
 
  private:
@@ -212,7 +219,8 @@ class Poisson final : public Family {
 
 class Binomial final : public Family {
  public:
-  Binomial(double size, double p) : Family(0, size, true), size_(size), p_(p) {}
+  Binomial(double size, double p)
+      : Family({Name::binomial, {size, p}, 0, size}), size_(size), p_(p) {}
   Moments moments() const override { return {size_ * p_, std::sqrt(size_ * p_ * (1 - p_))}; }
 
  private:
@@ -228,6 +236,11 @@ class Binomial final : public Family {
   double size_, p_;
 };
 
+template <typename Named, typename... Parameters>
+LawPointer make_if(bool valid, Parameters... parameters) {
+  return valid ? std::make_shared<Named>(parameters...) : nullptr;
+}
+
 }  // namespace
 
 Moments beta_moments(double a, double b) {
@@ -235,17 +248,35 @@ Moments beta_moments(double a, double b) {
   return {a / total, std::sqrt(a / total) * std::sqrt(b / total / (total + 1))};
 }
 
-FamilyPointer make_family(const std::string& name, const std::vector<double>& p) {
-  if (name == "normal") return std::make_shared<Normal>(p.at(0), p.at(1));
-  if (name == "lognormal") return std::make_shared<Lognormal>(p.at(0), p.at(1));
-  if (name == "student_t") return std::make_shared<StudentT>(p.at(0), p.at(1), p.at(2));
-  if (name == "uniform") return std::make_shared<Uniform>(p.at(0), p.at(1));
-  if (name == "gamma") return std::make_shared<Gamma>(p.at(0), p.at(1));
-  if (name == "inverse_gamma") return std::make_shared<InverseGamma>(p.at(0), p.at(1));
-  if (name == "beta") return std::make_shared<Beta>(p.at(0), p.at(1));
-  if (name == "poisson") return std::make_shared<Poisson>(p.at(0));
-  if (name == "binomial") return std::make_shared<Binomial>(p.at(0), p.at(1));
-  throw std::invalid_argument("Unknown family \"" + name + "\".");
+LawPointer make_family(Name name, const std::vector<double>& parameters) {
+  std::array<double, 3> p = {1, 1, 1};
+  std::copy_n(parameters.begin(), std::min(parameters.size(), p.size()), p.begin());
+  if (name == Name::student_t && p[0] == kInfinity) return make_family(Name::normal, {p[1], p[2]});
+  if (!std::isfinite(p[0]) || !std::isfinite(p[1]) || !std::isfinite(p[2])) return nullptr;
+  const auto point = [](double x) { return make_finite_law({{x, 1}}); };
+  const bool positive = p[0] > 0 && p[1] > 0;
+  switch (name) {
+    case Name::normal:
+      return p[1] == 0 ? point(p[0]) : make_if<Normal>(p[1] > 0, p[0], p[1]);
+    case Name::lognormal:
+      return p[1] == 0 ? point(std::exp(p[0])) : make_if<Lognormal>(p[1] > 0, p[0], p[1]);
+    case Name::student_t:
+      return make_if<StudentT>(p[0] > 0 && p[2] > 0, p[0], p[1], p[2]);
+    case Name::uniform:
+      return p[0] == p[1] ? point(p[0]) : make_if<Uniform>(p[0] < p[1], p[0], p[1]);
+    case Name::gamma:
+      return p[0] == 0 ? point(0) : make_if<Gamma>(positive, p[0], p[1]);
+    case Name::inverse_gamma:
+      return make_if<InverseGamma>(positive, p[0], p[1]);
+    case Name::beta:
+      return make_if<Beta>(positive, p[0], p[1]);
+    case Name::poisson:
+      return p[0] == 0 ? point(0) : make_if<Poisson>(positive, p[0]);
+    case Name::binomial:
+      if (p[0] == 0 || p[1] == 0 || p[1] == 1) return point(p[0] * p[1]);
+      return make_if<Binomial>(positive && p[1] < 1, p[0], p[1]);
+  }
+  return nullptr;
 }
 
 }  // namespace bnp

@@ -22,6 +22,11 @@ class Truncated final : public Law {
 
   Kind kind() const override { return family_->kind(); }
 
+  std::optional<Formula> formula() const override {
+    const Formula whole = *family_->formula();
+    return Formula{whole.name, whole.parameters, low_, high_};
+  }
+
   double log_density(double x) const override {
     return x < low_ || x > high_ ? -kInfinity : family_->log_density(x) - log_mass_;
   }

@@ -75,6 +75,22 @@ double first_where(const std::function<bool(double)>& holds, double low, double 
   return with_rank(last);
 }
 
+std::vector<double> sign_changes(const std::function<bool(double)>& positive,
+                                 std::vector<double> turns, double low, double high) {
+  std::vector<double> roots;
+  turns.push_back(high);
+  bool before = positive(low);
+  for (const double turn : turns) {
+    const bool after = positive(turn);
+    if (after != before) {
+      roots.push_back(first_where([&](double x) { return positive(x) == after; }, low, turn));
+    }
+    low = turn;
+    before = after;
+  }
+  return roots;
+}
+
 double integrate_smooth(const Function& f, double low, double high) {
   return boost::math::quadrature::gauss<double, 15>::integrate(std::cref(f), low, high);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 namespace bnp {
 
@@ -19,6 +20,10 @@ double find_increasing_root(const Function& f, double guess, double step, double
 // The least double in [low, high] at which a monotone condition holds, or `high`. It takes at most
 // 65 evaluations at any scale, and lands exactly on a jump. The ends may be infinite.
 double first_where(const std::function<bool(double)>& holds, double low, double high);
+
+// Where a condition changes in [low, high], given that it changes at most once between `turns`.
+std::vector<double> sign_changes(const std::function<bool(double)>& positive,
+                                 std::vector<double> turns, double low, double high);
 
 // Fifteen Gauss-Legendre points, for integrands known to be analytic near the interval.
 double integrate_smooth(const Function& f, double low, double high);

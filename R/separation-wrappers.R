@@ -1,0 +1,133 @@
+#' Say what a vector or a function is
+#'
+#' [dr_separation()] and its kin take no bare vector or function, because draws read as masses, or a
+#' density read as its logarithm, would give a falsely small answer. Neither of these need be
+#' normalised.
+#'
+#' Two sets of masses that both have names are matched by name, and a name that one of them lacks
+#' has mass 0 there.
+#'
+#' `log_density()` refuses a function that looks like a density: one that is never negative, and
+#' either dies away or integrates to 1. If yours really is a logarithm, subtract a constant from it.
+#'
+#' @param p A numeric vector or table of masses, not all 0.
+#' @param log `TRUE` if `p` holds logarithms.
+#' @param fn A function that takes a point and returns its log density, or `-Inf`. It is much faster
+#'   if it also takes many points at once: a vector of them in one dimension, and a matrix with one
+#'   in each row otherwise.
+#' @param lower,upper Numeric vectors with the ends of each coordinate, outside which the density is
+#'   0. Their length gives the dimension, which is at most 8 for a search.
+#' @returns An object to give as `f` or `g`.
+#' @examples
+#' tv_distance(masses(table(mtcars$gear)), masses(c(`3` = 1, `4` = 1, `5` = 1)))
+#'
+#' wavy <- log_density(function(x) sin(x) / 2 - x^2 / 2)
+#' dr_separation(wavy, dist_normal(0, 1))
+#' @export
+masses <- function(p, log = FALSE) {
+  call <- environment()
+  check_that(p, length(p) > 0, "one or more numbers", "p", call)
+  check_flag(log)
+  column <- if (is.data.frame(p) && length(p) == 1) p[[1]] else p
+  values <- as_doubles(column, "`p`", call)
+  range <- cpp_range(values)
+  least <- if (log) -Inf else 0
+  if (!isTRUE(range[1] >= least && range[2] < Inf)) {
+    rule <- if (log) "below Inf" else "finite and not negative"
+    check_range(values, least, .Machine$double.xmax, rule, "`p`", call)
+  }
+  if (range[2] == least) {
+    refuse("{.arg p} must have some mass, but all of it is {least}.", call)
+  }
+  structure(
+    list(family = "masses", p = values, log = log, labels = mass_labels(column)),
+    class = "bnprobust_masses"
+  )
+}
+
+#' @rdname masses
+#' @export
+log_density <- function(fn, lower = -Inf, upper = Inf) {
+  call <- environment()
+  check_that(fn, is.function(fn), "a function", "fn", call)
+  ends <- recycle_together(list(lower = check_numbers(lower), upper = check_numbers(upper)), call)
+  box <- cbind(ends$lower, ends$upper)
+  if (any(box[, 1] >= box[, 2])) {
+    refuse("{.arg lower} must be less than {.arg upper} in every coordinate.", call)
+  }
+  if (looks_like_density(fn, box)) {
+    refuse(c(
+      "{.arg fn} must return the log of a density, but looks like the density itself.",
+      i = "Use {.code log = TRUE}, as in {.code log_density(function(x) dnorm(x, log = TRUE))}."
+    ), call)
+  }
+  structure(list(family = "function", fn = fn, box = box), class = "bnprobust_log_density")
+}
+
+#' @export
+print.bnprobust_masses <- function(x, ...) {
+  say(paste(if (x$log) "Log masses" else "Masses", "on", format_count(length(x$p)), "points"))
+  invisible(x)
+}
+
+#' @export
+print.bnprobust_log_density <- function(x, ...) {
+  say(paste("A log density on", format_box(x$box)))
+  invisible(x)
+}
+
+format_box <- function(box) {
+  ends <- t(apply(box, 1, format, digits = 4, trim = TRUE))
+  paste0("[", ends[, 1], ", ", ends[, 2], "]", collapse = " x ")
+}
+
+mass_labels <- function(p) {
+  if (length(dim(p)) > 1 && !is.null(dimnames(p)) && all(lengths(dimnames(p)) > 0)) {
+    return(do.call(paste, c(unname(expand.grid(dimnames(p))), sep = ":")))
+  }
+  names(p)
+}
+
+looks_like_density <- function(fn, box) {
+  if (isFALSE(formals(args(fn) %||% function() NULL)[["log"]])) {
+    return(TRUE)
+  }
+  bounded <- all(is.finite(box))
+  cube <- even_points(1024, nrow(box))
+  points <- if (bounded) spread_evenly(cube, box) else spread_widely(cube, box)
+  # A function of named variables cannot be tried yet.
+  values <- tryCatch(in_batches(fn, points, "fn", NULL)(points), error = function(error) NA)
+  far <- (apply(abs(points), 1, max) > 1e30)[!is.na(values)]
+  values <- values[!is.na(values)]
+  if (length(values) == 0 || min(values) < 0 || min(values) == max(values)) {
+    return(FALSE)
+  }
+  if (bounded) {
+    return(abs(mean(values) * prod(box[, 2] - box[, 1]) - 1) < 0.02)
+  }
+  all(values[far] < 1e-12 * max(values))
+}
+
+# `fn` as a function of a matrix of points. It is called on them all at once only if that gives
+# what calling it on each does, at some of the `examples`.
+in_batches <- function(fn, examples, arg, call) {
+  whole <- function(x) suppressWarnings(fn(if (ncol(x) == 1 && is.null(colnames(x))) x[, 1] else x))
+  each <- function(x) {
+    suppressWarnings(vapply(seq_len(nrow(x)), function(i) as.double(fn(x[i, ])), double(1)))
+  }
+  attempt <- function(way, x) tryCatch(as.double(way(x)), error = function(error) NULL)
+  probes <- examples[rep_len(seq_len(nrow(examples)), ncol(examples) + 7), , drop = FALSE]
+  together <- attempt(whole, probes)
+  apart <- attempt(each, probes)
+  batched <- length(together) == nrow(probes) &&
+    (is.null(apart) || isTRUE(all.equal(together, apart, tolerance = 1e-12)))
+  function(x) {
+    values <- withCallingHandlers(if (batched) whole(x) else each(x), error = function(error) {
+      refuse("{.arg {arg}} must return one number for each point, but failed.", call, parent = error)
+    })
+    if (length(values) != nrow(x)) {
+      refuse("{.arg {arg}} must return {nrow(x)} numbers, not {length(values)}.", call)
+    }
+    as.double(values)
+  }
+}
