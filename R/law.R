@@ -133,9 +133,19 @@ tabulate_integers <- function(law, call) {
   if (abs(sum(masses) - 1) < 1e-9) c(finite_law(values, masses), list(source = law))
 }
 
+# dim() draws from the distribution, which is slow and may need another package.
 is_multivariate <- function(element) {
-  inherits(element, c("dist_mvnorm", "dist_dirichlet")) ||
-    (!is.null(element) && is.null(named_law(element)) && dim(element) > 1)
+  if (is.null(element) || !is.null(named_law(element))) {
+    return(FALSE)
+  }
+  switch(class(element)[1],
+    dist_mvnorm = ,
+    dist_dirichlet = TRUE,
+    dist_truncated = ,
+    dist_inflated = is_multivariate(unclass(element)$dist),
+    dist_mixture = is_multivariate(unclass(element)$dist[[1]]),
+    dim(element) > 1
+  )
 }
 
 # A law, or what separation-multivariate.R needs of a multivariate distribution.

@@ -3,7 +3,7 @@
 line_integrals <- function(densities, survey, call) {
   centres <- vapply(survey$frames, `[[`, double(1), "centre")
   ends <- c(densities[[1]]$box, densities[[2]]$box)
-  anchors <- unique(c(centres, signif(survey$peaks, 12), ends))
+  anchors <- unique(c(centres, signif(as.double(survey$peaks), 12), ends))
   x <- sort(unique(c(survey$points, ladders(anchors, 4))))
   x <- x[x > survey$box[1] & x < survey$box[2] & abs(x) <= search_reach]
   seen <- survey$look(cbind(x))
@@ -12,7 +12,8 @@ line_integrals <- function(densities, survey, call) {
   # Rough masses between neighbouring points show where panels should begin and end.
   rough <- diff(x) * (heights[-1, ] + heights[-length(x), ]) / 2
   rough <- sweep(rough, 2, colSums(rough), "/")
-  breaks <- sort(unique(c(panel_breaks(x, rough), ends[is.finite(ends)])))
+  steps <- lapply(1:2, function(j) jumps(densities[[j]], x, heights[, j], survey$frames[[j]]$peak))
+  breaks <- sort(unique(c(panel_breaks(x, rough), unlist(steps), ends[is.finite(ends)])))
 
   masses <- function(cuts) {
     cuts <- c(-Inf, cuts, Inf)
@@ -73,6 +74,33 @@ panel_breaks <- function(x, rough) {
   c(x[chosen[c(TRUE, moved) | c(moved, TRUE)]], mass_quantiles(x, rough, c(10^-(14:2), 1:8 / 16)))
 }
 
+# Quadrature can overlook a jump, so each rise that its neighbours do not share is traced to a point.
+jumps <- function(density, x, heights, peak) {
+  rises <- abs(diff(heights))
+  slopes <- rises / diff(x)
+  nearby <- pmax(c(slopes[-1], 0), c(0, slopes[-length(slopes)]))
+  sudden <- which(slopes > 1.5 * nearby & rises > 1e-9 * heights[-1])
+  sudden <- utils::head(sudden[order(-(rises * diff(x))[sudden])], 1000)
+  height <- function(x) exp(density$evaluate(cbind(x)) - peak)
+  left_height <- heights[sudden]
+  right_height <- heights[sudden + 1]
+  bisect(x[sudden], x[sudden + 1], function(middle) {
+    found <- height(middle)
+    abs(found - left_height) < abs(found - right_height)
+  })
+}
+
+# Narrows each interval to the point where `on_left` stops holding.
+bisect <- function(left, right, on_left) {
+  for (round in seq_len(if (length(left) > 0) 60 else 0)) {
+    middle <- (left + right) / 2
+    before <- on_left(middle) %in% TRUE
+    left[before] <- middle[before]
+    right[!before] <- middle[!before]
+  }
+  right
+}
+
 # The unnormalised mass between each two of the sorted `cuts`.
 panel_masses <- function(density, peak, cuts, breaks) {
   if (!is.null(density$law)) {
@@ -111,13 +139,7 @@ crossings <- function(look, x, seen, level) {
   clear <- which(abs(seen$ratio - level) > 1e-12 + seen$noise)
   above <- seen$ratio[clear] > level
   change <- which(diff(above) != 0)
-  left <- x[clear[change]]
-  right <- x[clear[change + 1]]
-  for (round in seq_len(if (length(change) > 0) 60 else 0)) {
-    middle <- (left + right) / 2
-    same <- (look(cbind(middle))$ratio > level) %in% TRUE == above[change]
-    left[same] <- middle[same]
-    right[!same] <- middle[!same]
-  }
-  right
+  bisect(x[clear[change]], x[clear[change + 1]], function(middle) {
+    (look(cbind(middle))$ratio > level) == above[change]
+  })
 }
