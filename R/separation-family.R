@@ -60,7 +60,8 @@ best_interval <- function(cells, cuts, others, integer = FALSE, rounds = 3) {
 
 law_profile <- function(f, g, on) {
   spread <- c(quantile_grid(f, 151, 2.8), quantile_grid(g, 151, 2.8))
-  ends <- range(spread, finite = TRUE)
+  spread <- pmin(pmax(spread, -largest_value), largest_value)
+  ends <- range(spread)
   discrete <- cpp_law_kind(f) == "discrete"
   even <- seq(ends[1], ends[2], length.out = 200)
   x <- c(spread, if (discrete) round(even) else even, on[on > ends[1] & on < ends[2] & !discrete])

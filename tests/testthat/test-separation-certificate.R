@@ -22,6 +22,10 @@ test_that("no bound falls below the distance where the outside has no mass, or n
   expect_gte(tv_certificate(masses(c(0, -2000), TRUE), masses(c(0, 0), TRUE), 1)$bound, 0.5)
   expect_identical(tv_certificate(dist_poisson(3), dist_normal(3, 1))$bound, 1)
   expect_identical(tv_certificate(dist_normal(0, 1), dist_normal(0, 1))$bound, 0)
+  vague <- c(dist_inverse_gamma(0.0034, 1.4e-5), dist_gamma(0.0015, 7e4))
+  expect_gte(tv_certificate(vague[1], vague[2])$bound, tv_distance(vague[1], vague[2]))
+  remote <- list(masses(c(1, 0, -9), TRUE), masses(c(-1e20, -9, 0), TRUE))
+  expect_gte(tv_certificate(remote[[1]], remote[[2]], 2:3)$bound, do.call(tv_distance, remote))
   # The ratio turns at exp(-5000), which no double reaches.
   f <- dist_lognormal(0, 1.0001)
   expect_identical(cpp_family_extremes(base_law(f), base_law(dist_lognormal(-1, 1)), 0, Inf)[2], Inf)

@@ -80,6 +80,16 @@ test_that("location and scale change nothing, even beyond the reach of a double"
   expect_within(far, 0.25, 1e-9)
 })
 
+test_that("a pole at the end of the support keeps its mass apart from the other law's", {
+  # Half the beta's mass lies within rounding of 1.
+  overlap <- integrate(function(x) pmin(dbeta(x, 1, 0.02), 0.5), 0, 1, rel.tol = 1e-12)$value
+  expect_within(tv_distance(dist_beta(1, 0.02), dist_uniform(0, 2)), 1 - overlap, 1e-9)
+  lesser <- function(x) pmin(dbeta(x, 0.4, 0.3), dcauchy(x, 0, 0.1))
+  overlap <- integrate(lesser, 0, 1, rel.tol = 1e-12, subdivisions = 1000)$value
+  expect_within(tv_distance(dist_beta(0.4, 0.3), dist_cauchy(0, 0.1)), 1 - overlap, 1e-9)
+  expect_within(tv_distance(dist_cauchy(0, 1), dist_uniform(0, 1e-8)), 1 - 1e-8 / pi, 1e-15)
+})
+
 test_that("the log of 1 + separation obeys the triangle inequality", {
   set.seed(2)
   members <- function() {

@@ -49,6 +49,8 @@ double Family::log_mass(double low, double high) const {
 
 double Family::log_sum_from(double anchor, double end) const {
   const double reference = log_density(anchor), direction = end < anchor ? -1 : 1;
+  // Past 2^53 whole numbers run together, and the first term is all that counts.
+  if (anchor >= 0x1p53 || std::isinf(reference)) return reference;
   double sum = 1, term = 1;
   for (double i = 1; i <= std::abs(end - anchor) && term > 1e-18 * sum; ++i) {
     term = std::exp(log_density(anchor + direction * i) - reference);

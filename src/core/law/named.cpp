@@ -17,6 +17,13 @@ double log_gamma_density(double shape, double x, double log_x) {
   return std::log(shape) - log_x + log_poisson_term(shape, x, log_x);
 }
 
+// At x = top / bottom, which may underflow while a small shape still has mass below it.
+double gamma_tail_at(double shape, double top, double bottom, Tail side) {
+  if (top / bottom > 1e-300) return gamma_tail(shape, top / bottom, side);
+  const double log_lower = shape * (std::log(top) - std::log(bottom)) - log_gamma(shape + 1);
+  return side == Tail::lower ? std::exp(log_lower) : -std::expm1(log_lower);
+}
+
 class Normal final : public Family {
  public:
   Normal(double mean, double sd)
@@ -90,14 +97,25 @@ class StudentT final : public Family {
  private:
   double inner_log_density(double x) const override {
     const double z = std::abs(x - location_) / scale_ / std::sqrt(df_);
-    return log_peak_ - (df_ + 1) * (z > 1e100 ? std::log(z) : std::log1p(z * z) / 2);
+    return log_peak_ -
+           (df_ + 1) * (z < kFar ? std::log1p(z * z) / 2 : log_distance(x) - std::log(df_) / 2);
   }
   double inner_tail(double x, Tail side) const override {
-    return student_tail(df_, (x - location_) / scale_, side);
+    const double z = (x - location_) / scale_;
+    if (std::abs(z) < kFar) return student_tail(df_, z, side);
+    const double beyond =
+        student_tail(df_, kFar, Tail::upper) * std::exp(-df_ * (log_distance(x) - std::log(kFar)));
+    return (z > 0) == (side == Tail::upper) ? beyond : 1 - beyond;
   }
   double inner_quantile(double p, Tail side) const override {
     return location_ + scale_ * student_quantile(df_, p, side);
   }
+  double log_distance(double x) const {
+    return std::log(std::abs(x - location_)) - std::log(scale_);
+  }
+
+  // From this many scales out, squares might overflow, and the tail is a power to full precision.
+  static constexpr double kFar = 1e100;
   double df_, location_, scale_;
   double log_peak_ = log_gamma_half_step(df_ / 2) - std::log(kPi * df_) / 2 - std::log(scale_);
 };
@@ -140,7 +158,7 @@ class Gamma final : public Family {
     return log_rate_ + log_gamma_density(shape_, rate_ * x, log_rate_ + std::log(x));
   }
   double inner_tail(double x, Tail side) const override {
-    return gamma_tail(shape_, rate_ * x, side);
+    return gamma_tail_at(shape_, x, 1 / rate_, side);
   }
   double inner_quantile(double p, Tail side) const override {
     return gamma_quantile(shape_, p, side) / rate_;
@@ -171,7 +189,7 @@ class InverseGamma final : public Family {
     return log_gamma_density(shape_, scale_ / x, log_y) + log_y - log_x;
   }
   double inner_tail(double x, Tail side) const override {
-    return gamma_tail(shape_, scale_ / x, opposite(side));
+    return gamma_tail_at(shape_, scale_, x, opposite(side));
   }
   double inner_quantile(double p, Tail side) const override {
     return scale_ / gamma_quantile(shape_, p, opposite(side));

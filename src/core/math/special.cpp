@@ -79,9 +79,7 @@ double normal_quantile(double p, Tail tail) {
 
 double student_tail(double df, double t, Tail tail) {
   t *= sign(tail);
-  // Here t^2 would overflow, and the tail is a power to full precision.
-  if (t < -1e150) return student_tail(df, -1e150, Tail::lower) * std::pow(-1e150 / t, df);
-  if (t > 1e150) return 1 - student_tail(df, -t, Tail::lower);
+  if (df == 1) return std::atan2(1, -t) / kPi;
   return bm::cdf(Student(df), t);
 }
 
@@ -100,6 +98,11 @@ double gamma_quantile(double shape, double p, Tail tail) {
 }
 
 double beta_tail(double a, double b, double x, Tail tail) {
+  // Boost's arcsine loses half the digits of a tail near 1, here and for the Cauchy law.
+  if (a == 0.5 && b == 0.5) {
+    const double near = std::sqrt(x), far = std::sqrt(1 - x);
+    return (tail == Tail::lower ? std::atan2(near, far) : std::atan2(far, near)) * 2 / kPi;
+  }
   return tail == Tail::lower ? bm::ibeta(a, b, x, Policy()) : bm::ibetac(a, b, x, Policy());
 }
 

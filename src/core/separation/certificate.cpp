@@ -13,9 +13,13 @@ Split multiply(Split a, Split b) { return {a.inside * b.inside, a.outside + a.in
 
 Extremes add(Extremes a, Extremes b) {
   if (a.empty() || b.empty()) return {};
-  // Infinities of both signs leave either possible.
-  const double low = a.low + b.low, high = a.high + b.high;
-  return {std::isnan(low) ? -kInfinity : low, std::isnan(high) ? kInfinity : high};
+  // Each end moves out by its rounding error: far from the pair's constant, that is no longer small
+  // beside the width. Infinities of both signs leave either possible.
+  const auto sum = [](double x, double y, double outwards) {
+    if (std::isinf(x) || std::isinf(y)) return std::isnan(x + y) ? outwards * kInfinity : x + y;
+    return x + y + outwards * 2 * kEpsilon * (std::abs(x) + std::abs(y));
+  };
+  return {sum(a.low, b.low, -1), sum(a.high, b.high, 1)};
 }
 
 // A mass that has underflowed still counts, against a ratio near the largest double.

@@ -41,39 +41,64 @@ double power_variation(double f_mass, double a, double g_mass, double b) {
   return std::abs(beyond) + std::abs(f_mass - g_mass - beyond);
 }
 
-struct End {
-  double cut, variation;
-};
-
-// Where the search for crossings stops on one side, and the integral of |f - g| beyond it.
-End find_end(const Law& f, const Law& g, Tail side) {
-  const bool lower = side == Tail::lower, integer = f.kind() == Law::Kind::discrete;
-  const auto inner = [lower](double a, double b) {
-    return lower ? std::max(a, b) : std::min(a, b);
-  };
-  const auto outer = [lower](double a, double b) {
-    return lower ? std::min(a, b) : std::max(a, b);
-  };
-  double cut = inner(f.quantile(kNegligibleTail, side), g.quantile(kNegligibleTail, side));
-  if (integer) return {cut, std::abs(f.tail(cut - lower, side) - g.tail(cut - lower, side))};
-
-  const std::optional<PowerEnd> a = power_end(*f.formula(), side),
-                                b = power_end(*g.formula(), side);
-  if (a && b && inner(cut, outer(a->edge, b->edge)) != cut) {
-    cut = outer(a->edge, b->edge);
-    return {cut, power_variation(f.tail(cut, side), a->index, g.tail(cut, side), b->index)};
-  }
-  // A density may be 0 or infinite at the very end.
-  const double largest = std::numeric_limits<double>::max();
-  cut = std::clamp(cut, -largest, largest);
-  if (cut == 0 && lower) cut = std::numeric_limits<double>::min();
-  if (cut == 1 && !lower) cut = std::nextafter(cut, 0.0);
-  const double f_mass = f.tail(cut, side), g_mass = g.tail(cut, side);
-  if ((std::abs(cut) == largest || std::abs(cut) < 1e-307) && std::min(f_mass, g_mass) > 1e-10) {
-    throw std::range_error("`f` and `g` must not both have mass beyond the range of a double.");
-  }
-  return {cut, std::abs(f_mass - g_mass)};
+double inner(Tail side, double a, double b) {
+  return side == Tail::lower ? std::max(a, b) : std::min(a, b);
 }
+
+// One end of the common support.
+class End {
+ public:
+  End(const Law& f, const Law& g, Tail side)
+      : f_(f),
+        g_(g),
+        side_(side),
+        f_power_(power_end(*f.formula(), side)),
+        g_power_(power_end(*g.formula(), side)) {}
+
+  // Where the first of the two tails becomes negligible. A law may be narrower than a double's
+  // step.
+  double bulk() const {
+    const double x =
+        inner(side_, f_.quantile(kNegligibleTail, side_), g_.quantile(kNegligibleTail, side_));
+    return integer() ? x : std::nextafter(x, side_ == Tail::lower ? -kInfinity : kInfinity);
+  }
+
+  // The last point at which the densities can be compared. At the end itself they may be infinite.
+  double resolved() const {
+    if (both_powers()) return inner(opposite(side_), f_power_->edge, g_power_->edge);
+    if (integer()) return end();
+    if (end() == 0 && side_ == Tail::lower) return std::numeric_limits<double>::min();
+    return std::nextafter(end(), side_ == Tail::lower ? kInfinity : -kInfinity);
+  }
+
+  // The integral of |f - g| beyond a cut that is bulk() or resolved().
+  double variation(double cut) const {
+    const double step = integer() && side_ == Tail::lower;
+    const double f_tail = f_.tail(cut - step, side_), g_tail = g_.tail(cut - step, side_);
+    if (both_powers() && cut == resolved()) {
+      return power_variation(f_tail, f_power_->index, g_tail, g_power_->index);
+    }
+    // Past the end of the common support one law is alone.
+    const double f_alone = f_.tail(end() - step, side_), g_alone = g_.tail(end() - step, side_);
+    const double f_mass = f_tail - f_alone, g_mass = g_tail - g_alone;
+    if (!(std::abs(cut) < 1e308 && std::abs(cut) > 1e-307) && cut == resolved() &&
+        std::min(f_mass, g_mass) > 1e-10) {
+      throw std::range_error("`f` and `g` must not both have mass beyond the range of a double.");
+    }
+    return std::abs(f_mass - g_mass) + f_alone + g_alone;
+  }
+
+ private:
+  bool both_powers() const {
+    return f_power_ && g_power_ && f_.quantile(0, side_) == g_.quantile(0, side_);
+  }
+  bool integer() const { return f_.kind() == Law::Kind::discrete; }
+  double end() const { return inner(side_, f_.quantile(0, side_), g_.quantile(0, side_)); }
+
+  const Law &f_, &g_;
+  Tail side_;
+  std::optional<PowerEnd> f_power_, g_power_;
+};
 
 Formula on_log_scale(const Formula& lognormal) {
   return {Name::normal, lognormal.parameters, std::log(lognormal.low), std::log(lognormal.high)};
@@ -89,25 +114,29 @@ double FamilyPair::distance() const {
   }
   const bool integer = f.integer();
   if (ratio_->low() >= ratio_->high() + integer) return 1;
-  const End first = find_end(*f_, *g_, Tail::lower), last = find_end(*f_, *g_, Tail::upper);
-  const auto gap = [&](double x) { return f_->tail(x, Tail::lower) - g_->tail(x, Tail::lower); };
-  if (first.cut > last.cut) return std::abs(gap(last.cut));
+  const End left(*f_, *g_, Tail::lower), right(*f_, *g_, Tail::upper);
+  const double bulk_low = left.bulk(), bulk_high = right.bulk();
+  if (bulk_low > bulk_high) return 1;
+  const double least = left.resolved(), greatest = std::max(least, right.resolved());
+  const double first = std::clamp(bulk_low, least, greatest),
+               last = std::clamp(bulk_high, least, greatest);
 
+  const auto gap = [&](double x) { return f_->tail(x, Tail::lower) - g_->tail(x, Tail::lower); };
   const auto g_denser = [&](double x) {
     if (integer) x = std::floor(x);
     return g_->log_density(x) > f_->log_density(x);
   };
   std::vector<double> turns;
   for (const double turn : ratio_->turns()) {
-    if (turn > first.cut && turn < last.cut) turns.push_back(turn);
+    if (turn > first && turn < last) turns.push_back(turn);
   }
-  double variation = first.variation + last.variation, before = gap(first.cut - integer);
-  for (const double crossing : sign_changes(g_denser, turns, first.cut, last.cut)) {
+  double variation = left.variation(first) + right.variation(last), before = gap(first - integer);
+  for (const double crossing : sign_changes(g_denser, turns, first, last)) {
     const double here = gap(crossing - integer);
     variation += std::abs(here - before);
     before = here;
   }
-  return std::min(1.0, (variation + std::abs(gap(last.cut) - before)) / 2);
+  return std::min(1.0, (variation + std::abs(gap(last) - before)) / 2);
 }
 
 }  // namespace bnp

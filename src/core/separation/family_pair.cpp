@@ -27,8 +27,14 @@ std::optional<Placement> placement(const Formula& formula) {
 double choose_origin(const Formula& f, const Formula& g) {
   const std::optional<Placement> a = placement(f), b = placement(g);
   if (!a || !b) return 0;
-  const Placement narrower = a->scale < b->scale ? *a : *b;
-  return std::abs(narrower.location) > 1e4 * narrower.scale ? narrower.location : 0;
+  const Placement narrower = a->scale < b->scale ? *a : *b, wider = a->scale < b->scale ? *b : *a;
+  if (std::abs(narrower.location) <= 1e4 * narrower.scale) return 0;
+  // Rounding must not displace the other law. If it would, the two are too far apart to need
+  // moving.
+  const double gap = wider.location - narrower.location;
+  const bool exact =
+      gap + narrower.location == wider.location && wider.location - gap == narrower.location;
+  return exact || std::abs(gap) < 8 * wider.scale ? narrower.location : 0;
 }
 
 Formula moved(Formula formula, double origin) {
@@ -78,9 +84,11 @@ FamilyPair::FamilyPair(LawPointer f, LawPointer g) : f_(std::move(f)), g_(std::m
   ratio_.emplace(*f_->formula(), *g_->formula());
 }
 
-// A point of [from, to] at which the ratio is finite, in the bulk of f if that is possible.
+// A point of [from, to] at which the ratio is finite, in the bulk of both laws if that is possible.
 double FamilyPair::interior_point(double from, double to) const {
-  const double median = f_->quantile(0.5, Tail::lower);
+  const double median =
+      std::min(std::max(f_->quantile(0.5, Tail::lower), g_->quantile(0.01, Tail::lower)),
+               g_->quantile(0.01, Tail::upper));
   if (f_->kind() == Law::Kind::discrete) return std::clamp(median, from, to);
   if (median > from && median < to) return median;
   if (std::isfinite(to - from)) return from + (to - from) / 2;
