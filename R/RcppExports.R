@@ -17,10 +17,6 @@ cpp_two_mass_bound <- function(local, mass, mass_g) {
     .Call(`_bnprobust_cpp_two_mass_bound`, local, mass, mass_g)
 }
 
-cpp_breakdown <- function(probability, needed) {
-    .Call(`_bnprobust_cpp_breakdown`, probability, needed)
-}
-
 cpp_certify <- function(evidence) {
     .Call(`_bnprobust_cpp_certify`, evidence)
 }
@@ -125,6 +121,14 @@ cpp_multivariate_normal <- function(key, count, mean, covariance) {
     .Call(`_bnprobust_cpp_multivariate_normal`, key, count, mean, covariance)
 }
 
+cpp_posterior_ranges <- function(host, values, weights, separations, alpha) {
+    .Call(`_bnprobust_cpp_posterior_ranges`, host, values, weights, separations, alpha)
+}
+
+cpp_breakdown <- function(probability, needed) {
+    .Call(`_bnprobust_cpp_breakdown`, probability, needed)
+}
+
 cpp_family_log_ranges <- function(host, f, g, from, to) {
     .Call(`_bnprobust_cpp_family_log_ranges`, host, f, g, from, to)
 }
@@ -135,6 +139,10 @@ cpp_family_distances <- function(host, f, g) {
 
 cpp_family_covers <- function(f, g) {
     .Call(`_bnprobust_cpp_family_covers`, f, g)
+}
+
+cpp_family_normalised_extremes <- function(f, g) {
+    .Call(`_bnprobust_cpp_family_normalised_extremes`, f, g)
 }
 
 cpp_family_extremes <- function(f, g, from, to) {

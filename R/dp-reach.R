@@ -44,7 +44,9 @@ limit_to_data <- function(columns, reach, alpha, notes = NULL) {
   columns$conf.low[bootstrap & all_seen] <- exp(unseen[bootstrap & all_seen])
 
   note <- function(rows, ending) {
-    if (any(rows)) paste0("The data do not reach ", list_some(reach$label[rows]), ": ", ending)
+    if (any(rows)) paste0(
+      "The data do not reach ", list_some(unique(reach$label[rows])), ": ", ending
+    )
   }
   new_estimates(columns, c(
     notes,

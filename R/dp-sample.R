@@ -52,11 +52,7 @@ dp_sample_measure <- function(object, draws, tol = 1e-8, threads = getOption("mc
 dp_sample_bins <- function(object, breaks, draws, threads = getOption("mc.cores", 2L)) {
   call <- environment()
   check_dp(object)
-  breaks <- check_numbers(breaks, least = 0, units = object$units)
-  if (is.unsorted(breaks, strictly = TRUE)) {
-    at <- which(breaks[-1] <= breaks[-length(breaks)])[1]
-    refuse("{.arg breaks} must increase, but {breaks[at + 1]} follows {breaks[at]}.", call, at = at)
-  }
+  breaks <- check_breaks(breaks, object$units, call)
   draws <- check_count(draws)
   check_size(draws * (length(breaks) + 1))
   if (NCOL(object$atoms) > 1) {
@@ -93,6 +89,15 @@ dp_sample_urn <- function(object, size, draws = 1, threads = getOption("mc.cores
     .draw = rep(seq_len(draws), each = size),
     atom = slice_atoms(pool, as.vector(t(urn$atoms)))
   ))
+}
+
+check_breaks <- function(breaks, units, call, least = 0) {
+  values <- check_numbers(breaks, least = least, units = units, call = call)
+  at <- which(values[-1] <= values[-length(values)])[1]
+  if (!is.na(at)) {
+    refuse("{.arg breaks} must increase, but {values[at + 1]} follows {values[at]}.", call)
+  }
+  values
 }
 
 slice_atoms <- function(pool, rows) {

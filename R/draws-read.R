@@ -1,7 +1,10 @@
 # Draws from anywhere, as a double matrix of `values` with one chain after another, the number of
 # `chains`, `weights` (NULL, or summing to 1), and whether they are known to be `independent`.
 read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x") {
-  check_that(x, length(x) > 0 && !inherits(x, "dp"), "one or more posterior draws", arg, call)
+  check_that(x, length(x) > 0, "one or more posterior draws", arg, call)
+  if (inherits(x, "dp")) {
+    x <- dp_draws(x, "mean")
+  }
   draws <- as_plain_draws(x, arg, call)
   values <- unclass(draws)
   weights <- if (".log_weight" %in% colnames(values)) stats::weights(draws)
@@ -17,7 +20,7 @@ read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x") {
   list(
     values = check_range(values, -Inf, Inf, "numbers", name_argument(arg), call),
     weights = weights, chains = posterior::nchains(draws), logical = logical,
-    independent = inherits(x, "bnprobust_draws")
+    independent = inherits(x, "bnprobust_independent")
   )
 }
 
@@ -31,20 +34,26 @@ as_plain_draws <- function(x, arg, call) {
     # posterior would read a factor's codes as draws.
     as_double_matrix(if (is.data.frame(x)) as.data.frame(x) else x, arg, call)
   }
-  withCallingHandlers(posterior::as_draws_matrix(posterior::as_draws(x)), error = function(error) {
+  withCallingHandlers(as_ordered_matrix(x), error = function(error) {
     refuse("{.arg {arg}} must be posterior draws, not {describe(x)}.", call, parent = error)
   })
 }
 
+as_ordered_matrix <- function(x) {
+  draws <- posterior::as_draws(x)
+  # Only the rows of a data frame can be out of order and still say where they belong.
+  posterior::as_draws_matrix(if (is.data.frame(draws)) posterior::order_draws(draws) else draws)
+}
+
 # As in posterior, the name of a vector stands for all its elements.
-choose_variables <- function(known, variable, call) {
+choose_variables <- function(known, variable, call, arg = "variable") {
   check_that(
-    variable, is.character(variable) && length(variable) > 0, "variable names", "variable", call
+    variable, is.character(variable) && length(variable) > 0, "variable names", arg, call
   )
   unique(unlist(lapply(variable, function(name) {
     found <- if (name %in% known) name else known[startsWith(known, paste0(name, "["))]
     if (is.na(name) || length(found) == 0) {
-      refuse("{.arg variable} must be among {list_some(known, 8)}, not {.val {name}}.", call)
+      refuse("{.arg {arg}} must be among {list_some(known, 8)}, not {.val {name}}.", call)
     }
     found
   })))

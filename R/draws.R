@@ -1,13 +1,20 @@
 # The class of this package's draws: a draws_matrix that knows which of its variables the data
 # may fail to reach.
 
-new_draws <- function(values, reach = NULL) {
+new_draws <- function(values, reach = NULL, independent = TRUE) {
   labels <- colnames(values)
   # posterior keeps names such as `.draw` for itself.
   reserved <- labels %in% c(".chain", ".iteration", ".draw", ".log_weight")
   colnames(values) <- make.unique(ifelse(reserved, paste0(labels, "_"), labels))
   draws <- posterior::as_draws_matrix(values)
-  structure(draws, reach = reach, class = c("bnprobust_draws", class(draws)))
+  class <- c(if (independent) "bnprobust_independent", "bnprobust_draws", class(draws))
+  structure(draws, reach = reach, class = class)
+}
+
+# The rows of new_reach() for these variables of any draws, or NULL.
+reach_of <- function(x, variables) {
+  reach <- if (inherits(x, "bnprobust_draws")) attr(x, "reach")
+  if (!is.null(reach)) vctrs::vec_slice(reach, match(variables, reach$label))
 }
 
 #' @export
@@ -117,6 +124,5 @@ summarise_draws_of <- function(x, alpha, variable = NULL, call = caller_env()) {
   draws <- read_draws(x, variable, call)
   terms <- colnames(draws$values)
   columns <- c(list(term = terms), summarise_columns(draws$values, draws$weights, alpha))
-  reach <- attr(x, "reach")
-  limit_to_data(columns, if (!is.null(reach)) reach[match(terms, reach$label), ], alpha)
+  limit_to_data(columns, reach_of(x, terms), alpha)
 }

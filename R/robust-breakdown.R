@@ -14,10 +14,11 @@
 #' It holds every prior whose density is yours times a factor that varies by at most \eqn{1 + d}.
 #' It holds no shifted or rescaled normal prior and no other concentration, since their separations
 #' are infinite. So this is a *margin of evidence*: a posterior that a tight prior drives has a wide
-#' margin too.
+#' margin too. To ask whether the prior drives a result, use [prior_sensitivity()].
 #'
 #' @param x Posterior draws: a numeric vector or matrix, or anything that [posterior::as_draws()]
-#'   takes. Weights are kept. Logical draws are the claim itself.
+#'   takes. Weights are kept. A `dp` stands for draws of its mean. For `dr_breakdown()`, logical
+#'   draws are the claim itself.
 #' @param above,below Single numbers. The claim is that the variable is strictly above the one,
 #'   strictly below the other, or both.
 #' @param prob The posterior probability that the claim needs, between 0 and 1.
@@ -69,7 +70,8 @@ read_claim <- function(above, below, call) {
   } else {
     paste(c(if (!is.null(above)) paste(number_labels(above), "<"), "%s <", number_labels(below)))
   }
-  list(text = paste(text, collapse = " "), holds = function(x) {
+  ends <- c(above %||% -Inf, below %||% Inf)
+  list(text = paste(text, collapse = " "), ends = ends, holds = function(x) {
     (if (is.null(above)) TRUE else x > above) & (if (is.null(below)) TRUE else x < below)
   })
 }

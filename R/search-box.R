@@ -82,6 +82,8 @@ slice_profiles <- function(survey, on) {
       values <- values - max(values[is.finite(values)], -1e300)
       values - log(sum(exp(values)) * frame$scale[j] / 30)
     })
-    new_profile(points[, j], logs[, 1], logs[, 2], points[, j] >= on[j, 1] & points[, j] <= on[j, 2])
+    new_profile(
+      points[, j], logs[, 1], logs[, 2], points[, j] >= on[j, 1] & points[, j] <= on[j, 2]
+    )
   }))
 }

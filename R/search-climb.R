@@ -1,7 +1,7 @@
 # Local steps of the search. The functions are R's, so every step evaluates one large batch.
 
-# Climbs from each row of `starts` at once, by a pattern search that needs no smoothness. `objective`
-# may give NA. Returns the points and their values.
+# Climbs from each row of `starts` at once, by a pattern search that needs no smoothness.
+# `objective` may give NA. Returns the points and their values.
 climb <- function(objective, starts, steps, box) {
   dimension <- ncol(starts)
   values <- objective(starts)

@@ -36,7 +36,11 @@ line_integrals <- function(densities, survey, call) {
     best = function(others) {
       cells <- function(cuts) {
         cell <- factor(findInterval(x, cuts, left.open = TRUE), c(0, seq_along(cuts)))
-        ratios <- t(vapply(split(seen$ratio[seen$noise < 1e-6], cell[seen$noise < 1e-6]), extremes_of, double(2)))
+        ratios <- t(
+          vapply(
+            split(seen$ratio[seen$noise < 1e-6], cell[seen$noise < 1e-6]), extremes_of, double(2)
+          )
+        )
         ratios[c(1, nrow(ratios)), ] <- rep(survey$extremes, each = 2)
         cbind(ratios, shares(cuts))
       }
@@ -74,7 +78,8 @@ panel_breaks <- function(x, rough) {
   c(x[chosen[c(TRUE, moved) | c(moved, TRUE)]], mass_quantiles(x, rough, c(10^-(14:2), 1:8 / 16)))
 }
 
-# Quadrature can overlook a jump, so each rise that its neighbours do not share is traced to a point.
+# Quadrature can overlook a jump, so each rise that its neighbours do not share is traced to a
+# point.
 jumps <- function(density, x, heights, peak) {
   rises <- abs(diff(heights))
   slopes <- rises / diff(x)

@@ -53,7 +53,9 @@ ratio_reader <- function(densities, frames, box, call) {
       if (densities[[j]]$trusted) next
       broken <- which(inside & is.na(own) & other > -5 & rowSums(abs(x)) < 1e30)
       if (length(broken) > 2) {
-        refuse("{.arg {c('f', 'g')[j]}} must be a number or -Inf, but is NaN at {x[broken[1], ]}.", call)
+        refuse(
+          "{.arg {c('f', 'g')[j]}} must be a number or -Inf, but is NaN at {x[broken[1], ]}.", call
+        )
       }
       # Where the other density is negligible too, a zero is most likely an underflow.
       vanished <- is.infinite(own) & other < -600 & strictly_inside(x, densities[[j]]$box)
@@ -130,7 +132,9 @@ highest_ratio <- function(look, sign, points, seen, frame, box) {
     chosen <- unique(c(best_of_groups(values, 6), best_of_groups(replace(values, !near, NA), 6)))
     steps <- t(pmax(abs(t(points[chosen, , drop = FALSE]) - frame$centre), frame$scale)) / 8
   }
-  top <- climb(function(x) with(look(x), sign * ratio - noise), points[chosen, , drop = FALSE], steps, box)
+  top <- climb(
+    function(x) with(look(x), sign * ratio - noise), points[chosen, , drop = FALSE], steps, box
+  )
   list(
     value = max(value, top$values), points = top$points, best = top$points[which.max(top$values), ]
   )
@@ -161,7 +165,9 @@ ray_limits <- function(look, frame, peaks, ends, box) {
   doubling <- 2^seq(-8, log2(search_reach))
   aims <- rbind(diag(dimension), if (dimension > 1) 2 * even_points(16 * dimension, dimension) - 1)
   aims <- rbind(aims, -aims) * rep(frame$scale, each = 2 * nrow(aims))
-  open <- apply(aims, 1, function(aim) all(aim == 0 | is.infinite(ifelse(aim > 0, box[, 2], box[, 1]))))
+  open <- apply(
+    aims, 1, function(aim) all(aim == 0 | is.infinite(ifelse(aim > 0, box[, 2], box[, 1])))
+  )
   outwards <- lapply(which(open), function(i) ray(centre, aims[i, ], doubling))
 
   targets <- peaks

@@ -45,7 +45,9 @@ tv_certificate <- function(f, g, on = NULL, scale = "tv", threads = getOption("m
   host <- new_host(threads, "Comparing")
   sides <- read_sides(f, g, call)
   single <- length(sides$f) == 1
-  each <- in_core(Map(function(f, g) certify_pair(new_pair(host, f, g), on, single), sides$f, sides$g))
+  each <- in_core(
+    Map(function(f, g) certify_pair(new_pair(host, f, g), on, single), sides$f, sides$g)
+  )
   field <- function(name, type) vapply(each, `[[`, type, name)
   bounds <- factor * field("bounds", double(nrow(certificate_methods)))
   ranges <- expm1(field("log_ranges", double(2)))
@@ -103,7 +105,10 @@ print.tv_certificate <- function(x, ...) {
         " bound)", if (!x$exact[i]) ", by a numerical search: not exact, so no guarantee"
       ),
       paste("  Region:    ", x$where[i]),
-      paste("  Its mass:  ", format_near_one(x$mass[i]), "under f,", format_near_one(x$mass_g[i]), "under g"),
+      paste(
+        "  Its mass:  ", format_near_one(x$mass[i]), "under f,", format_near_one(x$mass_g[i]),
+        "under g"
+      ),
       paste(
         "  Separation:", format(x$local[i], digits = 4), "on it,",
         format(x$separation[i], digits = 4), "globally"
@@ -117,7 +122,10 @@ print.tv_certificate <- function(x, ...) {
 # A printed bound is a bound too. The allowance for rounding is not worth a digit.
 format_upwards <- function(x, digits = 4) {
   shown <- signif(x, digits)
-  format(ifelse(shown * (1 + 2e-11) < x, shown + 10^(floor(log10(x)) + 1 - digits), shown), digits = digits)
+  format(
+    ifelse(shown * (1 + 2e-11) < x, shown + 10^(floor(log10(x)) + 1 - digits), shown),
+    digits = digits
+  )
 }
 
 #' @rdname tv_certificate

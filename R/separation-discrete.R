@@ -32,7 +32,8 @@ discrete_pair <- function(host, f, g) {
       run <- listed$best_in_order(others)
       rbind(range(if (length(run) > 0) points[run] else points))
     },
-    profile = function(on) law_profile(f, g, on)
+    profile = function(on) law_profile(f, g, on),
+    extremes = function() extremes_of(ratios(c(-Inf, Inf)))
   )
 }
 

@@ -28,7 +28,8 @@ family_pair <- function(host, f, g, integer) {
       ends <- best_interval(cells, if (integer) c(cuts, cuts - 1) else cuts, others, integer)
       cbind(first_after(ends[1]), ends[2])
     },
-    profile = function(on) law_profile(f, g, on)
+    profile = function(on) law_profile(f, g, on),
+    extremes = function() cpp_family_normalised_extremes(f, g)
   )
 }
 

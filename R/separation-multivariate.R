@@ -47,7 +47,8 @@ normal_pair <- function(host, f, g) {
   )
 }
 
-dirichlet_pair <- function(host, f, g) {
+# Ignoring that the coordinates sum to 1 overstates a separation, but works in any dimension.
+dirichlet_pair <- function(host, f, g, on_simplex = TRUE) {
   if (min(f, g) == 0) {
     refuse("Dirichlets must have positive parameters to be compared, not 0.", host$call)
   }
@@ -58,7 +59,12 @@ dirichlet_pair <- function(host, f, g) {
   breaks <- function(shapes) betas(shapes, after(shapes))[-length(shapes)]
   box_pair(
     host, margins(f), margins(g),
-    log_range = function(on) cpp_dirichlet_log_range(host, f, g, on),
+    log_range = function(on) {
+      if (on_simplex) {
+        return(cpp_dirichlet_log_range(host, f, g, on))
+      }
+      sum((abs(g - f) * log(pmin(on[, 2], 1) / pmax(on[, 1], 0)))[f != g])
+    },
     distance = function() product_distance(host, breaks(f), breaks(g))
   )
 }
@@ -87,6 +93,7 @@ box_pair <- function(host, f, g, log_range, distance) {
     log_range = log_range,
     distance = distance,
     evidence = evidence,
+    central = function(p) central(f, p),
     best = function(others) best_box(function(p) list(central(f, p), central(g, p)), evidence),
     profile = function(on) stack_profiles(Map(law_profile, f, g, asplit(on, 1)))
   )

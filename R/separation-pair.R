@@ -6,6 +6,7 @@
 #   evidence(on)     rows from new_evidence()
 #   best(others)     the region of least bound, given the evidence of other coordinates
 #   profile(on)      points to plot, from new_profile()
+#   extremes()       for two laws only: the range of the log of their normalised ratio
 
 read_sides <- function(f, g, call) {
   sides <- recycle_together(list(f = read_side(f, "f", call), g = read_side(g, "g", call)), call)

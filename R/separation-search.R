@@ -12,7 +12,11 @@ search_pair <- function(host, f, g) {
   integrator <- if (dimension == 1) line_integrals else box_integrals
   delayedAssign("integrals", integrator(densities, check_found(survey, call), call))
   extremes <- function(on) {
-    if (all(on == whole)) survey$extremes else survey_ratio(densities, matrix(on, ncol = 2), call)$extremes
+    if (all(on == whole)) {
+      survey$extremes
+    } else {
+      survey_ratio(densities, matrix(on, ncol = 2), call)$extremes
+    }
   }
   list(
     exact = FALSE,
@@ -27,7 +31,8 @@ search_pair <- function(host, f, g) {
       new_evidence(extremes(on), survey$extremes, splits[, 1], splits[, 2])
     },
     best = function(others) integrals$best(others),
-    profile = function(on) integrals$profile(on)
+    profile = function(on) integrals$profile(on),
+    extremes = function() survey$extremes
   )
 }
 

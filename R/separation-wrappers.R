@@ -123,7 +123,9 @@ in_batches <- function(fn, examples, arg, call) {
     (is.null(apart) || isTRUE(all.equal(together, apart, tolerance = 1e-12)))
   function(x) {
     values <- withCallingHandlers(if (batched) whole(x) else each(x), error = function(error) {
-      refuse("{.arg {arg}} must return one number for each point, but failed.", call, parent = error)
+      refuse(
+        "{.arg {arg}} must return one number for each point, but failed.", call, parent = error
+      )
     })
     if (length(values) != nrow(x)) {
       refuse("{.arg {arg}} must return {nrow(x)} numbers, not {length(values)}.", call)

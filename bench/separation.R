@@ -17,7 +17,9 @@ compare_distances <- function(family, ours, theirs) {
   work <- paste("`tv_distance()`, a pair among 1e4:", family)
   compare(work, "distrEx", "20x", peer, seconds(tv_distance(f, g)) / 1e4)
   one <- list(f[1], g[1])
-  compare("the same, one pair alone", "distrEx", "1x", peer, seconds(tv_distance(one[[1]], one[[2]])))
+  compare(
+    "the same, one pair alone", "distrEx", "1x", peer, seconds(tv_distance(one[[1]], one[[2]]))
+  )
 }
 
 table_head("Work", "Beside", "Peer, ms", "Ours, ms", "Target", "Reached")
@@ -29,6 +31,7 @@ compare_distances("Cauchy", dist_cauchy, distr::Cauchy)
 f <- runif(1e7)
 g <- runif(1e7)
 compare(
-  "`dr_separation()`, 1e7 masses", "`range(log(g) - log(f))`", "3x", seconds(range(log(g) - log(f))),
+  "`dr_separation()`, 1e7 masses", "`range(log(g) - log(f))`", "3x",
+  seconds(range(log(g) - log(f))),
   seconds(dr_separation(masses(f), masses(g)))
 )

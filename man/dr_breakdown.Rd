@@ -15,7 +15,8 @@ dr_breakdown(
 }
 \arguments{
 \item{x}{Posterior draws: a numeric vector or matrix, or anything that \code{\link[posterior:as_draws]{posterior::as_draws()}}
-takes. Weights are kept. Logical draws are the claim itself.}
+takes. Weights are kept. A \code{dp} stands for draws of its mean. For \code{dr_breakdown()}, logical
+draws are the claim itself.}
 
 \item{above, below}{Single numbers. The claim is that the variable is strictly above the one,
 strictly below the other, or both.}
@@ -48,7 +49,7 @@ effective number of draws, which allows for weights and, by an estimate, for aut
 It holds every prior whose density is yours times a factor that varies by at most \eqn{1 + d}.
 It holds no shifted or rescaled normal prior and no other concentration, since their separations
 are infinite. So this is a \emph{margin of evidence}: a posterior that a tight prior drives has a wide
-margin too.
+margin too. To ask whether the prior drives a result, use \code{\link[=prior_sensitivity]{prior_sensitivity()}}.
 }
 
 \examples{

@@ -60,17 +60,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_breakdown
-Rcpp::NumericVector cpp_breakdown(const Rcpp::NumericVector& probability, double needed);
-RcppExport SEXP _bnprobust_cpp_breakdown(SEXP probabilitySEXP, SEXP neededSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type probability(probabilitySEXP);
-    Rcpp::traits::input_parameter< double >::type needed(neededSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_breakdown(probability, needed));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_certify
 Rcpp::List cpp_certify(const Rcpp::NumericMatrix& evidence);
 RcppExport SEXP _bnprobust_cpp_certify(SEXP evidenceSEXP) {
@@ -394,6 +383,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_posterior_ranges
+Rcpp::NumericMatrix cpp_posterior_ranges(const Rcpp::List& host, const Rcpp::NumericMatrix& values, SEXP weights, const std::vector<double>& separations, double alpha);
+RcppExport SEXP _bnprobust_cpp_posterior_ranges(SEXP hostSEXP, SEXP valuesSEXP, SEXP weightsSEXP, SEXP separationsSEXP, SEXP alphaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type separations(separationsSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_posterior_ranges(host, values, weights, separations, alpha));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_breakdown
+Rcpp::NumericVector cpp_breakdown(const Rcpp::NumericVector& probability, double needed);
+RcppExport SEXP _bnprobust_cpp_breakdown(SEXP probabilitySEXP, SEXP neededSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type probability(probabilitySEXP);
+    Rcpp::traits::input_parameter< double >::type needed(neededSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_breakdown(probability, needed));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_family_log_ranges
 Rcpp::NumericVector cpp_family_log_ranges(const Rcpp::List& host, const Rcpp::List& f, const Rcpp::List& g, double from, double to);
 RcppExport SEXP _bnprobust_cpp_family_log_ranges(SEXP hostSEXP, SEXP fSEXP, SEXP gSEXP, SEXP fromSEXP, SEXP toSEXP) {
@@ -428,6 +442,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type f(fSEXP);
     Rcpp::traits::input_parameter< SEXP >::type g(gSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_family_covers(f, g));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_family_normalised_extremes
+Rcpp::NumericVector cpp_family_normalised_extremes(SEXP f, SEXP g);
+RcppExport SEXP _bnprobust_cpp_family_normalised_extremes(SEXP fSEXP, SEXP gSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type f(fSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type g(gSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_family_normalised_extremes(f, g));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -541,7 +566,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_local_bound", (DL_FUNC) &_bnprobust_cpp_local_bound, 4},
     {"_bnprobust_cpp_range_bound", (DL_FUNC) &_bnprobust_cpp_range_bound, 4},
     {"_bnprobust_cpp_two_mass_bound", (DL_FUNC) &_bnprobust_cpp_two_mass_bound, 3},
-    {"_bnprobust_cpp_breakdown", (DL_FUNC) &_bnprobust_cpp_breakdown, 2},
     {"_bnprobust_cpp_certify", (DL_FUNC) &_bnprobust_cpp_certify, 1},
     {"_bnprobust_cpp_best_run", (DL_FUNC) &_bnprobust_cpp_best_run, 2},
     {"_bnprobust_cpp_range", (DL_FUNC) &_bnprobust_cpp_range, 1},
@@ -568,9 +592,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_law_log_density", (DL_FUNC) &_bnprobust_cpp_law_log_density, 2},
     {"_bnprobust_cpp_law_sample", (DL_FUNC) &_bnprobust_cpp_law_sample, 4},
     {"_bnprobust_cpp_multivariate_normal", (DL_FUNC) &_bnprobust_cpp_multivariate_normal, 4},
+    {"_bnprobust_cpp_posterior_ranges", (DL_FUNC) &_bnprobust_cpp_posterior_ranges, 5},
+    {"_bnprobust_cpp_breakdown", (DL_FUNC) &_bnprobust_cpp_breakdown, 2},
     {"_bnprobust_cpp_family_log_ranges", (DL_FUNC) &_bnprobust_cpp_family_log_ranges, 5},
     {"_bnprobust_cpp_family_distances", (DL_FUNC) &_bnprobust_cpp_family_distances, 3},
     {"_bnprobust_cpp_family_covers", (DL_FUNC) &_bnprobust_cpp_family_covers, 2},
+    {"_bnprobust_cpp_family_normalised_extremes", (DL_FUNC) &_bnprobust_cpp_family_normalised_extremes, 2},
     {"_bnprobust_cpp_family_extremes", (DL_FUNC) &_bnprobust_cpp_family_extremes, 4},
     {"_bnprobust_cpp_mass_log_range", (DL_FUNC) &_bnprobust_cpp_mass_log_range, 3},
     {"_bnprobust_cpp_mass_log_ratios", (DL_FUNC) &_bnprobust_cpp_mass_log_ratios, 3},

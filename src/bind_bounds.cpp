@@ -52,9 +52,3 @@ Rcpp::NumericVector cpp_two_mass_bound(const Rcpp::NumericVector& local,
     return bnp::two_mass_bound(local[i], as_split(mass[i]), as_split(mass_g[i]));
   });
 }
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_breakdown(const Rcpp::NumericVector& probability, double needed) {
-  return generate(probability.size(),
-                  [&](R_xlen_t i) { return bnp::breakdown_separation(probability[i], needed); });
-}

@@ -50,6 +50,12 @@ Rcpp::NumericVector cpp_family_distances(const Rcpp::List& host, const Rcpp::Lis
 // [[Rcpp::export(rng = false)]]
 bool cpp_family_covers(SEXP f, SEXP g) { return bnp::FamilyPair::covers(*as_law(f), *as_law(g)); }
 
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_family_normalised_extremes(SEXP f, SEXP g) {
+  const bnp::Extremes found = bnp::FamilyPair(as_law(f), as_law(g)).normalised_extremes();
+  return {found.low, found.high};
+}
+
 // A row for each closed interval, with the least and the greatest log ratio.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_family_extremes(SEXP f, SEXP g, const Rcpp::NumericVector& from,

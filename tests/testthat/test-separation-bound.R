@@ -34,7 +34,9 @@ test_that("they are valid at the extremes", {
   expect_equal(unname(local_bounds(Inf, 3, c(0, 1))), cbind(Inf, c(1, 4 / 3), c(1, 1)))
   expect_equal(unname(local_bounds(Inf, Inf, 1)), c(Inf, 2, 1))
   expect_equal(tv_bound(8, 3, c(0, 1)), c(1 / 2, 1 / 3))
-  expect_identical(tv_bound(local = 0, mass = c(1, 0), outside = rbind(c(1, Inf), c(0, 2))), c(1, 1))
+  expect_identical(
+    tv_bound(local = 0, mass = c(1, 0), outside = rbind(c(1, Inf), c(0, 2))), c(1, 1)
+  )
   expect_equal(tv_bound(local = c(0, Inf, 1), mass = c(1, 1, 0), mass_g = 0.01), c(0.99, 1, 1))
   expect_digits(tv_bound(1e-12, 1e-12, 0.9), 0.25e-12, 1e-10)
   expect_digits(tv_bound(local = 1e-12, mass = 1, mass_g = 1), 0.25e-12, 1e-10)
@@ -70,18 +72,11 @@ test_that("constructed pairs attain the range, sharp and two-mass bounds", {
       greatest_gain(local, mass, (1 + local) / (1 + global), 1 + local)
     ))
     mass_g <- runif(1)^0.3
-    best <- optimize(function(x) {
-      inside <- c(x * (1 + local), 1 - x) / (1 + x * local)
-      f <- masses(c(mass * c(x, 1 - x), 1 - mass, 0))
-      tv_distance(f, masses(c(mass_g * inside, 0, 1 - mass_g)))
-    }, 0:1, maximum = TRUE)$objective
-    bound <- tv_bound(local = local, mass = mass, mass_g = mass_g)
-    expect_gte(bound + 1e-14, best)
-    gains <- outer(seq(0, 1, length.out = 2001), 1, function(x, y) {
-      share <- x * (1 + local) / (1 + x * local)
-      (2 - mass - mass_g + abs(mass * x - mass_g * share) + abs(mass * (1 - x) - mass_g * (1 - share))) / 2
-    })
-    expect_attained(bound, max(gains))
+    # Off the region the two are apart. On it, the ratio is at its top on the share x.
+    x <- seq(0, 1, length.out = 2001)
+    share <- x * (1 + local) / (1 + x * local)
+    overlap <- pmin(mass * x, mass_g * share) + pmin(mass * (1 - x), mass_g * (1 - share))
+    expect_attained(tv_bound(local = local, mass = mass, mass_g = mass_g), 1 - min(overlap))
   }
 })
 
@@ -105,7 +100,9 @@ test_that("distance <= sharp <= Kobayashi <= Smith-Rigat on random pairs", {
   chain <- cbind(facts[, 1], ranged, bounds[, 3:1])
   expect_gte(min(chain[, -1] - chain[, -5]), -1e-9)
   expect_gte(min(tv_bound(facts[, 2]) - bounds[, "sharp"]), -1e-14)
-  expect_gte(min(tv_bound(local = local, mass = mass, mass_g = pmin(1, facts[, 5])) - facts[, 1]), -1e-9)
+  expect_gte(
+    min(tv_bound(local = local, mass = mass, mass_g = pmin(1, facts[, 5])) - facts[, 1]), -1e-9
+  )
 })
 
 test_that("inconsistent arguments are refused", {

@@ -10,7 +10,9 @@ test_that("on a given region the certificate holds the formulas", {
     arguments <- if (table$scope[i] == "global") list(global) else list(global, local, mass)
     expect_equal(table$bound[i], do.call(tv_bound, c(arguments, method = table$method[i])))
   }
-  expect_equal(table$bound[10], tv_bound(local = local, mass = mass, mass_g = diff(pcauchy(c(-0.5, 9), 0.2))))
+  expect_equal(
+    table$bound[10], tv_bound(local = local, mass = mass, mass_g = diff(pcauchy(c(-0.5, 9), 0.2)))
+  )
   expect_identical(certificate$bound, min(table$bound))
   expect_identical(certificate$region, c(-0.5, 9))
   expect_identical(tv_certificate(f, g, c(-0.5, 9), "l1")$bound, 2 * certificate$bound)
@@ -24,11 +26,14 @@ test_that("no bound falls below the distance where the outside has no mass, or n
   expect_identical(tv_certificate(dist_normal(0, 1), dist_normal(0, 1))$bound, 0)
   vague <- c(dist_inverse_gamma(0.0034, 1.4e-5), dist_gamma(0.0015, 7e4))
   expect_gte(tv_certificate(vague[1], vague[2])$bound, tv_distance(vague[1], vague[2]))
+  expect_identical(tv_certificate(dist_student_t(9, 0, 1e-12), dist_normal(1e14, 1e-13))$bound, 1)
   remote <- list(masses(c(1, 0, -9), TRUE), masses(c(-1e20, -9, 0), TRUE))
   expect_gte(tv_certificate(remote[[1]], remote[[2]], 2:3)$bound, do.call(tv_distance, remote))
   # The ratio turns at exp(-5000), which no double reaches.
   f <- dist_lognormal(0, 1.0001)
-  expect_identical(cpp_family_extremes(base_law(f), base_law(dist_lognormal(-1, 1)), 0, Inf)[2], Inf)
+  expect_identical(
+    cpp_family_extremes(base_law(f), base_law(dist_lognormal(-1, 1)), 0, Inf)[2], Inf
+  )
 })
 
 test_that("every bound covers the distance, for every pair of families and any region", {
@@ -72,17 +77,24 @@ test_that("pairs of infinite separation get a useful bound", {
     expect_lt(certificate$bound, 0.5)
     expect_identical(certificate$exact, i <= 4)
     expect_identical(grepl("not exact", printed(certificate)), i > 4)
-    expect_equal(tv_certificate(pairs[[i]][[1]], pairs[[i]][[2]], certificate$region)$bound, certificate$bound)
+    expect_equal(
+      tv_certificate(pairs[[i]][[1]], pairs[[i]][[2]], certificate$region)$bound, certificate$bound
+    )
     expect_gt(nrow(ggplot2::layer_data(plot(certificate), 1)), 0)
   }
 })
 
 test_that("the plot shows both densities, the log ratio and the region", {
   picture <- plot(tv_certificate(dist_normal(0, 1), dist_normal(1, 2), c(-1, 2)))
-  expect_identical(unlist(ggplot2::layer_data(picture, 1)[1, c("xmin", "xmax")], use.names = FALSE), c(-1, 2))
+  expect_identical(
+    unlist(ggplot2::layer_data(picture, 1)[1, c("xmin", "xmax")], use.names = FALSE), c(-1, 2)
+  )
   curves <- split(ggplot2::layer_data(picture, 2), ~group)
   x <- curves[[1]]$x
-  expect_equal(lapply(unname(curves), `[[`, "y"), list(dnorm(x), dnorm(x, 1, 2), log(dnorm(x, 1, 2) / dnorm(x))))
+  expect_equal(
+    lapply(unname(curves), `[[`, "y"),
+    list(dnorm(x), dnorm(x, 1, 2), log(dnorm(x, 1, 2) / dnorm(x)))
+  )
 })
 
 test_that("certificates are vectorised, and print a bound rounded up", {

@@ -24,7 +24,9 @@ test_that("every pair of families has its oracle's distance and local separation
     pair <- random_pair(pairs[i, ])
     f <- pair[[1]]
     g <- pair[[2]]
-    expect_within(tv_distance(f$distribution, g$distribution), oracle_distance(f, g, discrete), 1e-9)
+    expect_within(
+      tv_distance(f$distribution, g$distribution), oracle_distance(f, g, discrete), 1e-9
+    )
 
     on <- f$quantile(c(0.2, 0.85))
     x <- if (discrete) seq(on[1], on[2]) else c(on, f$quantile(seq(0.2, 0.85, length.out = 20000)))
@@ -44,7 +46,9 @@ test_that("tails of equal order give a finite limit, and any other an infinite o
   expect_identical(separation_of(dist_beta(1, 1), dist_uniform(0, 1)), 0)
   expect_equal(log_range_of(dist_gamma(2, 1), dist_gamma(2, 3), c(-5, 4)), 8)
   expect_identical(separation_of(dist_gamma(2, 1), dist_gamma(2.1, 1), c(0, 4)), Inf)
-  expect_equal(log_range_of(dist_inverse_gamma(2, scale = 1), dist_inverse_gamma(2, scale = 4), c(1, Inf)), 3)
+  expect_equal(
+    log_range_of(dist_inverse_gamma(2, scale = 1), dist_inverse_gamma(2, scale = 4), c(1, Inf)), 3
+  )
   expect_equal(log_range_of(dist_binomial(10, 0.5), dist_binomial(10, 0.75)), 10 * log(3))
   expect_identical(separation_of(dist_binomial(10, 0.5), dist_binomial(11, 0.5)), Inf)
   expect_identical(separation_of(dist_poisson(2), dist_poisson(2.5)), Inf)
@@ -56,10 +60,14 @@ test_that("tiny separations keep their digits, and huge ones their logarithm", {
   tiny <- 2^-40
   expect_digits(separation_of(dist_cauchy(0, 1), dist_cauchy(tiny, 1)), 2 * tiny, 1e-9)
   expect_digits(separation_of(dist_normal(5, 1), dist_normal(5 + tiny, 1), c(4, 7)), 3 * tiny, 1e-9)
-  expect_digits(separation_of(dist_gamma(9, 1), dist_gamma(9 + tiny, 1), c(1, 8)), log(8) * tiny, 1e-9)
+  expect_digits(
+    separation_of(dist_gamma(9, 1), dist_gamma(9 + tiny, 1), c(1, 8)), log(8) * tiny, 1e-9
+  )
   expect_digits(separation_of(dist_normal(0, 1), dist_student_t(1e12), c(0, 1)), 0.25e-12, 1e-9)
   expect_digits(separation_of(dist_poisson(1), dist_poisson(1 + tiny), c(0, 5)), 5 * tiny, 1e-9)
-  expect_digits(separation_of(dist_normal(0, 1), dist_exponential(3), c(1, 1 + tiny)), 2 * tiny, 1e-9)
+  expect_digits(
+    separation_of(dist_normal(0, 1), dist_exponential(3), c(1, 1 + tiny)), 2 * tiny, 1e-9
+  )
   huge <- dr_separation(dist_normal(0, 1), dist_normal(100, 1), c(0, 100))
   expect_identical(c(huge$separation, huge$log_ratio_range), c(Inf, 1e4))
 })
@@ -71,12 +79,15 @@ test_that("location and scale change nothing, even beyond the reach of a double"
     expect_within(tv_distance(f, g), tv_distance(dist_student_t(4), dist_student_t(4, 1, 2)), 1e-12)
     expect_equal(separation_of(f, g), separation_of(dist_student_t(4), dist_student_t(4, 1, 2)))
   }
+  expect_equal(log_range_of(dist_cauchy(0, 1), dist_student_t(1, 1e15, 1e-3)), 2 * log(1e30 / 1e-3))
   # Each of these is x^a against x^(2 a), to within its small parameter.
   expect_within(tv_distance(dist_beta(1, 1e-4), dist_beta(1, 2e-4)), 0.25, 1e-12)
   expect_within(tv_distance(dist_gamma(1e-10, 1), dist_gamma(2e-10, 1)), 0.25, 1e-9)
   expect_within(tv_distance(dist_inverse_gamma(1e-10, 1), dist_inverse_gamma(2e-10, 1)), 0.25, 1e-9)
   expect_within(tv_distance(dist_lognormal(0, 1e3), dist_lognormal(1e3, 2e3)), 0.3900656601, 1e-10)
-  far <- tv_distance(dist_truncated(dist_exponential(1), 900), dist_truncated(dist_exponential(2), 900))
+  far <- tv_distance(
+    dist_truncated(dist_exponential(1), 900), dist_truncated(dist_exponential(2), 900)
+  )
   expect_within(far, 0.25, 1e-9)
 })
 
@@ -107,7 +118,10 @@ test_that("the log of 1 + separation obeys the triangle inequality", {
 
 test_that("posteriors have the separation of their priors", {
   expect_equal(
-    log_range_of(dist_beta(2 + c(0, 7, 900), 3 + c(0, 1, 40)), dist_beta(c(1, 8, 901), c(5, 6, 45)), c(0.1, 0.6)),
+    log_range_of(
+      dist_beta(2 + c(0, 7, 900), 3 + c(0, 1, 40)), dist_beta(c(1, 8, 901), c(5, 6, 45)),
+      c(0.1, 0.6)
+    ),
     rep(log(6) + 2 * log(9 / 4), 3)
   )
   n <- c(1, 50, 1e4)
@@ -115,7 +129,9 @@ test_that("posteriors have the separation of their priors", {
     log_range_of(dist_gamma(2 + 3 * n, 1 + n), dist_gamma(5 + 3 * n, 2 + n), c(1, 4)),
     rep(log_range_of(dist_gamma(2, 1), dist_gamma(5, 2), c(1, 4)), 3)
   )
-  posterior <- function(mean, sd) dist_normal((mean / sd^2 + n) / (1 / sd^2 + n), (1 / sd^2 + n)^-0.5)
+  posterior <- function(mean, sd) dist_normal(
+    (mean / sd^2 + n) / (1 / sd^2 + n), (1 / sd^2 + n)^-0.5
+  )
   expect_within(separation_of(posterior(0, 1), posterior(1, 2), c(-1, 2)), 6.703437568, 1e-8)
 })
 

@@ -17,7 +17,9 @@ test_that("zeros count only where they are alone", {
   expect_identical(separation_of(masses(c(0, -Inf), TRUE), masses(c(0, 0), TRUE)), Inf)
   expect_identical(separation_of(masses(c(1, 0)), masses(c(1, 1)), 2), Inf)
   expect_identical(separation_of(masses(c(1, 0)), masses(c(1, 0)), c(FALSE, TRUE)), 0)
-  expect_identical(expect_no_warning(separation_of(masses(rep(1000, 3), TRUE), masses(rep(3, 3)))), 0)
+  expect_identical(
+    expect_no_warning(separation_of(masses(rep(1000, 3), TRUE), masses(rep(3, 3)))), 0
+  )
 })
 
 test_that("tiny separations keep their digits, and huge ones their logarithm", {
@@ -32,7 +34,10 @@ test_that("a likelihood cancels", {
   f <- rexp(50)
   g <- rexp(50)
   for (likelihood in list(dbinom(3, 9, 1:50 / 51), dpois(40, 1:50), dcauchy(1:50, 20))) {
-    expect_equal(separation_of(masses(f * likelihood), masses(g * likelihood)), separation_of(masses(f), masses(g)))
+    expect_equal(
+      separation_of(masses(f * likelihood), masses(g * likelihood)),
+      separation_of(masses(f), masses(g))
+    )
   }
 })
 
@@ -52,7 +57,9 @@ test_that("bad masses are refused", {
 })
 
 test_that("other discrete laws are compared by their masses", {
-  finite <- dr_separation(distributional::dist_categorical(list(c(0.2, 0.8)), list(0:1)), dist_binomial(1, 0.5))
+  finite <- dr_separation(
+    distributional::dist_categorical(list(c(0.2, 0.8)), list(0:1)), dist_binomial(1, 0.5)
+  )
   expect_equal(finite$separation, 3)
   expect_true(finite$exact)
   expect_identical(separation_of(dist_poisson(0), dist_poisson(1)), Inf)
@@ -60,7 +67,9 @@ test_that("other discrete laws are compared by their masses", {
   expect_identical(separation_of(counts[1], counts), c(0, Inf))
   expect_false(any(dr_separation(counts[1], counts)$exact))
   expect_equal(log_range_of(counts[1], counts[2], c(0, 500)), 500 * log(8 / 7))
-  expect_equal(tv_distance(counts[1], counts[2]), sum(abs(dnbinom(0:999, 3, 0.2) - dnbinom(0:999, 3, 0.3))) / 2)
+  expect_equal(
+    tv_distance(counts[1], counts[2]), sum(abs(dnbinom(0:999, 3, 0.2) - dnbinom(0:999, 3, 0.3))) / 2
+  )
   inflated <- distributional::dist_inflated(dist_poisson(3), 0.1)
   expect_equal(separation_of(inflated, dist_poisson(3)), exp(3) / 9)
 })

@@ -16,7 +16,9 @@ test_that("the distance of a product matches closed forms", {
   }
   joint <- function(a, b) outer(dpois(0:60, a), dbinom(0:4, 4, b))
   expect_equal(
-    tv_distance(list(dist_poisson(3), dist_binomial(4, 0.2)), list(dist_poisson(4), dist_binomial(4, 0.5))),
+    tv_distance(
+      list(dist_poisson(3), dist_binomial(4, 0.2)), list(dist_poisson(4), dist_binomial(4, 0.5))
+    ),
     sum(abs(joint(3, 0.2) - joint(4, 0.5))) / 2
   )
 })
@@ -28,8 +30,10 @@ test_that("multivariate normals match a grid on a box, and closed forms for the 
   for (i in 1:20) {
     means <- list(rnorm(2), rnorm(2))
     covariances <- asplit(rWishart(2, 5, diag(2) / 4), 3)
-    ratio <- (mahalanobis(grid, means[[1]], covariances[[1]]) - mahalanobis(grid, means[[2]], covariances[[2]])) / 2
-    found <- dr_separation(normal_law(means[[1]], covariances[[1]]), normal_law(means[[2]], covariances[[2]]), box)
+    ratio <- do.call(`-`, Map(mahalanobis, list(grid), means, covariances)) / 2
+    found <- dr_separation(
+      normal_law(means[[1]], covariances[[1]]), normal_law(means[[2]], covariances[[2]]), box
+    )
     expect_true(found$exact)
     expect_gte(found$log_ratio_range + 1e-10, diff(range(ratio)))
     expect_equal(found$log_ratio_range, diff(range(ratio)), tolerance = 1e-4)
@@ -37,10 +41,17 @@ test_that("multivariate normals match a grid on a box, and closed forms for the 
   sigma <- covariances[[1]]
   f <- normal_law(c(0, 0), sigma)
   expect_identical(separation_of(f, c(f, normal_law(c(0, 1e-9), sigma))), c(0, Inf))
-  expect_equal(tv_distance(f, normal_law(1:2, sigma)), 2 * pnorm(sqrt(mahalanobis(1:2, 0:0, sigma)) / 2) - 1)
+  expect_equal(
+    tv_distance(f, normal_law(1:2, sigma)), 2 * pnorm(sqrt(mahalanobis(1:2, 0:0, sigma)) / 2) - 1
+  )
   # Under a common rescaling the squared radius, which is exponential, is sufficient.
   expect_within(tv_distance(f, normal_law(c(0, 0), 2 * sigma)), 0.25, 1e-6)
-  expect_equal(log_range_of(normal_law(double(50), diag(50)), normal_law(rep(1, 50), diag(50)), cbind(double(50), 1)), 50)
+  expect_equal(
+    log_range_of(
+      normal_law(double(50), diag(50)), normal_law(rep(1, 50), diag(50)), cbind(double(50), 1)
+    ),
+    50
+  )
 })
 
 test_that("Dirichlets match a grid on the simplex, and the beta in two coordinates", {
@@ -60,5 +71,8 @@ test_that("Dirichlets match a grid on the simplex, and the beta in two coordinat
   f <- dist_dirichlet(list(c(2, 3, 4)))
   expect_identical(separation_of(f, dist_dirichlet(list(c(2, 3, 4), c(2, 3, 5)))), c(0, Inf))
   # Where one parameter differs, its coordinate is sufficient.
-  expect_within(tv_distance(f, dist_dirichlet(list(c(2, 3, 6)))), tv_distance(dist_beta(4, 5), dist_beta(6, 5)), 1e-6)
+  expect_within(
+    tv_distance(f, dist_dirichlet(list(c(2, 3, 6)))),
+    tv_distance(dist_beta(4, 5), dist_beta(6, 5)), 1e-6
+  )
 })

@@ -14,9 +14,13 @@ test_that("the search agrees with the exact path on every pair of families", {
     for (on in list(NULL, pair[[1]]$quantile(c(0.1, 0.8)))) {
       found <- dr_separation(searched[[1]], searched[[2]], on)
       expect_false(found$exact)
-      expect_equal(found$log_ratio_range, log_range_of(exact[[1]], exact[[2]], on), tolerance = 1e-8)
+      expect_equal(
+        found$log_ratio_range, log_range_of(exact[[1]], exact[[2]], on), tolerance = 1e-8
+      )
     }
-    expect_within(tv_distance(searched[[1]], searched[[2]]), tv_distance(exact[[1]], exact[[2]]), 1e-6)
+    expect_within(
+      tv_distance(searched[[1]], searched[[2]]), tv_distance(exact[[1]], exact[[2]]), 1e-6
+    )
   }
 })
 
@@ -40,10 +44,14 @@ test_that("it finds spikes, jumps, and suprema at the ends", {
 test_that("it reports a ratio that runs away, however slowly", {
   flat <- log_density(function(x) 0)
   expect_identical(separation_of(flat, log_density(function(x) -log(log(3 + abs(x))))), Inf)
-  expect_identical(separation_of(flat, log_density(function(x) 0.01 * log(abs(x - 1 / 3))), 0:1), Inf)
+  expect_identical(
+    separation_of(flat, log_density(function(x) 0.01 * log(abs(x - 1 / 3))), 0:1), Inf
+  )
   expect_identical(separation_of(standard(), dist_normal(1e-3, 1)), Inf)
   expect_identical(separation_of(standard(), dist_truncated(dist_normal(0, 1), -50)), Inf)
-  expect_identical(separation_of(standard(), log_density(function(x) ifelse(x > 6, -Inf, -x^2 / 2))), Inf)
+  expect_identical(
+    separation_of(standard(), log_density(function(x) ifelse(x > 6, -Inf, -x^2 / 2))), Inf
+  )
 })
 
 test_that("constants, underflow and location make no difference", {

@@ -98,6 +98,11 @@ double gamma_quantile(double shape, double p, Tail tail) {
 }
 
 double beta_tail(double a, double b, double x, Tail tail) {
+  // Boost loses digits at subnormal numbers, below which a small shape still has mass.
+  if (x > 0 && x < 1e-300) {
+    const double lower = beta_tail(a, b, 1e-300, Tail::lower) * std::pow(x / 1e-300, a);
+    return tail == Tail::lower ? lower : 1 - lower;
+  }
   // Boost's arcsine loses half the digits of a tail near 1, here and for the Cauchy law.
   if (a == 0.5 && b == 0.5) {
     const double near = std::sqrt(x), far = std::sqrt(1 - x);

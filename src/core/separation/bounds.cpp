@@ -84,8 +84,4 @@ double two_mass_bound(double local, Split first, Split second) {
   return std::min(1.0, first.outside + gap * (gap / local));
 }
 
-double breakdown_separation(double probability, double needed) {
-  return std::max(0.0, (probability - needed) / (needed * (1 - probability)));
-}
-
 }  // namespace bnp

@@ -22,7 +22,4 @@ double local_bound(Method method, double separation, double local, Split mass);
 double range_bound(double local, Split mass, OutsideRange outside);
 double two_mass_bound(double local, Split first, Split second);
 
-// The separation within which an event of this probability keeps at least `needed`.
-double breakdown_separation(double probability, double needed);
-
 }  // namespace bnp

@@ -30,8 +30,8 @@ Split guarded(Split mass) {
 // The three that no other bound improves on.
 std::array<double, 3> attained_bounds(const Evidence& e) {
   const double local = std::expm1(e.inside.width());
-  const Extremes in = e.inside.empty() ? Extremes{0, 0} : e.inside, all = e.everywhere;
-  if (std::isinf(local)) return {1, 1, 1};
+  const Extremes in = e.inside, all = e.everywhere;
+  if (std::isinf(local) || e.inside.empty()) return {1, 1, 1};
   return {range_bound(local, e.f, {all.low - in.low, all.high - in.low}),
           range_bound(local, e.g, {in.high - all.high, in.high - all.low}),
           two_mass_bound(local, e.f, e.g)};

@@ -60,7 +60,11 @@ class End {
   double bulk() const {
     const double x =
         inner(side_, f_.quantile(kNegligibleTail, side_), g_.quantile(kNegligibleTail, side_));
-    return integer() ? x : std::nextafter(x, side_ == Tail::lower ? -kInfinity : kInfinity);
+    if (integer()) return x;
+    const double beyond = std::nextafter(x, side_ == Tail::lower ? -kInfinity : kInfinity);
+    // Quantiles lose accuracy at extreme shapes.
+    const double left = std::min(f_.tail(beyond, side_), g_.tail(beyond, side_));
+    return left < 100 * kNegligibleTail ? beyond : end();
   }
 
   // The last point at which the densities can be compared. At the end itself they may be infinite.

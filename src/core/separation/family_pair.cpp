@@ -29,12 +29,12 @@ double choose_origin(const Formula& f, const Formula& g) {
   if (!a || !b) return 0;
   const Placement narrower = a->scale < b->scale ? *a : *b, wider = a->scale < b->scale ? *b : *a;
   if (std::abs(narrower.location) <= 1e4 * narrower.scale) return 0;
-  // Rounding must not displace the other law. If it would, the two are too far apart to need
-  // moving.
+  // The other law must be near enough to be neither displaced by rounding nor left among sparse
+  // doubles itself.
   const double gap = wider.location - narrower.location;
   const bool exact =
       gap + narrower.location == wider.location && wider.location - gap == narrower.location;
-  return exact || std::abs(gap) < 8 * wider.scale ? narrower.location : 0;
+  return std::abs(gap) < (exact ? 1e4 : 8) * wider.scale ? narrower.location : 0;
 }
 
 Formula moved(Formula formula, double origin) {
@@ -125,6 +125,15 @@ Extremes FamilyPair::extremes(double from, double to) const {
     reference_ = interior_point(ratio_->low(), ratio_->high());
   }
   return extremes(from, to, reference_);
+}
+
+Extremes FamilyPair::normalised_extremes() const {
+  const Extremes found = extremes(-kInfinity, kInfinity);
+  const double f = reference_ ? f_->log_density(*reference_) : 0;
+  const double g = reference_ ? g_->log_density(*reference_) : 0;
+  if (!std::isfinite(g - f)) return {-kInfinity, kInfinity};
+  const double rounding = 64 * kEpsilon * (std::abs(f) + std::abs(g));
+  return {found.low + (g - f) - rounding, found.high + (g - f) + rounding};
 }
 
 // A reference inside the interval keeps the digits of a tiny range.

@@ -112,18 +112,41 @@ struct LogRatio::Terms : Coefficients {
                                                    : std::nullopt) {
       return *limit;
     }
-    const Wide w = x;
+    return inside(x);
+  }
+
+  Wide inside(const Wide& w) const {
     Wide value = (square * w + linear) * w;
     if (inverse != 0) value += inverse / w;
     if (log != 0 || log_square != 0) {
       const Wide log_x = boost::multiprecision::log(w);
       value += (log_square * log_x + log) * log_x;
     }
-    if (log_rest != 0) value += log_rest * (x < 1e-20 ? -w : boost::multiprecision::log(1 - w));
+    if (log_rest != 0)
+      value += log_rest * (w < 1e-20 ? Wide(-w) : boost::multiprecision::log(1 - w));
     for (const StudentTerm& t : students) {
       value -= t.weight * log_one_plus((w - t.location) * (w - t.location) / t.spread);
     }
     return value;
+  }
+
+  // The value at a turn. A law can be so narrow that the doubles on either side fall well short.
+  Wide at_turn(double turn, double from, double to) const {
+    const Wide here = at(turn);
+    const double before = std::nextafter(turn, from), after = std::nextafter(turn, to);
+    const Wide bend = integer ? Wide(0) : Wide(at(before) + at(after) - 2 * here);
+    if (!isfinite(bend) || abs(bend) < 1e-25) return here;
+    const int sign = -bend.sign();
+    Wide left = before, right = after;
+    for (int round = 0; round < 100; ++round) {
+      const Wide middle = (left + right) / 2, nudge = (right - left) / 64;
+      if (sign * inside(middle - nudge) < sign * inside(middle + nudge)) {
+        left = middle - nudge;
+      } else {
+        right = middle + nudge;
+      }
+    }
+    return sign * std::max(sign * here, sign * inside(left));
   }
 
   Wide at_infinity(int sign) const {
@@ -215,7 +238,7 @@ Extremes LogRatio::extremes(double from, double to, double reference) const {
     found.include(static_cast<double>(value - origin));
   };
   for (const double turn : turns_) {
-    if (turn > from && turn < to) include(terms_->at(turn));
+    if (turn >= from && turn <= to) include(terms_->at_turn(turn, from, to));
   }
   for (const double end : {from, to}) {
     const Wide limit = terms_->at(end);

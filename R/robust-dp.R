@@ -1,0 +1,167 @@
+# Two Dirichlet-process posteriors of the same data, compared without simulation.
+
+compare_processes <- function(object, alternative, breaks, settings) {
+  call <- settings$call
+  process <- as_process(object, call)
+  breaks <- if (is.null(breaks)) {
+    usual_breaks(process)
+  } else {
+    check_breaks(breaks, object$units, call, 1)
+  }
+  original <- describe_process(process, breaks, settings)
+  shown <- if (is.null(settings$variable)) {
+    original$variable
+  } else {
+    choose_variables(original$variable, settings$variable, call)
+  }
+  keep <- function(columns) lapply(columns, `[`, match(shown, columns$variable, 0))
+  comparisons <- lapply(process_alternatives(process, alternative, call), function(other) {
+    variables <- describe_process(other, breaks, settings)
+    variables <- lapply(variables, `[`, match(original$variable, variables$variable))
+    variables$variable <- original$variable
+    moved <- variables$estimate - original$estimate
+    cells <- lapply(list(process, other), cpp_cell_masses, breaks)
+    tv <- vapply(seq_along(breaks), function(j) {
+      sides <- lapply(cells, function(masses) c(sum(masses[seq_len(j)]), sum(masses[-seq_len(j)])))
+      compare_cells(sides[[1]], sides[[2]], settings, distance_only = TRUE)
+    }, double(1))
+    if (length(moved) > length(tv)) tv <- c(
+      mean_distance(process, other, original, variables, settings), tv
+    )
+    variables <- append(
+      variables, list(shift = ifelse(moved == 0, 0, moved / original$std.error), tv = tv), 5
+    )
+    list(
+      overall = compare_cells(cells[[1]], cells[[2]], settings), variables = keep(variables),
+      notes = paste0(
+        "tv and bound are for the cells cut at ", list_some(number_labels(breaks), 6), "."
+      )
+    )
+  })
+  list(baseline = keep(original), comparisons = comparisons)
+}
+
+# Quartiles that leave data on both sides: beyond the data the priors never come to agree.
+usual_breaks <- function(process) {
+  quartiles <- 1:3 / 4
+  if (length(process$counts) == 0) {
+    return(unique(cpp_law_quantiles(process$law, quartiles)))
+  }
+  reached <- cumsum(process$counts)
+  at <- findInterval(quartiles * sum(process$counts), reached, left.open = TRUE) + 1
+  process$values[unique(pmax(1, pmin(at, length(reached) - 1)))]
+}
+
+process_alternatives <- function(process, alternative, call) {
+  with_prior <- function(concentration, law) {
+    if (concentration > 0 && is.null(law)) {
+      refuse(
+        "{.arg alternative} must be a {.fn dp_prior} with a base, since {.arg x} has none.", call
+      )
+    }
+    if (concentration + length(process$counts) == 0) {
+      refuse("With no data, {.arg alternative} must have a positive concentration.", call)
+    }
+    process$concentration <- concentration
+    process["law"] <- list(if (concentration > 0) law)
+    process
+  }
+  if (is.null(alternative)) {
+    if (is.null(process$law)) with_prior(1, NULL)
+    return(lapply(panel_changes, function(change) {
+      law <- if (change[2] == 0) process$law else change_law(process$law, 1, change[2], call)
+      with_prior(process$concentration / change[1]^2, law)
+    }))
+  }
+  several <- if (rlang::is_bare_list(alternative) || is.numeric(alternative)) {
+    as.list(alternative)
+  } else {
+    list(alternative)
+  }
+  check_that(alternative, length(several) > 0, "one or more priors", "alternative", call)
+  stats::setNames(nm = alternative_names(several), lapply(several, function(prior) {
+    is_prior <- inherits(
+      prior, "dp"
+    ) && is.null(prior$atoms) && (is.null(prior$base) || is_law(prior$base))
+    check_that(
+      prior, is_prior || (is_number(prior) && prior >= 0 && prior < 1e100),
+      "a concentration, or a `dp_prior()` whose base is a univariate distribution", "alternative",
+      call
+    )
+    if (!is_prior) {
+      return(with_prior(as.double(prior), process$law))
+    }
+    with_prior(prior$concentration, if (!is.null(prior$base)) base_law(prior$base, call))
+  }))
+}
+
+# The mean, if there is one, and the distribution function at each break.
+describe_process <- function(process, breaks, settings) {
+  alpha <- tail_probability(settings$level)
+  labels <- paste0("cdf[", number_labels(breaks), "]")
+  cdf <- c(list(variable = labels), cpp_estimate_cdf(settings$host, process, breaks, alpha))
+  data <- new_dp(
+    process$concentration, NULL, if (length(process$counts) > 0) process$values, process$counts
+  )
+  cdf <- c(limit_to_data(cdf, new_reach(data, "cdf", breaks, labels), alpha))
+  average <- c(list(variable = "mean"), cpp_estimate_mean(settings$host, process, alpha))
+  if (!is.null(settings$claim)) {
+    ends <- settings$claim$ends
+    total <- process$concentration + sum(process$counts)
+    beta <- function(end) stats::pbeta(end, total * cdf$estimate, total * (1 - cdf$estimate))
+    cdf$probability <- ifelse(
+      cdf$std.error > 0, beta(ends[2]) - beta(ends[1]), settings$claim$holds(cdf$estimate)
+    )
+    average$probability <- if (isTRUE(average$std.error > 0)) {
+      diff(mean_cdf_at(process, ends, settings))
+    } else {
+      as.double(settings$claim$holds(average$estimate))
+    }
+  }
+  if (is.finite(average$estimate)) Map(c, average, cdf) else cdf
+}
+
+mean_cdf_at <- function(process, points, settings) {
+  vapply(
+    points, function(s) if (is.finite(s)) cpp_mean_cdf(settings$host, process, s) else s > 0,
+    double(1)
+  )
+}
+
+mean_distance <- function(process, other, original, variables, settings) {
+  spreads <- c(original$std.error[1], variables$std.error[1])
+  if (anyNA(spreads) || min(spreads) == 0) {
+    return(as.double(max(spreads) > 0 || original$estimate[1] != variables$estimate[1]))
+  }
+  grid <- sort(unlist(lapply(list(process, other), function(each) {
+    ends <- cpp_estimate_mean(settings$host, each, 0.01)
+    seq(ends$conf.low, ends$conf.high, length.out = 16)
+  })))
+  gaps <- mean_cdf_at(process, grid, settings) - mean_cdf_at(other, grid, settings)
+  sum(abs(diff(c(0, gaps, 0)))) / 2
+}
+
+# `f` and `g` are the parameters of two Dirichlet posteriors.
+compare_cells <- function(f, g, settings, distance_only = FALSE) {
+  used <- f > 0 | g > 0
+  f <- f[used]
+  g <- g[used]
+  singular <- min(f, g) == 0
+  tv <- bound <- as.double(singular)
+  local <- if (singular) Inf else 0
+  if (!singular && length(f) > 1) {
+    pair <- dirichlet_pair(settings$host, f, g, on_simplex = length(f) <= 8)
+    tv <- pair$distance()
+    if (!distance_only) {
+      bound <- least_bound(pair$evidence(pair$best(no_evidence())))
+      local <- expm1(pair$log_range(pair$central(tail_probability(settings$level) / length(f))))
+    }
+  }
+  if (distance_only) {
+    return(tv)
+  }
+  list(
+    tv = tv, bound = bound, local_separation = local, pareto_k = NA_real_, reliable = TRUE,
+    exact = TRUE
+  )
+}

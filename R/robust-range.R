@@ -1,0 +1,83 @@
+#' The range of a posterior over every prior within a separation
+#'
+#' How far the posterior mean and interval can move when the prior is replaced by *any* prior within
+#' a DeRobertis separation of it. Nothing is refitted, and the prior itself is not needed.
+#'
+#' With \eqn{R = 1 + d}, the mean ranges between the expectiles at \eqn{1 / (1 + R)} and
+#' \eqn{R / (1 + R)}, and the odds of any event change by at most the factor \eqn{R}. The results
+#' are exact for the draws given. At a large separation they rest on the few most extreme draws, and
+#' the printed table says when a limit has reached the last one.
+#'
+#' @inheritSection dr_breakdown What the class of priors holds
+#' @inheritParams dr_breakdown
+#' @inheritParams dp_mean
+#' @param separation A numeric vector of separations, 0 or more.
+#' @param ... Must be empty.
+#' @returns A data frame with a row for each `variable` and `separation`: the posterior mean
+#'   `estimate`, its range `low` to `high`, the interval `conf.low` to `conf.high` that has at least
+#'   `level` under every prior of the class, and `mcse`, the larger Monte Carlo standard error of
+#'   `low` and `high`. `plot()` draws these against the separation, for up to 12 variables.
+#' @examples
+#' ranges <- dr_range(dp_draws(dp_posterior(rivers), "mean"), separation = c(0, 1, 3, 9))
+#' ranges
+#' plot(ranges)
+#' @export
+dr_range <- function(x, separation, level = 0.95, variable = NULL,
+                     threads = getOption("mc.cores", 2L)) {
+  call <- environment()
+  draws <- read_draws(x, variable)
+  check_finite(draws$values, "`x`", call)
+  separation <- check_numbers(separation, 0)
+  alpha <- tail_probability(level)
+  check_size(8 * ncol(draws$values) * length(separation))
+  found <- in_core(
+    cpp_posterior_ranges(new_host(threads), draws$values, draws$weights, separation, alpha)
+  )
+  shares <- vapply(
+    seq_len(ncol(draws$values)), function(j) efficiency(draws$values[, j], draws), double(1)
+  )
+  each <- function(per_variable) rep(per_variable, each = length(separation))
+  columns <- list(
+    variable = each(colnames(draws$values)), separation = rep(separation, length(shares)),
+    estimate = found[, 1], low = found[, 2], high = found[, 3], conf.low = found[, 4],
+    conf.high = found[, 5], mcse = found[, 6] / sqrt(each(shares))
+  )
+  tails <- alpha / (alpha + (1 + columns$separation) * (1 - alpha))
+  exhausted <- columns$separation[tails * nrow(draws$values) <= 1]
+  notes <- c(
+    if (length(exhausted) > 0) {
+      paste0(
+        "From separation ", format(min(exhausted)),
+        " the limits are the most extreme draws, and the ",
+        "posterior's own may be wider. Take more draws."
+      )
+    },
+    margin_caveat
+  )
+  ranges <- limit_to_data(columns, reach_of(x, columns$variable), tails, notes)
+  structure(ranges, class = c("dr_range", class(ranges)))
+}
+
+#' @rdname dr_range
+#' @export
+plot.dr_range <- function(x, ...) {
+  check_dots_unused(...)
+  shown <- utils::head(unique(x$variable), 12)
+  ranges <- vctrs::new_data_frame(x)[x$variable %in% shown & is.finite(x$separation), ]
+  ranges$variable <- factor(ranges$variable, shown)
+  band <- function(low, high, label) {
+    mapping <- ggplot2::aes(ymin = .data[[low]], ymax = .data[[high]], colour = label)
+    list(
+      ggplot2::geom_ribbon(mapping, fill = palette_of[["band"]], alpha = 0.5),
+      ggplot2::geom_linerange(mapping)
+    )
+  }
+  ggplot2::ggplot(ranges, ggplot2::aes(.data$separation)) +
+    band("conf.low", "conf.high", "Widest interval") +
+    band("low", "high", "Range of the mean") +
+    ggplot2::geom_point(ggplot2::aes(y = .data$estimate)) +
+    ggplot2::scale_colour_manual(values = unname(palette_of[c("posterior", "prior")])) +
+    ggplot2::scale_x_continuous(transform = "log1p") +
+    ggplot2::facet_wrap("variable", scales = "free_y") +
+    ggplot2::labs(x = "Separation from the prior", y = "Value", colour = NULL)
+}

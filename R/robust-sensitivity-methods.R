@@ -1,0 +1,100 @@
+#' Summaries and plots of a sensitivity analysis
+#'
+#' See [prior_sensitivity()] for the columns.
+#'
+#' @param x,object A result of [prior_sensitivity()].
+#' @inheritParams summary.bnprobust_draws
+#' @param conf.level The level that `prior_sensitivity()` was given. It cannot be changed here.
+#' @param ... Must be empty.
+#' @returns `summary()` and `tidy()`: a data frame. `plot()`: a ggplot.
+#' @examples
+#' panel <- prior_sensitivity(dp_posterior(rivers, dp_prior(5, dist_lognormal(6, 1))))
+#' summary(panel)
+#' plot(panel, variable = "mean")
+#' @export
+summary.prior_sensitivity <- function(object, ...) {
+  check_dots_unused(...)
+  new_estimates(object$overall, object$notes)
+}
+
+#' @rdname summary.prior_sensitivity
+#' @export
+tidy.prior_sensitivity <- function(x, conf.int = TRUE, conf.level = x$level, exponentiate = FALSE,
+                                   ...) {
+  check_dots_unused(...)
+  rule <- paste(x$level, "here: give any other to `prior_sensitivity()` as `level`")
+  check_that(conf.level, identical(conf.level, x$level), rule, "conf.level", environment())
+  as_tidy(x$variables, conf.int, exponentiate)
+}
+
+#' @export
+print.prior_sensitivity <- function(x, ...) {
+  overall <- x$overall
+  largest <- function(table, score, label) {
+    vapply(overall$alternative, function(name) {
+      rows <- which(table$alternative == name)
+      top <- rows[which.max(score[rows])]
+      if (length(top) == 1) label[top] else ""
+    }, character(1))
+  }
+  variables <- x$variables
+  shifts <- sprintf("%s %+.2f sd", variables$variable, variables$shift)
+  shown <- data.frame(
+    alternative = overall$alternative, tv = format(overall$tv, digits = 2),
+    bound = vapply(overall$bound, format_upwards, character(1), digits = 2),
+    reliable = overall$reliable, sensitive = overall$sensitive,
+    `largest shift` = largest(variables, abs(variables$shift), shifts), check.names = FALSE
+  )
+  if (anyDuplicated(x$contributions$alternative)) {
+    shown$`prior most at work` <- largest(
+      x$contributions, x$contributions$tv, x$contributions$prior
+    )
+  }
+  say("Total variation between your posterior and the one under each alternative prior:")
+  print(shown, row.names = FALSE, right = FALSE)
+  say(
+    if (nrow(x$regions) > 0) {
+      paste(
+        "tv is an estimate. bound holds with", format_percent(x$mc_level), "Monte Carlo confidence."
+      )
+    },
+    x$notes
+  )
+  invisible(x)
+}
+
+#' @rdname summary.prior_sensitivity
+#' @export
+plot.prior_sensitivity <- function(x, variable = NULL, ...) {
+  check_dots_unused(...)
+  known <- x$baseline$variable
+  shown <- if (is.null(variable)) {
+    utils::head(known, 12)
+  } else {
+    choose_variables(known, variable, environment())
+  }
+  priors <- make.unique(c(x$overall$alternative, "original"))
+  rows <- vctrs::vec_rbind(
+    data.frame(alternative = priors[length(priors)], x$baseline), x$variables
+  )
+  rows <- rows[rows$variable %in% shown & !is.na(rows$estimate), ]
+  kinds <- c("Original prior", "Alternative", "Unreliable: refit")
+  reliable <- x$overall$reliable[match(rows$alternative, x$overall$alternative)]
+  rows$kind <- factor(kinds[ifelse(is.na(reliable), 1, 3 - reliable)], kinds)
+  rows$alternative <- factor(
+    rows$alternative, c(rev(x$overall$alternative), priors[length(priors)])
+  )
+  rows$variable <- factor(rows$variable, shown)
+  ggplot2::ggplot(rows, ggplot2::aes(.data$estimate, .data$alternative)) +
+    ggplot2::geom_pointrange(ggplot2::aes(
+      xmin = .data$conf.low, xmax = .data$conf.high, colour = .data$kind, shape = .data$kind
+    )) +
+    ggplot2::scale_colour_manual(
+      values = stats::setNames(palette_of[c("data", "posterior", "prior")], kinds)
+    ) +
+    ggplot2::facet_wrap("variable", scales = "free_x") +
+    ggplot2::labs(
+      x = paste("Posterior mean and", format_percent(x$level), "interval"), y = "Prior",
+      colour = NULL, shape = NULL
+    )
+}

@@ -1,0 +1,142 @@
+#' What changes under other priors
+#'
+#' Answers "is this sensitive to the prior?" without refitting. For each alternative prior it gives
+#' an *estimate* of what changes and, apart from that, a *bound* on the total variation between the
+#' two posteriors.
+#'
+#' @section The estimate:
+#' The draws are reweighted by the ratio of the priors, with Pareto smoothing. It is not `reliable`,
+#' and you should refit, when
+#'
+#' * `pareto_k` is above 0.7 (less for few draws), or under 100 effective draws are left (a quarter,
+#'   of fewer than 400). Weights that are equal at the top have `pareto_k` 0;
+#' * the ratio grows so fast beyond the draws that, were the posterior normal, the weights would
+#'   have a Pareto shape above 0.45. From 0.5 their variance is infinite;
+#' * the alternative has mass where the prior has none.
+#'
+#' With `refit`, both sets of draws are pooled instead, by bridge sampling. A variable's marginal
+#' `tv` is estimated from about \eqn{1.5 n^{1/3}} bins of equal mass. An alternative is flagged as
+#' `sensitive` when that is above 0.1 for some variable, as a shift of a quarter of a standard
+#' deviation would make it.
+#'
+#' @section The bound:
+#' It is the least of the bounds of [tv_bound()] over regions where the ratio of the priors lies
+#' between two of its values in the draws. The ranks of those values come from a list that is fixed
+#' beforehand, and the confidence limits for the mass outside share `1 - mc_level` among the whole
+#' list. So the bound holds with probability `mc_level`, whichever region is chosen. That is exact
+#' for independent draws; for autocorrelated or weighted ones it rests on their estimated effective
+#' number. It cannot fall below a few divided by that number.
+#'
+#' The range of the ratio outside the region is exact for the named families of [dr_separation()].
+#' For other priors it comes from a search, in up to 8 variables, and `exact` is `FALSE`.
+#'
+#' Draws cannot certify an alternative whose ratio to the prior is unbounded, such as a wider or a
+#' shifted normal: its bound is 1. Draws made under that alternative, given as `refit`, can.
+#'
+#' @section The standard panel:
+#' Without `alternative`, every prior is made half as wide, twice as wide, and shifted by its scale
+#' either way. Positive and bounded families change in the same spirit and keep their support. A
+#' [log_density()] is raised to the powers 4 and 1/4, and is not shifted.
+#'
+#' @section A Dirichlet process:
+#' Two such posteriors are in general mutually singular, so they are compared on what is observed,
+#' with no simulation. `tv` and `bound` concern the probabilities of the cells that `breaks` make.
+#' The variables are the distribution function at each break, whose `tv` is exact, and the mean,
+#' whose `tv` is taken on a grid. The standard panel multiplies and divides the concentration by 4,
+#' and shifts the base either way.
+#'
+#' @inheritParams dr_breakdown
+#' @inheritParams dp_mean
+#' @param x Posterior draws, as for [dr_breakdown()], or a `dp`.
+#' @param alternative Another prior in the form of `prior`, in which variables left out keep theirs,
+#'   or a named list of several. For a `dp`: a [dp_prior()], a concentration, or a list of those.
+#' @param prior The prior that the draws were made under: a list of distributions named by variable
+#'   (`b` stands for `b[1]`, `b[2]` and so on), or a [log_density()] that takes one draw of all the
+#'   variables, with their names.
+#' @param refit Draws made under the alternative, or a list of them named by alternative.
+#' @param above,below Single numbers that state a claim, as in [dr_breakdown()].
+#' @param variable The names of the variables to report on, or `NULL` for all.
+#' @param breaks For a `dp`: increasing numbers. The default is the quartiles of the data.
+#' @param keep_draws `TRUE` to keep the reweighted draws.
+#' @returns An object with these methods and fields:
+#' * `summary()`: a row for each `alternative`, with the estimated `tv`, the `bound`, the
+#'   `local_separation` over the central `level` of the posterior, `pareto_k`, `reliable`,
+#'   `sensitive` and `exact`.
+#' * `tidy()`: a row for each `alternative` and `variable`, with the estimate columns under it, the
+#'   `shift` of the mean in posterior standard deviations, the marginal `tv`, and the `probability`
+#'   of the claim if there is one. `$baseline` has the same under the original prior.
+#' * `plot()`: each variable's interval under each prior.
+#' * `$contributions`: the estimated `tv` when each changed prior is changed alone.
+#' * `$regions`: the ends of the log prior ratio on each bound's region, and the limit `outside` for
+#'   the posterior mass beyond it.
+#' * `$draws`: with `keep_draws`, a list of weighted draws.
+#' @examples
+#' # A normal mean: 25 observations average 1, under the prior N(0, 10^2)
+#' draws <- cbind(mu = rnorm(4000, 25 / 25.01, sqrt(1 / 25.01)))
+#' prior_sensitivity(draws, list(mu = dist_normal(0, 1)), prior = list(mu = dist_normal(0, 10)))
+#'
+#' post <- dp_posterior(rivers, dp_prior(5, dist_lognormal(6, 1)))
+#' tidy(prior_sensitivity(post, dp_prior(20, dist_exponential(1 / 300))))
+#' @export
+prior_sensitivity <- function(x, alternative = NULL, prior = NULL, refit = NULL, level = 0.95,
+                              mc_level = 0.95, variable = NULL, above = NULL, below = NULL,
+                              breaks = NULL, keep_draws = FALSE) {
+  call <- environment()
+  check_that(x, !is.null(x), "posterior draws or a `dp`", "x", call)
+  settings <- list(
+    host = new_host(getOption("mc.cores", 2L)), call = call, level = check_fraction(level),
+    mc_level = check_fraction(mc_level), variable = variable,
+    claim = read_claim(above, below, call), keep_draws = check_flag(keep_draws)
+  )
+  result <- in_core(if (inherits(x, "dp")) {
+    check_unused(list(prior = prior, refit = refit), "a `dp`, whose prior is known", call)
+    compare_processes(x, alternative, breaks, settings)
+  } else {
+    check_unused(list(breaks = breaks), "draws", call)
+    compare_priors(x, alternative, prior, refit, settings)
+  })
+  new_sensitivity(result$baseline, result$comparisons, settings)
+}
+
+check_unused <- function(arguments, context, call) {
+  given <- names(Filter(Negate(is.null), arguments))
+  if (length(given) > 0) {
+    refuse("{.arg {given}} must be left out for {context}.", call)
+  }
+}
+
+# Each comparison has an `overall` row, its `variables`, and perhaps `notes`, `contributions`, a
+# `region` and `draws`.
+new_sensitivity <- function(baseline, comparisons, settings) {
+  stack <- function(field) {
+    rows <- lapply(comparisons, function(comparison) {
+      if (!is.null(comparison[[field]])) new_estimates(comparison[[field]])
+    })
+    vctrs::vec_rbind(!!!rows, .names_to = "alternative")
+  }
+  overall <- stack("overall")
+  overall$sensitive <- unname(vapply(comparisons, function(comparison) {
+    any(comparison$variables$tv > 0.1, na.rm = TRUE)
+  }, logical(1)))
+  notes <- lapply(comparisons, `[[`, "notes")
+  grouped <- split(rep(names(notes), lengths(notes)), as.character(unlist(notes)))
+  structure(
+    list(
+      overall = overall[c(setdiff(names(overall), "exact"), "exact")],
+      variables = stack("variables"), baseline = new_estimates(baseline),
+      contributions = stack("contributions"), regions = stack("region"),
+      draws = if (settings$keep_draws) lapply(comparisons, `[[`, "draws"),
+      notes = paste0(vapply(grouped, toString, ""), ": ", names(grouped), recycle0 = TRUE),
+      level = settings$level, mc_level = settings$mc_level
+    ),
+    class = "prior_sensitivity"
+  )
+}
+
+# The names of a list of alternatives, with any gaps filled.
+alternative_names <- function(alternatives) {
+  fallback <- paste0(
+    "alternative", if (length(alternatives) > 1) paste0("_", seq_along(alternatives))
+  )
+  make.unique(ifelse(rlang::have_name(alternatives), rlang::names2(alternatives), fallback))
+}
