@@ -122,9 +122,11 @@ joint_ratio <- function(prior, alternative, values, settings) {
   }
   logs <- if (!is.null(survey$look)) survey$look(survey$points)
   list(
-    terms = function(values) cbind(
-      joint = sides[[2]]$on_draws(values) - sides[[1]]$on_draws(values)
-    ),
+    terms = function(values) {
+      cbind(
+        joint = sides[[2]]$on_draws(values) - sides[[1]]$on_draws(values)
+      )
+    },
     extremes = if (is.null(logs)) c(-Inf, Inf) else survey$extremes, exact = is.null(logs),
     escapes = any(
       logs$ratio == Inf & logs$logs[, 2] > survey$frames[[2]]$peak - 10, na.rm = TRUE
@@ -147,9 +149,11 @@ as_joint_density <- function(prior, values, call) {
     fn <- in_batches(prior$fn, values, prior$arg, call)
   } else {
     box[match(names(prior), colnames(values)), ] <- t(vapply(prior, law_ends, double(2)))
-    fn <- function(x) Reduce(
-      `+`, Map(function(law, name) law_log_density(law, x[, name]), prior, names(prior))
-    )
+    fn <- function(x) {
+      Reduce(
+        `+`, Map(function(law, name) law_log_density(law, x[, name]), prior, names(prior))
+      )
+    }
   }
   named <- function(x) fn(`colnames<-`(x, colnames(values)))
   on_draws <- function(x) {

@@ -99,9 +99,11 @@ test_that("log densities agree with distributions, whatever their constants", {
   set.seed(6)
   draws <- cbind(normal_chain(c(1, 0.1)), tau = rgamma(4000, 50, 50))
   named <- prior_sensitivity(draws, prior_on_mu(0, 1), prior_on_mu(0, 10))
-  density <- function(sd, shift) log_density(
-    function(x) dnorm(x[["mu"]], 0, sd, log = TRUE) + shift
-  )
+  density <- function(sd, shift) {
+    log_density(
+      function(x) dnorm(x[["mu"]], 0, sd, log = TRUE) + shift
+    )
+  }
   joint <- prior_sensitivity(draws, density(1, 1000), density(10, -1000))
   expect_equal(summary(joint)[2:7], summary(named)[2:7], ignore_attr = TRUE, tolerance = 1e-6)
   expect_equal(tidy(joint)$estimate, tidy(named)$estimate)

@@ -129,9 +129,11 @@ test_that("posteriors have the separation of their priors", {
     log_range_of(dist_gamma(2 + 3 * n, 1 + n), dist_gamma(5 + 3 * n, 2 + n), c(1, 4)),
     rep(log_range_of(dist_gamma(2, 1), dist_gamma(5, 2), c(1, 4)), 3)
   )
-  posterior <- function(mean, sd) dist_normal(
-    (mean / sd^2 + n) / (1 / sd^2 + n), (1 / sd^2 + n)^-0.5
-  )
+  posterior <- function(mean, sd) {
+    dist_normal(
+      (mean / sd^2 + n) / (1 / sd^2 + n), (1 / sd^2 + n)^-0.5
+    )
+  }
   expect_within(separation_of(posterior(0, 1), posterior(1, 2), c(-1, 2)), 6.703437568, 1e-8)
 })
 
