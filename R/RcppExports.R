@@ -121,6 +121,34 @@ cpp_multivariate_normal <- function(key, count, mean, covariance) {
     .Call(`_bnprobust_cpp_multivariate_normal`, key, count, mean, covariance)
 }
 
+cpp_fit_mixture <- function(host, key, model, data, concentration, plan) {
+    .Call(`_bnprobust_cpp_fit_mixture`, host, key, model, data, concentration, plan)
+}
+
+cpp_predict_mixture <- function(host, key, model, draws, points, cumulative, alpha) {
+    .Call(`_bnprobust_cpp_predict_mixture`, host, key, model, draws, points, cumulative, alpha)
+}
+
+cpp_classify <- function(host, model, draws, shares, points) {
+    .Call(`_bnprobust_cpp_classify`, host, model, draws, shares, points)
+}
+
+cpp_summarise_partitions <- function(host, key, labels, binder) {
+    .Call(`_bnprobust_cpp_summarise_partitions`, host, key, labels, binder)
+}
+
+cpp_similarity <- function(host, labels, rows) {
+    .Call(`_bnprobust_cpp_similarity`, host, labels, rows)
+}
+
+cpp_cluster_count_prior <- function(host, concentration, n) {
+    .Call(`_bnprobust_cpp_cluster_count_prior`, host, concentration, n)
+}
+
+cpp_concentration_nodes <- function(concentration, n) {
+    .Call(`_bnprobust_cpp_concentration_nodes`, concentration, n)
+}
+
 cpp_posterior_ranges <- function(host, values, weights, separations, alpha) {
     .Call(`_bnprobust_cpp_posterior_ranges`, host, values, weights, separations, alpha)
 }

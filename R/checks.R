@@ -60,6 +60,29 @@ check_dots_unused <- function(..., call = caller_env()) {
   }
 }
 
+check_format <- function(x, known, arg, call) {
+  if (!identical(x$format, known)) {
+    refuse("{.arg {arg}} has format {describe(x$format)}, so it needs a newer bnprobust.", call)
+  }
+}
+
+# `things` is the plural of what is indexed.
+check_index <- function(x, size, labels, call, arg, things) {
+  rule <- paste("an index into", size, things)
+  check_that(x, !is.factor(x) && (!is.logical(x) || length(x) == size), rule, arg, call)
+  withCallingHandlers(
+    vctrs::vec_as_location(unname(c(x)), size, labels, missing = "error"),
+    error = function(error) refuse("{.arg {arg}} must be {rule}.", call, parent = error)
+  )
+}
+
+check_unused <- function(arguments, context, call) {
+  given <- names(Filter(Negate(is.null), arguments))
+  if (length(given) > 0) {
+    refuse("{.arg {given}} must be left out for {context}.", call)
+  }
+}
+
 # `cells` counts doubles.
 check_size <- function(cells, call = caller_env()) {
   limit <- getOption("bnprobust.max_bytes", 4e9)

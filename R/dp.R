@@ -87,9 +87,7 @@ new_dp <- function(concentration, base, atoms = NULL, counts = double(), units =
 
 check_dp <- function(x, allow_empty = FALSE, arg = caller_arg(x), call = caller_env()) {
   check_that(x, inherits(x, "dp"), "a result of `dp_prior()` or `dp_posterior()`", arg, call)
-  if (!identical(x$format, dp_format)) {
-    refuse("{.arg {arg}} has format {describe(x$format)}, so it needs a newer bnprobust.", call)
-  }
+  check_format(x, dp_format, arg, call)
   if (!allow_empty && x$concentration == 0 && is.null(x$atoms)) {
     refuse(c(
       "{.arg {arg}} must have data or a positive concentration, but has neither.",

@@ -132,15 +132,29 @@ smooth_ratio <- function(log_ratio, draws) {
   share <- ratio_efficiency(log_ratio, draws)
   k <- Inf
   if (sum(finite) >= 25) {
-    # Equal weights at the top, as under a truncation, have no tail to fit: posterior warns.
     relative <- round(log_ratio[finite] - max(log_ratio), 11)
+    tied <- length(unique(relative)) < length(relative) / 20
+    # Equal weights at the top, as under a truncation, have no tail to fit: posterior warns.
     fit <- suppressWarnings(posterior::pareto_smooth(
-      relative, r_eff = share, are_log_weights = TRUE, return_k = TRUE, verbose = FALSE
+      if (tied) fill_steps(relative) else relative,
+      r_eff = share, are_log_weights = TRUE, return_k = TRUE, verbose = FALSE
     ))
     k <- fit$diagnostics$khat
-    if (is.finite(k)) log_ratio[finite] <- fit$x else k <- if (sum(relative == 0) > 5) 0 else Inf
+    # Smoothing would give tied draws different weights.
+    if (is.finite(k) && !tied) log_ratio[finite] <- fit$x
+    if (!is.finite(k)) k <- if (sum(relative == 0) > 5) 0 else Inf
   }
   list(weights = tilt(weights_of(draws), log_ratio), k = k, share = share)
+}
+
+# A Pareto tail cannot be fitted to a few repeated values, so this joins their steps by ramps.
+fill_steps <- function(x) {
+  runs <- rle(sort(x))
+  if (length(runs$values) == 1) {
+    return(x)
+  }
+  middles <- cumsum(runs$lengths) - (runs$lengths - 1) / 2
+  stats::approx(middles, runs$values, seq_along(x), rule = 2)$y
 }
 
 # Why reweighting cannot be trusted, or NULL.

@@ -68,6 +68,9 @@ print.prior_sensitivity <- function(x, ...) {
 plot.prior_sensitivity <- function(x, variable = NULL, ...) {
   check_dots_unused(...)
   known <- x$baseline$variable
+  if (!is.null(x$concentrations) && is.null(variable) && "n_clusters" %in% known) {
+    return(plot_concentrations(x))
+  }
   shown <- if (is.null(variable)) {
     utils::head(known, 12)
   } else {
@@ -78,9 +81,7 @@ plot.prior_sensitivity <- function(x, variable = NULL, ...) {
     data.frame(alternative = priors[length(priors)], x$baseline), x$variables
   )
   rows <- rows[rows$variable %in% shown & !is.na(rows$estimate), ]
-  kinds <- c("Original prior", "Alternative", "Unreliable: refit")
-  reliable <- x$overall$reliable[match(rows$alternative, x$overall$alternative)]
-  rows$kind <- factor(kinds[ifelse(is.na(reliable), 1, 3 - reliable)], kinds)
+  rows$kind <- prior_kinds(x$overall$reliable[match(rows$alternative, x$overall$alternative)])
   rows$alternative <- factor(
     rows$alternative, c(rev(x$overall$alternative), priors[length(priors)])
   )
@@ -89,12 +90,21 @@ plot.prior_sensitivity <- function(x, variable = NULL, ...) {
     ggplot2::geom_pointrange(ggplot2::aes(
       xmin = .data$conf.low, xmax = .data$conf.high, colour = .data$kind, shape = .data$kind
     )) +
-    ggplot2::scale_colour_manual(
-      values = stats::setNames(palette_of[c("data", "posterior", "prior")], kinds)
-    ) +
+    prior_colours() +
     ggplot2::facet_wrap("variable", scales = "free_x") +
     ggplot2::labs(
       x = paste("Posterior mean and", format_percent(x$level), "interval"), y = "Prior",
       colour = NULL, shape = NULL
     )
+}
+
+# `reliable` is missing for the original prior.
+prior_kinds <- function(reliable) {
+  kinds <- c("Original prior", "Alternative", "Unreliable: refit")
+  factor(kinds[ifelse(is.na(reliable), 1, 3 - reliable)], kinds)
+}
+
+prior_colours <- function() {
+  colours <- palette_of[c("data", "posterior", "prior")]
+  ggplot2::scale_colour_manual(values = stats::setNames(colours, levels(prior_kinds(NA))))
 }

@@ -45,9 +45,15 @@
 #' whose `tv` is taken on a grid. The standard panel multiplies and divides the concentration by 4,
 #' and shifts the base either way.
 #'
+#' @section A mixture:
+#' An alternative is a concentration or a hyperprior, and a vector or list gives several. The
+#' default is the concentration's posterior median times 1/4, 1/2, 2 and 4. Draws are reweighted by
+#' their number of clusters, with the concentration integrated out, and `plot()` shows that number
+#' against the concentration. For a density under an alternative, give it to [predict.dp_mixture()].
+#'
 #' @inheritParams dr_breakdown
 #' @inheritParams dp_mean
-#' @param x Posterior draws, as for [dr_breakdown()], or a `dp`.
+#' @param x Posterior draws, as for [dr_breakdown()], a `dp`, or a `dp_mixture`.
 #' @param alternative Another prior in the form of `prior`, in which variables left out keep theirs,
 #'   or a named list of several. For a `dp`: a [dp_prior()], a concentration, or a list of those.
 #' @param prior The prior that the draws were made under: a list of distributions named by variable
@@ -91,23 +97,19 @@ prior_sensitivity <- function(x, alternative = NULL, prior = NULL, refit = NULL,
   result <- in_core(if (inherits(x, "dp")) {
     check_unused(list(prior = prior, refit = refit), "a `dp`, whose prior is known", call)
     compare_processes(x, alternative, breaks, settings)
+  } else if (inherits(x, "dp_mixture")) {
+    check_unused(list(prior = prior, breaks = breaks), "a mixture", call)
+    compare_concentrations(x, alternative, refit, settings)
   } else {
     check_unused(list(breaks = breaks), "draws", call)
     compare_priors(x, alternative, prior, refit, settings)
   })
-  new_sensitivity(result$baseline, result$comparisons, settings)
-}
-
-check_unused <- function(arguments, context, call) {
-  given <- names(Filter(Negate(is.null), arguments))
-  if (length(given) > 0) {
-    refuse("{.arg {given}} must be left out for {context}.", call)
-  }
+  new_sensitivity(result$baseline, result$comparisons, result$concentrations, settings)
 }
 
 # Each comparison has an `overall` row, its `variables`, and perhaps `notes`, `contributions`, a
 # `region` and `draws`.
-new_sensitivity <- function(baseline, comparisons, settings) {
+new_sensitivity <- function(baseline, comparisons, concentrations, settings) {
   stack <- function(field) {
     rows <- lapply(comparisons, function(comparison) {
       if (!is.null(comparison[[field]])) new_estimates(comparison[[field]])
@@ -127,7 +129,7 @@ new_sensitivity <- function(baseline, comparisons, settings) {
       contributions = stack("contributions"), regions = stack("region"),
       draws = if (settings$keep_draws) lapply(comparisons, `[[`, "draws"),
       notes = paste0(vapply(grouped, toString, ""), ": ", names(grouped), recycle0 = TRUE),
-      level = settings$level, mc_level = settings$mc_level
+      concentrations = concentrations, level = settings$level, mc_level = settings$mc_level
     ),
     class = "prior_sensitivity"
   )

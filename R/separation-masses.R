@@ -10,7 +10,9 @@ mass_pair <- function(host, f, g) {
   part <- function(side, on) if (is.null(on)) side else list(p = side$p[on], log = side$log)
   list(
     exact = TRUE,
-    check = function(on) if (!is.null(on)) check_index(on, size, f$labels, host$call),
+    check = function(on) {
+      if (!is.null(on)) unique(check_index(on, size, f$labels, host$call, "on", "masses"))
+    },
     log_range = function(on) cpp_mass_log_range(host, part(f, on), part(g, on)),
     distance = function() min(1, sum(abs(shares[, 1] - shares[, 2])) / 2),
     evidence = function(on) {
@@ -72,13 +74,4 @@ align_masses <- function(f, g, call) {
     p <- side$p[match(labels, side$labels)]
     list(p = replace(p, is.na(p), if (side$log) -Inf else 0), log = side$log, labels = labels)
   })
-}
-
-check_index <- function(on, size, labels, call) {
-  rule <- paste("an index into", size, "masses")
-  check_that(on, !is.factor(on) && (!is.logical(on) || length(on) == size), rule, "on", call)
-  withCallingHandlers(
-    unique(vctrs::vec_as_location(unname(c(on)), size, labels, missing = "error")),
-    error = function(error) refuse("{.arg on} must be {rule}.", call, parent = error)
-  )
 }

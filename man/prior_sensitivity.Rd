@@ -19,7 +19,7 @@ prior_sensitivity(
 )
 }
 \arguments{
-\item{x}{Posterior draws, as for \code{\link[=dr_breakdown]{dr_breakdown()}}, or a \code{dp}.}
+\item{x}{Posterior draws, as for \code{\link[=dr_breakdown]{dr_breakdown()}}, a \code{dp}, or a \code{dp_mixture}.}
 
 \item{alternative}{Another prior in the form of \code{prior}, in which variables left out keep theirs,
 or a named list of several. For a \code{dp}: a \code{\link[=dp_prior]{dp_prior()}}, a concentration, or a list of those.}
@@ -111,6 +111,14 @@ with no simulation. \code{tv} and \code{bound} concern the probabilities of the 
 The variables are the distribution function at each break, whose \code{tv} is exact, and the mean,
 whose \code{tv} is taken on a grid. The standard panel multiplies and divides the concentration by 4,
 and shifts the base either way.
+}
+
+\section{A mixture}{
+
+An alternative is a concentration or a hyperprior, and a vector or list gives several. The
+default is the concentration's posterior median times 1/4, 1/2, 2 and 4. Draws are reweighted by
+their number of clusters, with the concentration integrated out, and \code{plot()} shows that number
+against the concentration. For a density under an alternative, give it to \code{\link[=predict.dp_mixture]{predict.dp_mixture()}}.
 }
 
 \examples{

@@ -383,6 +383,99 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fit_mixture
+Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::NumericMatrix& data, SEXP concentration, const Rcpp::List& plan);
+RcppExport SEXP _bnprobust_cpp_fit_mixture(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP dataSEXP, SEXP concentrationSEXP, SEXP planSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type concentration(concentrationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_mixture(host, key, model, data, concentration, plan));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_predict_mixture
+Rcpp::List cpp_predict_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& points, bool cumulative, double alpha);
+RcppExport SEXP _bnprobust_cpp_predict_mixture(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP, SEXP cumulativeSEXP, SEXP alphaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< bool >::type cumulative(cumulativeSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_predict_mixture(host, key, model, draws, points, cumulative, alpha));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_classify
+Rcpp::NumericMatrix cpp_classify(const Rcpp::List& host, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& shares, const Rcpp::NumericMatrix& points);
+RcppExport SEXP _bnprobust_cpp_classify(SEXP hostSEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP sharesSEXP, SEXP pointsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_classify(host, model, draws, shares, points));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_summarise_partitions
+Rcpp::List cpp_summarise_partitions(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::IntegerMatrix& labels, bool binder);
+RcppExport SEXP _bnprobust_cpp_summarise_partitions(SEXP hostSEXP, SEXP keySEXP, SEXP labelsSEXP, SEXP binderSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< bool >::type binder(binderSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise_partitions(host, key, labels, binder));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_similarity
+Rcpp::NumericMatrix cpp_similarity(const Rcpp::List& host, const Rcpp::IntegerMatrix& labels, const Rcpp::IntegerVector& rows);
+RcppExport SEXP _bnprobust_cpp_similarity(SEXP hostSEXP, SEXP labelsSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_similarity(host, labels, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cluster_count_prior
+std::vector<double> cpp_cluster_count_prior(const Rcpp::List& host, SEXP concentration, int n);
+RcppExport SEXP _bnprobust_cpp_cluster_count_prior(SEXP hostSEXP, SEXP concentrationSEXP, SEXP nSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type concentration(concentrationSEXP);
+    Rcpp::traits::input_parameter< int >::type n(nSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cluster_count_prior(host, concentration, n));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_concentration_nodes
+Rcpp::NumericMatrix cpp_concentration_nodes(SEXP concentration, int n);
+RcppExport SEXP _bnprobust_cpp_concentration_nodes(SEXP concentrationSEXP, SEXP nSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type concentration(concentrationSEXP);
+    Rcpp::traits::input_parameter< int >::type n(nSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_concentration_nodes(concentration, n));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_posterior_ranges
 Rcpp::NumericMatrix cpp_posterior_ranges(const Rcpp::List& host, const Rcpp::NumericMatrix& values, SEXP weights, const std::vector<double>& separations, double alpha);
 RcppExport SEXP _bnprobust_cpp_posterior_ranges(SEXP hostSEXP, SEXP valuesSEXP, SEXP weightsSEXP, SEXP separationsSEXP, SEXP alphaSEXP) {
@@ -592,6 +685,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_law_log_density", (DL_FUNC) &_bnprobust_cpp_law_log_density, 2},
     {"_bnprobust_cpp_law_sample", (DL_FUNC) &_bnprobust_cpp_law_sample, 4},
     {"_bnprobust_cpp_multivariate_normal", (DL_FUNC) &_bnprobust_cpp_multivariate_normal, 4},
+    {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 6},
+    {"_bnprobust_cpp_predict_mixture", (DL_FUNC) &_bnprobust_cpp_predict_mixture, 7},
+    {"_bnprobust_cpp_classify", (DL_FUNC) &_bnprobust_cpp_classify, 5},
+    {"_bnprobust_cpp_summarise_partitions", (DL_FUNC) &_bnprobust_cpp_summarise_partitions, 4},
+    {"_bnprobust_cpp_similarity", (DL_FUNC) &_bnprobust_cpp_similarity, 3},
+    {"_bnprobust_cpp_cluster_count_prior", (DL_FUNC) &_bnprobust_cpp_cluster_count_prior, 3},
+    {"_bnprobust_cpp_concentration_nodes", (DL_FUNC) &_bnprobust_cpp_concentration_nodes, 2},
     {"_bnprobust_cpp_posterior_ranges", (DL_FUNC) &_bnprobust_cpp_posterior_ranges, 5},
     {"_bnprobust_cpp_breakdown", (DL_FUNC) &_bnprobust_cpp_breakdown, 2},
     {"_bnprobust_cpp_family_log_ranges", (DL_FUNC) &_bnprobust_cpp_family_log_ranges, 5},

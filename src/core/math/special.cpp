@@ -37,6 +37,13 @@ double log_add(double a, double b) {
 
 double log_gamma(double x) { return bm::lgamma(x, Policy()); }
 
+double log_rising(double x, double k) {
+  if (k == 0) return 0;
+  if (x < 15) return log_gamma(x + k) - log_gamma(x);
+  return k * (std::log(x + k) - 1) + (x - 0.5) * std::log1p(k / x) + stirling_remainder(x + k) -
+         stirling_remainder(x);
+}
+
 double log_gamma_half_step(double x) { return -std::log(bm::tgamma_delta_ratio(x, 0.5, Policy())); }
 
 double log_poisson_term(double k, double mean, double log_mean) {

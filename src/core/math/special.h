@@ -20,6 +20,8 @@ inline Tail opposite(Tail tail) { return tail == Tail::lower ? Tail::upper : Tai
 // log(exp(a) + exp(b)).
 double log_add(double a, double b);
 double log_gamma(double x);
+// log(Gamma(x + k) / Gamma(x)), free of cancellation at large x.
+double log_rising(double x, double k);
 // log(Gamma(x + 1/2) / Gamma(x)).
 double log_gamma_half_step(double x);
 // log(mean^k * exp(-mean) / Gamma(k + 1)) for real k >= 0, free of cancellation at large k.

@@ -16,14 +16,19 @@ struct Stopped {};
 void Host::checkpoint() {
   if (stopping_.load(std::memory_order_relaxed)) throw Stopped();
   if (std::this_thread::get_id() != owner_ || Clock::now() < next_report_) return;
-  report_(static_cast<double>(finished_) / total_);
+  report_(std::min(1.0, std::max<double>(finished_, advanced_ * 1e-6) / total_));
   next_report_ = Clock::now() + kReportEvery;
+}
+
+void Host::advance(double fraction) {
+  advanced_ += static_cast<std::size_t>(fraction * 1e6);
+  checkpoint();
 }
 
 void Host::run(std::size_t count, double nanoseconds, const Task& task) {
   if (count == 0) return;
   total_ = count;
-  finished_ = 0;
+  finished_ = advanced_ = 0;
   std::atomic<std::size_t> next{0};
   const auto work = [&] {
     try {

@@ -25,6 +25,8 @@ class Host {
 
   // Long tasks call this now and then, from any thread. It throws once the work is to stop.
   void checkpoint();
+  // A checkpoint that also says what fraction of one task has been done since the last.
+  void advance(double fraction);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -35,7 +37,8 @@ class Host {
   std::thread::id owner_ = std::this_thread::get_id();
   Clock::time_point next_report_ = Clock::now() + kReportEvery;
   std::atomic<bool> stopping_{false};
-  std::atomic<std::size_t> finished_{0};
+  // Whole tasks, and millionths of a task that were reported through advance().
+  std::atomic<std::size_t> finished_{0}, advanced_{0};
   std::size_t total_ = 1;
 };
 

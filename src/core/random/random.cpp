@@ -118,6 +118,12 @@ void Random::gamma(double shape, std::size_t count, double* out) {
   }
 }
 
+double Random::gamma(double shape) {
+  double variate;
+  gamma(shape, 1, &variate);
+  return std::max(variate, 1e-300);
+}
+
 void Random::count_weights(const double* counts, std::size_t atoms, double* out) {
   if (!kernels().small_count_weights(&state_, counts, atoms, kSmallCount, out)) return;
 

@@ -28,6 +28,10 @@ class Random {
   // lowers them on the scale that suits it.
   void raised_gamma(const double* shape, std::size_t count, double* out);
   void gamma(double shape, std::size_t count, double* out);
+  // One variate, kept above 0 so that it can divide.
+  double gamma(double shape);
+  // Below `count`.
+  std::size_t index(std::size_t count) { return static_cast<std::size_t>(uniform() * count); }
 
   // kLanes Gamma(count) variates for each atom, side by side. Counts are whole and positive.
   void count_weights(const double* counts, std::size_t atoms, double* out);

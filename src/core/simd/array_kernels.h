@@ -45,6 +45,17 @@ Range range(const double* x, std::size_t count) {
   return {low + gap, high + gap};
 }
 
+std::size_t count_equal(const int* x, const int* y, std::size_t count) {
+  SingleBits matches = {};
+  std::size_t i = 0, sum = 0;
+  for (; i + 2 * kWidth <= count; i += 2 * kWidth) {
+    matches = load<SingleBits>(x + i) == load<SingleBits>(y + i) ? matches + 1 : matches;
+  }
+  for (std::size_t lane = 0; lane < 2 * kWidth; ++lane) sum += matches[lane];
+  for (; i < count; ++i) sum += x[i] == y[i];
+  return sum;
+}
+
 double dot(const double* x, const double* y, std::size_t count) {
   Real even = {}, odd = {};
   std::size_t i = 0;

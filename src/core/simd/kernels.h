@@ -30,6 +30,36 @@ struct Range {
   double least, greatest;
 };
 
+// A block holds kGenerators observations, one coordinate after another.
+constexpr std::size_t kMostFullDimensions = 100;
+
+// The centre and spread of a density. If `diagonal`, `factor` has the inverse variances. Otherwise
+// it has the rows of the lower Cholesky factor, with its diagonal inverted.
+struct Ellipse {
+  std::size_t dimension;
+  bool diagonal;
+  const double *centre, *factor;
+};
+
+// A log density is constant + power * log(1 + slope * squared distance).
+struct StudentTerms {
+  double constant, power, slope;
+};
+
+// Observations whose label is `label` are members of the cluster, and are judged by the rest of it.
+// `offset` is added to the results: [0] for the others, [1] for members.
+struct BlockQuery {
+  const double *block, *labels;
+  double label, offset[2];
+};
+
+// A row of kGenerators log weights for each option, and the weights relative to `reference`.
+struct ChoiceTable {
+  const double* logs;
+  double *weights, *reference;
+  std::size_t rows;
+};
+
 struct Kernels {
   const char* name;
 
@@ -57,6 +87,7 @@ struct Kernels {
   double (*sum)(const double* x, std::size_t count);
   // Both ends are NaN if any element is.
   Range (*range)(const double* x, std::size_t count);
+  std::size_t (*count_equal)(const int* x, const int* y, std::size_t count);
   double (*dot)(const double* x, const double* y, std::size_t count);
   // sums[k] = the sum of mass * ((x - centre) / radius)^(k + 1), for k below kPowerSums.
   void (*power_sums)(const double* x, const double* mass, std::size_t count, double centre,
@@ -71,6 +102,14 @@ struct Kernels {
   // The same with a shape a row, less log(Gamma(shape)).
   void (*add_coordinates)(const double* x, const double* shape, std::size_t rows,
                           SimplexTotals totals);
+
+  void (*normal_logs)(const Ellipse& ellipse, double constant, const double* block, double* out);
+  // `terms` has two elements, like the query's offsets.
+  void (*student_logs)(const Ellipse& ellipse, const StudentTerms* terms, const BlockQuery& query,
+                       double* out);
+  // Picks a row for each lane. Only the `changed` rows have new logs; none means all.
+  void (*choose_rows)(const ChoiceTable& table, const std::size_t* changed, std::size_t changes,
+                      const double* uniform, double* chosen);
 };
 
 // The widest path that this processor has, or the one that BNPROBUST_SIMD names.

@@ -4,6 +4,7 @@
 #include "vector_math.h"
 #include "array_kernels.h"
 #include "dirichlet_kernels.h"
+#include "mixture_kernels.h"
 #include "random_kernels.h"
 // clang-format on
 
@@ -19,8 +20,12 @@ constexpr Kernels kTable = {kName,
                             scale,
                             sum,
                             range,
+                            count_equal,
                             dot,
                             power_sums,
                             dirichlet_rows,
                             add_coordinate,
-                            add_coordinates};
+                            add_coordinates,
+                            normal_logs,
+                            student_logs,
+                            choose_rows};

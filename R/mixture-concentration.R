@@ -1,0 +1,78 @@
+#' The prior number of clusters
+#'
+#' `dp_n_clusters()` gives its exact prior distribution: observation \eqn{i + 1} opens a cluster
+#' with probability \eqn{c / (c + i)}, independently of the others. A hyperprior is integrated out
+#' by quadrature. `dp_concentration()` finds the concentration under which a given number is
+#' expected.
+#'
+#' @param n The number of observations, a whole number.
+#' @inheritParams dp_mixture
+#' @param clusters A numeric vector of expected numbers of clusters, strictly between 1 and `n`.
+#' @returns `dp_n_clusters()`: a data frame with `k`, from 1 to `n`, and its `probability`.
+#'   Probabilities below `1e-280` may be given as 0. `dp_concentration()`: a numeric vector.
+#' @examples
+#' head(dp_n_clusters(82, concentration = 1), 10)
+#' dp_concentration(82, clusters = c(3, 5, 10))
+#' @export
+dp_n_clusters <- function(n, concentration) {
+  n <- check_count(n)
+  check_size(4 * n)
+  law <- concentration_law(concentration, "concentration", environment())
+  new_estimates(
+    list(k = seq_len(n), probability = in_core(cpp_cluster_count_prior(new_host(1), law, n)))
+  )
+}
+
+#' @rdname dp_n_clusters
+#' @export
+dp_concentration <- function(n, clusters) {
+  n <- check_count(n, least = 2)
+  wanted <- check_numbers(clusters, 1, n)
+  if (any(wanted %in% c(1, n))) {
+    refuse("{.arg clusters} must be strictly between 1 and {n}, not at either end.", environment())
+  }
+  # The closed form cancels once the concentration is far above n.
+  further <- function(c) if (c > n) {
+    sum(c / (c + seq_len(n - 1)))
+  } else {
+    c * (digamma(c + n) - digamma(c + 1))
+  }
+  vapply(wanted, function(k) {
+    exp(
+      stats::uniroot(
+        function(t) 1 + further(exp(t)) - k, c(-5, 3), extendInt = "upX", tol = 1e-13
+      )$root
+    )
+  }, double(1))
+}
+
+concentration_law <- function(x, arg, call) {
+  rule <- "a number from 1e-100 to 1e12, or a distribution of positive numbers"
+  single <- function() is_distribution(x) && length(x) == 1 && is_law(x)
+  check_that(x, (is_number(x) && x >= 1e-100 && x <= 1e12) || single(), rule, arg, call)
+  if (is.numeric(x)) {
+    return(finite_law(x))
+  }
+  law <- as_law(distribution_elements(x)[[1]], arg, call)
+  if (in_core(cpp_law_tails(law, 0), call) > 0) {
+    refuse("{.arg {arg}} must be {rule}, but {format(x)} has mass at or below 0.", call)
+  }
+  law
+}
+
+# A function of the number of clusters: the log of its factor in the prior of a partition. For each
+# number, `weights` also has the posterior weights of the concentration's `values`.
+partition_factor <- function(law, n) {
+  nodes <- cpp_concentration_nodes(law, n)
+  terms <- function(k) nodes[, 2] + k * log(nodes[, 1])
+  list(
+    values = nodes[, 1],
+    weights = function(k) tilt(rep(1, nrow(nodes)), terms(k)),
+    log = function(k) {
+      distinct <- unique(k)
+      vapply(
+        distinct, function(k) max(terms(k)) + log(sum(exp(terms(k) - max(terms(k))))), double(1)
+      )[match(k, distinct)]
+    }
+  )
+}

@@ -1,0 +1,112 @@
+#' Summaries and plots of a mixture
+#'
+#' `tidy()` describes the summary clusters of [dp_clusters()]. Their parameters are posterior means
+#' *given that clustering*, and so are the limits, which leave out the uncertainty about it.
+#'
+#' @param x,object A `dp_mixture`.
+#' @param type `"density"`, the posterior density over the data, for one or two columns;
+#'   `"clusters"`, in pairs beyond two columns (the first 6); or `"trace"`. The default is the
+#'   density for one column and the clusters for more.
+#' @param conf.int `TRUE` to add limits for each cluster's mean.
+#' @param exponentiate `TRUE` to exponentiate the means and their limits.
+#' @inheritParams summary.bnprobust_draws
+#' @inheritParams dp_clusters
+#' @param ... Must be empty.
+#' @returns `tidy()`: a data frame with a row for each `cluster`: its `size`, `proportion` and
+#'   parameters. `summary()`: a list of the `diagnostics`, the posterior of `n_clusters`, and those
+#'   `clusters`. `plot()`: a ggplot.
+#' @examples
+#' fit <- dp_mixture(faithful)
+#' summary(fit)
+#' plot(fit)
+#' plot(fit, "trace")
+#' @export
+summary.dp_mixture <- function(object, loss = "vi", ...) {
+  check_dots_unused(...)
+  check_mixture(object)
+  counts <- tabulate(object$summaries[, "n_clusters"])
+  structure(
+    list(
+      heading = describe_mixture(object), diagnostics = mixture_diagnostics(object),
+      n_clusters = data.frame(
+        k = which(counts > 0), probability = counts[counts > 0] / sum(counts)
+      ),
+      clusters = tidy(object, loss = loss)
+    ),
+    class = "summary.dp_mixture"
+  )
+}
+
+#' @rdname summary.dp_mixture
+#' @export
+tidy.dp_mixture <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE,
+                            loss = "vi", ...) {
+  check_dots_unused(...)
+  check_mixture(x)
+  check_flag(conf.int)
+  alpha <- tail_probability(conf.level)
+  transform <- if (check_flag(exponentiate)) exp else identity
+  cluster <- summary_clusters(new_host(getOption("mc.cores", 2L)), x, loss)$cluster
+  size <- tabulate(cluster)
+  columns <- list(cluster = seq_along(size), size = size, proportion = size / sum(size))
+  parameters <- cluster_parameters(x, cluster)
+  for (name in names(parameters)) {
+    quantile <- parameters[[name]]$quantile
+    columns[[name]] <- (if (is.null(quantile)) identity else transform)(parameters[[name]][[1]])
+    if (conf.int && !is.null(quantile)) {
+      limits <- paste0(c("conf.low", "conf.high"), sub("^[a-z]+", "", name))
+      columns[limits] <- lapply(c(alpha, 1 - alpha), function(p) transform(quantile(p)))
+    }
+  }
+  new_estimates(columns)
+}
+
+#' @export
+print.dp_mixture <- function(x, ...) {
+  writeLines(describe_mixture(x))
+  print(mixture_diagnostics(x), digits = 3, row.names = FALSE)
+  invisible(x)
+}
+
+#' @export
+print.summary.dp_mixture <- function(x, ...) {
+  writeLines(x$heading)
+  print(x$diagnostics, digits = 3, row.names = FALSE)
+  writeLines(c("", "Posterior probability of each number of clusters:"))
+  likely <- x$n_clusters[x$n_clusters$probability >= 0.005, ]
+  print(stats::setNames(round(likely$probability, 2), likely$k))
+  writeLines(c("", "Summary clustering:"))
+  print(x$clusters, digits = 3, row.names = FALSE)
+  invisible(x)
+}
+
+describe_mixture <- function(fit) {
+  values <- fit$data$values
+  c(
+    cli::pluralize(
+      "Dirichlet-process mixture of {nrow(values)} observation{?s} in {ncol(values)} dimension{?s}"
+    ),
+    strwrap(paste("Kernel:", format_kernel(fit$kernel)), getOption("width"), exdent = 2),
+    paste("Concentration:", format(fit$concentration)),
+    cli::pluralize("{fit$chains} chain{?s} of {nrow(fit$summaries) / fit$chains} draw{?s}"),
+    ""
+  )
+}
+
+mixture_diagnostics <- function(fit) {
+  variables <- setdiff(colnames(fit$summaries), if (is.numeric(fit$concentration)) "concentration")
+  measure <- function(how) vapply(
+    variables, function(name) suppressWarnings(how(by_chain(fit, name))), double(1)
+  )
+  new_estimates(
+    c(
+      list(variable = variables),
+      summarise_columns(fit$summaries[, variables, drop = FALSE], NULL, 0.025),
+      list(
+        rhat = measure(posterior::rhat), ess_bulk = measure(posterior::ess_bulk),
+        ess_tail = measure(posterior::ess_tail)
+      )
+    ),
+    convergence_problem(fit)
+  )
+}

@@ -1,0 +1,129 @@
+#' Densities and memberships from a mixture
+#'
+#' The bands come from draws of the mixture's weights and parameters, so they carry all the
+#' posterior's uncertainty. The estimate of the density integrates those out. A fit always gives the
+#' same result: it holds its own random key.
+#'
+#' Memberships concern the summary clusters of [dp_clusters()]. In each draw a row is shared among
+#' that draw's clusters by their predictive densities, and each of those among the summary clusters
+#' by the members that they have in common.
+#'
+#' @param object A `dp_mixture`.
+#' @param newdata Points in the form of the fitted data, whose columns are matched by name where
+#'   both have names. The default is the fitted data.
+#' @param type `"density"`, `"cdf"` (for one column) or `"cluster"`.
+#' @param concentration Another concentration or hyperprior to reweight the fit to, or `NULL`. See
+#'   [prior_sensitivity()] for whether that is reliable.
+#' @param size For a binomial kernel, the trials of the new rows. The default is the kernel's.
+#' @inheritParams dp_mean
+#' @inheritParams dp_clusters
+#' @param ... Must be empty.
+#' @returns For `"cluster"`, a matrix of probabilities with a column for each summary cluster.
+#'   Otherwise a data frame with `estimate`, `std.error`, `conf.low` and `conf.high`.
+#' @examples
+#' fit <- dp_mixture(faithful)
+#' predict(fit, data.frame(eruptions = c(2, 4.5), waiting = c(55, 80)))
+#' predict(fit, faithful[1:3, ], type = "cluster")
+#' @export
+predict.dp_mixture <- function(object, newdata = NULL, type = "density", level = 0.95, ...,
+                               concentration = NULL, size = NULL, loss = "vi",
+                               threads = getOption("mc.cores", 2L)) {
+  call <- environment()
+  check_mixture(object)
+  check_dots_unused(...)
+  check_choice(type, c("density", "cdf", "cluster"))
+  alpha <- tail_probability(level)
+  host <- new_host(threads, "Predicting")
+  points <- read_new_points(object, newdata, size, call)
+  if (type == "cluster") {
+    check_unused(list(concentration = concentration), "memberships", call)
+    return(memberships(host, object, points, loss))
+  }
+  if (type == "cdf" && ncol(points$values) > 1) {
+    refuse("For {.val cdf} the fit must have 1 column, not {ncol(points$values)}.", call)
+  }
+  draws <- stored_draws(object)
+  if (!is.null(concentration)) {
+    draws <- reweight_stored(
+      draws, object, concentration_law(concentration, "concentration", call), call
+    )
+  }
+  columns <- in_core(
+    cpp_predict_mixture(host, object$key, object$model, draws, points$rows, type == "cdf", alpha)
+  )
+  factor <- if (type == "cdf") points$reached else points$possible / prod(object$model$unit)
+  new_estimates(lapply(columns, `*`, factor))
+}
+
+# `rows` are for the core. Counts are first moved to the nearest value below that is `possible`.
+read_new_points <- function(fit, newdata, size, call) {
+  fitted <- fit$data$values
+  values <- if (is.null(newdata)) fitted else match_new_columns(newdata, fit, call)
+  if (fit$kernel$family != "binomial") {
+    check_unused(list(size = size), "this kernel", call)
+  } else if (is.null(size) && is.null(newdata)) {
+    size <- fit$data$size
+  } else {
+    trials <- check_numbers(size %||% unique(fit$kernel$size), arg = "size", call = call)
+    check_that(
+      size, !is.null(size) || length(trials) == 1, "given, since the fitted trials vary", "size",
+      call
+    )
+    size <- check_trials(check_counts(trials, "`size`", call), values, call)
+  }
+  nearest <- values
+  if (fit$kernel$family != "normal") {
+    nearest[] <- pmin(pmax(floor(values), 0), size %||% 1e15)
+  }
+  list(
+    values = values, rows = pmin(pmax(model_rows(fit$model, nearest, size), -1e100), 1e100),
+    possible = nearest[, 1] == values[, 1], reached = nearest[, 1] <= values[, 1]
+  )
+}
+
+match_new_columns <- function(newdata, fit, call) {
+  fitted <- fit$data$values
+  wanted <- colnames(fitted)
+  if (is.null(dim(newdata)) && ncol(fitted) > 1 && is.atomic(newdata)) {
+    newdata <- as_rows(newdata, "newdata", call)
+  }
+  if (!is.null(wanted) && !anyDuplicated(wanted) && all(wanted %in% colnames(newdata))) {
+    newdata <- as.data.frame(newdata)[wanted]
+  }
+  atoms <- as_atoms(newdata, "newdata", call, fit$data$units)
+  values <- as_double_matrix(match_columns(atoms, fitted, "newdata", call), "newdata", call)
+  check_finite(values, "`newdata`", call)
+}
+
+# The view of some draws that src/bind_mixture.cpp reads.
+stored_draws <- function(fit, draws = seq_len(nrow(fit$summaries))) {
+  counts <- fit$summaries[, "n_clusters"]
+  columns <- sequence(counts[draws], (cumsum(counts) - counts + 1)[draws])
+  list(
+    cluster_counts = counts[draws], concentrations = fit$summaries[draws, "concentration"],
+    weights = rep(1 / length(draws), length(draws)),
+    hyperparameters = fit$hyperparameters[, draws, drop = FALSE],
+    clusters = fit$clusters[, columns, drop = FALSE]
+  )
+}
+
+memberships <- function(host, fit, points, loss) {
+  if (!all(points$possible)) {
+    refuse(
+      "{.arg newdata} must be possible counts, not {points$values[!points$possible][1]}.", host$call
+    )
+  }
+  summary <- summary_clusters(host, fit, loss)$cluster
+  check_size(as.double(nrow(points$rows)) * max(summary), host$call)
+  used <- summary_draws(fit)
+  shares <- do.call(cbind, lapply(used, function(s) {
+    labels <- fit$labels[, s]
+    shared <- matrix(
+      tabulate(summary + max(summary) * (labels - 1L), max(summary) * max(labels)), max(summary)
+    )
+    sweep(shared, 2, colSums(shared), "/")
+  }))
+  draws <- stored_draws(fit, fit$labelled[used])
+  found <- in_core(cpp_classify(host, fit$model, draws, shares, points$rows), host$call)
+  `colnames<-`(found / rowSums(found), seq_len(ncol(found)))
+}

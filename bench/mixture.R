@@ -1,0 +1,76 @@
+# Effective draws a second beside BNPmix, on one model and one thread: Rscript bench/mixture.R
+
+source("bench/common.R")
+
+entropy <- function(labels) {
+  p <- tabulate(labels + 1) / length(labels)
+  -sum(p[p > 0] * log(p[p > 0]))
+}
+
+# Of the worse of the two quantities. Each has a column for each chain.
+effective_size <- function(n_clusters, entropy) {
+  min(posterior::ess_bulk(n_clusters), posterior::ess_bulk(entropy))
+}
+
+# On standardised data: mean 0, mean weight 0.1, d + 3 degrees of freedom, scale I, concentration 1.
+run_peer <- function(x, method, sweeps) {
+  d <- ncol(x)
+  prior <- if (d == 1) {
+    list(m0 = 0, k0 = 0.1, a0 = 2, b0 = 0.5)
+  } else {
+    list(m0 = double(d), k0 = 0.1, n0 = d + 3, Sigma0 = diag(d))
+  }
+  settings <- list(
+    niter = sweeps, nburn = sweeps %/% 10, method = method, model = "LS", hyper = FALSE,
+    print_message = FALSE
+  )
+  time <- system.time(fit <- BNPmix::PYdensity(
+    drop(x), settings, c(prior, strength = 1, discount = 0),
+    list(grid = if (d == 1) 0 else matrix(0, 1, d), out_type = "CLUST")
+  ))[["elapsed"]]
+  counts <- apply(fit$clust, 1, function(labels) length(unique(labels)))
+  c(
+    size = effective_size(counts, apply(fit$clust, 1, entropy)), time = time,
+    clusters = mean(counts)
+  )
+}
+
+run_ours <- function(x, draws, threads = 1) {
+  kernel <- dp_kernel_normal(0, 0.1, ncol(x) + 3, 1)
+  time <- system.time(
+    fit <- dp_mixture(x, kernel, 1, draws = draws, warmup = draws %/% 10, threads = threads)
+  )[["elapsed"]]
+  series <- lapply(
+    c("n_clusters", "entropy"), posterior::extract_variable_matrix, x = posterior::as_draws(fit)
+  )
+  c(size = effective_size(series[[1]], series[[2]]), time = time, clusters = mean(series[[1]]))
+}
+
+centres <- 3 * diag(5)[1:4, ]
+cases <- list(
+  list("`MASS::galaxies`", MASS::galaxies, "50x", 60000, 20000),
+  list("`faithful`", faithful, "50x", 20000, 10000),
+  list("four overlapping normals, n = 1e3", rnorm(1000, c(-3, -1, 1, 3)), "100x", 30000, 3000),
+  list(
+    "four clusters, n = 2e3, 5 dimensions", centres[rep(1:4, 500), ] + rnorm(1e4), "50x", 3000, 1000
+  )
+)
+
+describe_run <- function(run) {
+  sprintf("%.3g (%.0f; %.2f)", run[["size"]] / run[["time"]], run[["size"]], run[["clusters"]])
+}
+
+cat("Effective draws a second (effective size; mean number of clusters)\n")
+table_head("Data", "MAR", "SLI", "Ours", "Target", "Reached", "Second thread")
+for (case in cases) {
+  x <- scale(as.matrix(case[[2]]))
+  peers <- lapply(c("MAR", "SLI"), run_peer, x = x, sweeps = case[[4]])
+  ours <- withr::with_seed(2, run_ours(x, case[[5]]))
+  both <- withr::with_seed(2, run_ours(x, case[[5]], threads = 2))
+  best <- max(vapply(peers, function(run) run[["size"]] / run[["time"]], double(1)))
+  table_row(
+    case[[1]], vapply(c(peers, list(ours)), describe_run, character(1)), case[[3]],
+    times_faster(ours[["size"]] / ours[["time"]], best),
+    times_faster(ours[["time"]], both[["time"]])
+  )
+}

@@ -1,0 +1,149 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/mixture/model.h"
+#include "core/mixture/summary.h"
+#include "r_estimates.h"
+#include "r_law.h"
+
+namespace {
+
+// `model` is from as_model() in R.
+std::unique_ptr<bnp::MixtureModel> as_model(const Rcpp::List& model) {
+  const std::string family = model["family"];
+  if (family == "poisson")
+    return bnp::poisson_model(model["shape"], model["rate"], model["learn_rate"]);
+  if (family == "binomial") return bnp::binomial_model(model["shape1"], model["shape2"]);
+  const bnp::NormalSettings settings{
+      model["mean"],  model["mean_weight"],       model["df"],
+      model["scale"], model["learn_mean_weight"], model["learn_scale"]};
+  const std::size_t observations = Rcpp::as<int>(model["observations"]);
+  return family == "diagonal" ? bnp::diagonal_normal_model(settings, observations)
+                              : bnp::full_normal_model(settings, observations);
+}
+
+// `draws` is from stored_draws() in R, and must outlive the result.
+bnp::StoredDraws as_stored(const Rcpp::List& draws) {
+  const SEXP counts = draws["cluster_counts"];
+  return {static_cast<std::size_t>(Rf_xlength(counts)),
+          REAL(counts),
+          REAL(draws["concentrations"]),
+          REAL(draws["weights"]),
+          view(draws["hyperparameters"]),
+          view(draws["clusters"])};
+}
+
+bnp::MatrixView<const int> view_labels(const Rcpp::IntegerMatrix& labels) {
+  return {labels.begin(), static_cast<std::size_t>(labels.nrow()),
+          static_cast<std::size_t>(labels.ncol())};
+}
+
+// One field of every chain, which gives its memory back as it goes.
+template <int Type, typename T>
+Rcpp::Vector<Type> join(std::vector<bnp::Chain>& chains, std::vector<T> bnp::Chain::*field) {
+  std::size_t size = 0;
+  for (const bnp::Chain& chain : chains) size += (chain.*field).size();
+  Rcpp::Vector<Type> out = Rcpp::no_init(size);
+  T* next = out.begin();
+  for (bnp::Chain& chain : chains) {
+    const std::vector<T> values = std::move(chain.*field);
+    next = std::copy(values.begin(), values.end(), next);
+  }
+  return out;
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                           const Rcpp::List& model, const Rcpp::NumericMatrix& data,
+                           SEXP concentration, const Rcpp::List& plan) {
+  const auto count = [&](const char* name) -> std::size_t { return Rcpp::as<int>(plan[name]); };
+  const std::vector<int> starts = plan["starts"];
+  const bnp::Schedule common{count("warmup"), count("draws"),        count("thin"),     0,
+                             plan["gibbs"],   count("split_merges"), count("label_gap")};
+  const std::unique_ptr<bnp::MixtureModel> mixture = as_model(model);
+  const bnp::LawPointer hyperprior = as_law(concentration);
+  const bnp::MatrixView<const double> rows = view(data);
+  const bnp::DirichletPrior prior(hyperprior, rows.rows);
+  const bnp::Key stream_key = as_key(key);
+  const double sweeps = 1.0 * (common.warmup + common.draws) * common.thin;
+
+  bnp::Host lent = as_host(host);
+  std::vector<bnp::Chain> chains(starts.size());
+  // Short sweeps report in batches.
+  const std::size_t batch = 1 + 4096 / rows.rows;
+  lent.run(chains.size(), hyperprior->thread_safe() ? 50 * sweeps * rows.rows : 0,
+           [&](std::size_t index) {
+             bnp::Schedule schedule = common;
+             schedule.starting_clusters = starts[index];
+             bnp::Random random(stream_key, index);
+             std::size_t done = 0;
+             chains[index] = mixture->run(rows, prior, schedule, random, [&] {
+               if (++done % batch == 0) lent.advance(batch / sweeps);
+             });
+           });
+  return Rcpp::List::create(
+      Rcpp::Named("summaries") = join<REALSXP>(chains, &bnp::Chain::summaries),
+      Rcpp::Named("hyperparameters") = join<REALSXP>(chains, &bnp::Chain::hyperparameters),
+      Rcpp::Named("clusters") = join<REALSXP>(chains, &bnp::Chain::clusters),
+      Rcpp::Named("labels") = join<INTSXP>(chains, &bnp::Chain::labels));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_predict_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                               const Rcpp::List& model, const Rcpp::List& draws,
+                               const Rcpp::NumericMatrix& points, bool cumulative, double alpha) {
+  bnp::Host lent = as_host(host);
+  return as_columns(as_model(model)->predict(lent, as_key(key), as_stored(draws), view(points),
+                                             cumulative, alpha));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_classify(const Rcpp::List& host, const Rcpp::List& model,
+                                 const Rcpp::List& draws, const Rcpp::NumericMatrix& shares,
+                                 const Rcpp::NumericMatrix& points) {
+  bnp::Host lent = as_host(host);
+  Rcpp::NumericMatrix out(points.nrow(), shares.nrow());
+  as_model(model)->classify(lent, as_stored(draws), view(shares), view(points), writable(out));
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_summarise_partitions(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                                    const Rcpp::IntegerMatrix& labels, bool binder) {
+  bnp::Host lent = as_host(host);
+  const bnp::SummaryPartition best =
+      bnp::summarise_partitions(lent, as_key(key), view_labels(labels),
+                                binder ? bnp::Loss::binder : bnp::Loss::variation_of_information);
+  return Rcpp::List::create(Rcpp::Named("cluster") = best.labels,
+                            Rcpp::Named("probability") = best.probabilities);
+}
+
+// `rows` count from 0.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_similarity(const Rcpp::List& host, const Rcpp::IntegerMatrix& labels,
+                                   const Rcpp::IntegerVector& rows) {
+  bnp::Host lent = as_host(host);
+  Rcpp::NumericMatrix out = Rcpp::no_init(rows.size(), rows.size());
+  bnp::similarity(lent, view_labels(labels), {rows.begin(), rows.end()}, writable(out));
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_cluster_count_prior(const Rcpp::List& host, SEXP concentration, int n) {
+  bnp::Host lent = as_host(host);
+  return bnp::cluster_count_prior(lent, *as_law(concentration), n);
+}
+
+// A row for each node: its concentration, and the log of its mass times Gamma(c) / Gamma(c + n).
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_concentration_nodes(SEXP concentration, int n) {
+  const std::vector<bnp::Atom> nodes = bnp::concentration_nodes(*as_law(concentration));
+  Rcpp::NumericMatrix out(nodes.size(), 2);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    out(i, 0) = nodes[i].value;
+    out(i, 1) = std::log(nodes[i].mass) - bnp::log_rising(nodes[i].value, n);
+  }
+  return out;
+}

@@ -1,0 +1,48 @@
+// Independent normal coordinates, each with a normal and inverse gamma prior.
+#include "kernel_normal.h"
+#include "model_of.h"
+
+namespace bnp {
+namespace {
+
+class DiagonalNormal : public NormalKernel<true> {
+ public:
+  using NormalKernel::NormalKernel;
+
+  void refresh(Cluster& c) {
+    update_posterior(c);
+    LogProduct determinant;
+    for (double& scale : c.factor) {
+      determinant.times(scale);
+      scale = 1 / scale;
+    }
+    update_terms(c, determinant.value());
+  }
+
+  void draw(Random& random, const Cluster& c, Parameters& p) const {
+    p.centre.resize(dimension_);
+    p.factor.resize(dimension_);
+    random.normal(dimension_, p.centre.data());
+    random.gamma((prior_.df + c.size) / 2, dimension_, p.factor.data());
+    LogProduct determinant;
+    p.distance = 0;
+    for (std::size_t j = 0; j < dimension_; ++j) {
+      const double precision = p.factor[j] = std::max(1e-200, 2 * p.factor[j] * c.factor[j]);
+      p.centre[j] =
+          c.centre[j] + p.centre[j] / std::sqrt(precision * (prior_.mean_weight + c.size));
+      p.distance += precision * (p.centre[j] - prior_.mean[j]) * (p.centre[j] - prior_.mean[j]);
+      determinant.times(precision);
+    }
+    p.precisions = p.factor;
+    p.constant = determinant.value() / 2 - dimension_ * kLogRootTwoPi;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<MixtureModel> diagonal_normal_model(const NormalSettings& settings,
+                                                    std::size_t observations) {
+  return std::make_unique<ModelOf<DiagonalNormal>>(DiagonalNormal(settings, observations));
+}
+
+}  // namespace bnp

@@ -1,0 +1,231 @@
+// What the two normal kernels share. The data are standardised, so the hyperpriors need no units.
+#pragma once
+
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "core/math/special.h"
+#include "model.h"
+#include "points.h"
+
+namespace bnp {
+
+// Sums are of distances from the cluster's first member, so a tight cluster keeps its digits. The
+// diagonal kernel has `dimension` squares and factors; the full one has matrices, of which it uses
+// the upper triangle.
+template <bool kDiagonal>
+class NormalKernel {
+ public:
+  struct Cluster {
+    std::size_t size = 0;
+    std::vector<double> origin, sums, squares, centre, factor;
+    double log_determinant = 0;
+    StudentTerms terms[2] = {};
+  };
+
+  struct Parameters {
+    std::vector<double> centre, factor;
+    double constant = 0;
+    // For the hyperparameters: the diagonal of the precision, and the squared distance of the
+    // prior's mean.
+    std::vector<double> precisions;
+    double distance = 0;
+  };
+
+  NormalKernel(const NormalSettings& settings, std::size_t observations)
+      : prior_(settings),
+        dimension_(settings.mean.size()),
+        block_(kDiagonal ? 1 : dimension_),
+        log_gammas_(observations + 2),
+        log_weights_(observations + 2, kNotANumber) {
+    for (std::size_t n = 0; n <= observations; ++n) {
+      const double step = log_rising((prior_.df + n + 1 - block_) / 2, block_ / 2.0);
+      log_gammas_[n + 1] =
+          log_gammas_[n] + step * (dimension_ / block_) - dimension_ * std::log(kPi) / 2;
+    }
+  }
+
+  Cluster empty_cluster() const {
+    const std::vector<double> vector(dimension_), matrix(dimension_ * block_);
+    return {0, vector, vector, matrix, vector, matrix};
+  }
+
+  void add(Cluster& c, Point x, int sign) const {
+    if (c.size == 0) {
+      clear(c);
+      for (std::size_t j = 0; j < dimension_; ++j) c.origin[j] = x[j];
+    }
+    c.size += sign;
+    for (std::size_t j = 0; j < dimension_; ++j) {
+      const double gap = sign * (x[j] - c.origin[j]);
+      c.sums[j] += gap;
+      for (std::size_t k = first_partner(j); k <= j; ++k)
+        c.squares[at(k, j)] += gap * (x[k] - c.origin[k]);
+    }
+  }
+
+  void absorb(Cluster& c, const Cluster& other) const {
+    c.size += other.size;
+    for (std::size_t j = 0; j < dimension_; ++j) {
+      const double shift = other.origin[j] - c.origin[j], sum = other.sums[j] + other.size * shift;
+      c.sums[j] += sum;
+      for (std::size_t k = first_partner(j); k <= j; ++k) {
+        c.squares[at(k, j)] +=
+            other.squares[at(k, j)] + other.sums[k] * shift + (other.origin[k] - c.origin[k]) * sum;
+      }
+    }
+  }
+
+  double log_marginal(const Cluster& c) const {
+    return log_gammas_[c.size] + dimension_ * (log_weight(0) - log_weight(c.size)) / 2 +
+           (prior_.df * prior_log_determinant_ - (prior_.df + c.size) * c.log_determinant) / 2;
+  }
+
+  void log_predictive(const Cluster& c, const BlockQuery& query, double* out) const {
+    kernels().student_logs({dimension_, kDiagonal, c.centre.data(), c.factor.data()}, c.terms,
+                           query, out);
+  }
+
+  void log_density(const Parameters& p, const double* block, double* out) const {
+    kernels().normal_logs({dimension_, kDiagonal, p.centre.data(), p.factor.data()}, p.constant,
+                          block, out);
+  }
+
+  // In one dimension.
+  double cdf(const Parameters& p, Point x) const {
+    return normal_tail((x[0] - p.centre[0]) * std::sqrt(p.precisions[0]), Tail::lower);
+  }
+
+  bool learns() const { return prior_.learn_mean_weight || prior_.learn_scale; }
+
+  // Both have a Gamma(1/2, 1/2) hyperprior. Its floor keeps data that lie in a plane from drawing
+  // the scale down to 0; a Gibbs draw that is refused below it leaves the floored posterior
+  // invariant.
+  void learn(Random& random, const std::vector<Parameters>& clusters) {
+    const auto redraw = [&](double& value, double shape_each, const auto& statistic) {
+      double rate = 0.5;
+      for (const Parameters& p : clusters) rate += statistic(p) / 2;
+      const double drawn = random.gamma(0.5 + shape_each * clusters.size() / 2) / rate;
+      if (drawn > kFloor) value = drawn;
+    };
+    if (prior_.learn_mean_weight) {
+      redraw(prior_.mean_weight, dimension_, [](const Parameters& p) { return p.distance; });
+      forget_weights();
+    }
+    for (std::size_t j = 0; j < dimension_ && prior_.learn_scale; ++j) {
+      redraw(prior_.scale[at(j, j)], prior_.df,
+             [j](const Parameters& p) { return p.precisions[j]; });
+    }
+  }
+
+  // The mean, then the sums of squares about it.
+  void save(const Cluster& c, std::vector<double>& out) const {
+    for (std::size_t j = 0; j < dimension_; ++j) out.push_back(c.origin[j] + c.sums[j] / c.size);
+    for (std::size_t j = 0; j < dimension_; ++j) {
+      for (std::size_t k = first_partner(j); k <= j; ++k) {
+        out.push_back(c.squares[at(k, j)] - c.sums[k] * c.sums[j] / c.size);
+      }
+    }
+  }
+
+  void restore(Cluster& c, const double* from) const {
+    clear(c);
+    for (std::size_t j = 0; j < dimension_; ++j) c.origin[j] = *from++;
+    for (std::size_t j = 0; j < dimension_; ++j) {
+      for (std::size_t k = first_partner(j); k <= j; ++k) c.squares[at(k, j)] = *from++;
+    }
+  }
+
+  void save_hyperparameters(std::vector<double>& out) const {
+    out.push_back(prior_.mean_weight);
+    for (std::size_t j = 0; j < dimension_; ++j) out.push_back(prior_.scale[at(j, j)]);
+  }
+
+  void restore_hyperparameters(const double* from) {
+    prior_.mean_weight = *from++;
+    for (std::size_t j = 0; j < dimension_; ++j) prior_.scale[at(j, j)] = *from++;
+    forget_weights();
+  }
+
+ protected:
+  // Sets the posterior's centre, and leaves its scale matrix in `factor`.
+  void update_posterior(Cluster& c) const {
+    if (c.size == 0) {
+      c.centre = prior_.mean;
+      c.factor = prior_.scale;
+      return;
+    }
+    const double per_member = 1.0 / c.size,
+                 prior_share = prior_.mean_weight / (prior_.mean_weight + c.size);
+    const auto from_prior = [&](std::size_t j) {
+      return c.origin[j] - prior_.mean[j] + c.sums[j] * per_member;
+    };
+    for (std::size_t j = 0; j < dimension_; ++j) {
+      const double gap = from_prior(j);
+      c.centre[j] = c.origin[j] + (c.sums[j] * per_member - prior_share * gap);
+      for (std::size_t k = first_partner(j); k <= j; ++k) {
+        const double scatter = c.squares[at(k, j)] - c.sums[k] * c.sums[j] * per_member;
+        c.factor[at(k, j)] = prior_.scale[at(k, j)] + (k == j ? std::max(0.0, scatter) : scatter) +
+                             c.size * prior_share * gap * from_prior(k);
+      }
+    }
+  }
+
+  // The predictive of an outsider, and of a member given the rest.
+  void update_terms(Cluster& c, double log_determinant) {
+    c.log_determinant = log_determinant;
+    if (c.size == 0) prior_log_determinant_ = log_determinant;
+    const double weight = prior_.mean_weight + c.size, df = prior_.df + c.size;
+    const auto constant = [&](std::size_t n) {
+      return log_gammas_[n + 1] - log_gammas_[n] +
+             (dimension_ * (log_weight(n) - log_weight(n + 1)) - log_determinant) / 2;
+    };
+    c.terms[0] = {constant(c.size), -(df + 1) / 2, weight / (weight + 1)};
+    c.terms[1] = c.size < 2
+                     ? c.terms[0]
+                     : StudentTerms{constant(c.size - 1), (df - 1) / 2, -weight / (weight - 1)};
+  }
+
+  std::size_t at(std::size_t k, std::size_t j) const { return kDiagonal ? j : k + j * dimension_; }
+
+  NormalSettings prior_;
+  // `block_` coordinates share one covariance matrix.
+  std::size_t dimension_, block_;
+
+ private:
+  static constexpr double kFloor = 1e-12;
+
+  static std::size_t first_partner(std::size_t j) { return kDiagonal ? j : 0; }
+
+  static void clear(Cluster& c) {
+    std::fill(c.sums.begin(), c.sums.end(), 0.0);
+    std::fill(c.squares.begin(), c.squares.end(), 0.0);
+  }
+
+  double log_weight(std::size_t n) const {
+    if (std::isnan(log_weights_[n])) log_weights_[n] = std::log(prior_.mean_weight + n);
+    return log_weights_[n];
+  }
+  void forget_weights() { std::fill(log_weights_.begin(), log_weights_.end(), kNotANumber); }
+
+  double prior_log_determinant_ = 0;
+  // The part of the log marginal that depends on the size alone.
+  std::vector<double> log_gammas_;
+  mutable std::vector<double> log_weights_;
+};
+
+// The log of a product of positive numbers, with few logarithms.
+class LogProduct {
+ public:
+  void times(double x) {
+    product_ *= x;
+    if (product_ < 1e-100 || product_ > 1e100) logs_ += std::log(std::exchange(product_, 1));
+  }
+  double value() const { return logs_ + std::log(product_); }
+
+ private:
+  double product_ = 1, logs_ = 0;
+};
+
+}  // namespace bnp

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "core/matrix_view.h"
+#include "core/simd/kernels.h"
+
+namespace bnp {
+
+constexpr std::size_t kBlockSize = kGenerators;
+
+// One observation within a block.
+struct Point {
+  const double* first;
+  double operator[](std::size_t coordinate) const { return first[coordinate * kBlockSize]; }
+};
+
+// Observations in the blocks that the vector kernels take. The last one fills its block.
+class Points {
+ public:
+  explicit Points(MatrixView<const double> rows)
+      : size_(rows.rows), dimension_(rows.columns), values_(blocks() * kBlockSize * dimension_) {
+    for (std::size_t i = 0; i < blocks() * kBlockSize; ++i) {
+      for (std::size_t j = 0; j < dimension_; ++j) {
+        values_[offset(i) + j * kBlockSize] = rows(std::min(i, size_ - 1), j);
+      }
+    }
+  }
+
+  std::size_t size() const { return size_; }
+  std::size_t dimension() const { return dimension_; }
+  std::size_t blocks() const { return (size_ + kBlockSize - 1) / kBlockSize; }
+  std::size_t lanes(std::size_t block) const {
+    return std::min(kBlockSize, size_ - block * kBlockSize);
+  }
+  const double* block(std::size_t index) const {
+    return values_.data() + offset(index * kBlockSize);
+  }
+  Point operator[](std::size_t i) const { return {values_.data() + offset(i)}; }
+
+ private:
+  std::size_t offset(std::size_t i) const {
+    return (i - i % kBlockSize) * dimension_ + i % kBlockSize;
+  }
+
+  std::size_t size_, dimension_;
+  std::vector<double> values_;
+};
+
+// A query in which no observation is a member.
+inline BlockQuery outsiders(const double* block, double offset) {
+  static constexpr double kNoLabels[kBlockSize] = {};
+  return {block, kNoLabels, -1, {offset, offset}};
+}
+
+}  // namespace bnp

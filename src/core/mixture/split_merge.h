@@ -1,0 +1,148 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "core/random/random.h"
+#include "points.h"
+
+namespace bnp {
+
+// Sequentially allocated split and merge, as a Metropolis-Hastings move. Two observations are
+// picked. If they share a cluster, they seed its two halves, and the other members join one or the
+// other in random order. If not, their clusters are merged, and the chance of that split enters the
+// ratio.
+template <typename State>
+class SplitMerge {
+ public:
+  explicit SplitMerge(State& state)
+      : s_(state),
+        halves_{state.kernel.empty_cluster(), state.kernel.empty_cluster()},
+        whole_(state.kernel.empty_cluster()),
+        members_(state.points.size()),
+        block_(state.points.dimension() * kBlockSize) {}
+
+  void run(Random& random) {
+    const std::size_t n = s_.points.size();
+    if (n < 2) return;
+    const std::size_t i = random.index(n), j = (i + 1 + random.index(n - 1)) % n;
+    const double first = s_.labels[i], second = s_.labels[j];
+    members_[0] = i;
+    members_[1] = j;
+    count_ = 2;
+    s_.labels[i] = s_.labels[j] = 0;
+    for (std::size_t k = 0; k < n && count_ < n; ++k) {
+      members_[count_] = k;
+      count_ += (s_.labels[k] == first) | (s_.labels[k] == second);
+    }
+    s_.labels[i] = first;
+    s_.labels[j] = second;
+    if (first == second) {
+      try_split(random, s_.label(i));
+    } else {
+      try_merge(random, s_.label(i), s_.label(j));
+    }
+  }
+
+ private:
+  using Cluster = typename State::Cluster;
+
+  double log_weight(const Cluster& cluster) const {
+    return s_.prior.log_growth(cluster.size) + s_.kernel.log_marginal(cluster);
+  }
+
+  void try_split(Random& random, std::size_t label) {
+    const double log_chance = allocate(random, 0, -HUGE_VAL);
+    const double gain = s_.prior.log_open(s_.occupied) + log_weight(halves_[0]) +
+                        log_weight(halves_[1]) - log_weight(s_.clusters[label]);
+    if (!(std::log(random.uniform()) < gain - log_chance)) return;
+    const std::size_t opened = s_.open();
+    for (const std::size_t member : second_half_) s_.labels[member] = opened;
+    std::swap(s_.clusters[label], halves_[0]);
+    std::swap(s_.clusters[opened], halves_[1]);
+  }
+
+  void try_merge(Random& random, std::size_t first, std::size_t second) {
+    const bool second_larger = s_.clusters[second].size > s_.clusters[first].size;
+    const std::size_t kept = second_larger ? second : first, lost = second_larger ? first : second;
+    whole_ = s_.clusters[kept];
+    s_.kernel.absorb(whole_, s_.clusters[lost]);
+    s_.kernel.refresh(whole_);
+    const double gain = log_weight(whole_) - s_.prior.log_open(s_.occupied - 1) -
+                        log_weight(s_.clusters[first]) - log_weight(s_.clusters[second]);
+    // The chance of the split only falls as it goes on, so a hopeless merge stops early.
+    const double needed = std::log(random.uniform()) - gain;
+    if (!(needed < 0 && allocate(random, second, needed) > needed)) return;
+    for (std::size_t k = 0; k < count_; ++k) s_.labels[members_[k]] = kept;
+    std::swap(s_.clusters[kept], whole_);
+    s_.clusters[lost].size = 0;
+    --s_.occupied;
+  }
+
+  // Returns the log chance of the allocation: a random one, or the one in which the cluster
+  // `second` is the second half. Once the halves are large, several members choose between their
+  // updates.
+  double allocate(Random& random, std::size_t second, double floor) {
+    second_half_.assign(1, members_[1]);
+    bool stale[2] = {true, true};
+    for (const int side : {0, 1}) {
+      halves_[side].size = 0;
+      s_.kernel.add(halves_[side], s_.points[members_[side]], 1);
+    }
+    double log_chance = 0, chance = 1;
+    for (std::size_t done = 2; done < count_;) {
+      const std::size_t lanes = std::min({count_ - done, 1 + done / kSteadyAfter, kBlockSize});
+      gather(random, done, lanes);
+      double logs[2][kBlockSize], odds[kBlockSize];
+      for (const int side : {0, 1}) {
+        if (std::exchange(stale[side], false)) s_.kernel.refresh(halves_[side]);
+        const double offset = s_.prior.log_join(halves_[side].size);
+        s_.kernel.log_predictive(halves_[side], outsiders(block_.data(), offset), logs[side]);
+      }
+      for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
+        odds[lane] = std::clamp(logs[1][lane] - logs[0][lane], -kMostLogOdds, kMostLogOdds);
+      }
+      kernels().exp(odds, kBlockSize);
+      for (std::size_t lane = 0; lane < lanes; ++lane, ++done) {
+        const std::size_t member = members_[done];
+        const double total = 1 + odds[lane];
+        const bool side = second > 0 ? s_.label(member) == second : random.uniform() * total > 1;
+        chance *= (side ? odds[lane] : 1) / total;
+        s_.kernel.add(halves_[side], s_.points[member], 1);
+        stale[side] = true;
+        if (side) second_half_.push_back(member);
+      }
+      if (chance < 1e-8) log_chance += std::log(std::exchange(chance, 1));
+      if (log_chance < floor) return log_chance;
+    }
+    for (const int side : {0, 1}) {
+      if (stale[side]) s_.kernel.refresh(halves_[side]);
+    }
+    return log_chance + std::log(chance);
+  }
+
+  // Shuffles the next members into place, and copies them into the block.
+  void gather(Random& random, std::size_t done, std::size_t lanes) {
+    for (std::size_t lane = 0; lane < lanes; ++lane, ++done) {
+      std::swap(members_[done], members_[done + random.index(count_ - done)]);
+      const Point point = s_.points[members_[done]];
+      for (std::size_t j = 0; j < s_.points.dimension(); ++j)
+        block_[j * kBlockSize + lane] = point[j];
+    }
+  }
+
+  // One more member chooses at once for every so many that have chosen.
+  static constexpr std::size_t kSteadyAfter = 4;
+  // A block's chances multiply without underflow.
+  static constexpr double kMostLogOdds = 30;
+
+  State& s_;
+  Cluster halves_[2], whole_;
+  std::vector<std::size_t> members_, second_half_;
+  std::size_t count_ = 0;
+  std::vector<double> block_;
+};
+
+}  // namespace bnp

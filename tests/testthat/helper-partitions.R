@@ -1,0 +1,72 @@
+# The exact posterior of a small mixture, by enumeration.
+
+# One in each column, with clusters numbered by first appearance.
+all_partitions <- function(n) {
+  partitions <- list(1L)
+  for (i in seq_len(n - 1)) {
+    extend <- function(p) lapply(seq_len(max(p) + 1), function(k) c(p, k))
+    partitions <- unlist(lapply(partitions, extend), recursive = FALSE)
+  }
+  do.call(cbind, partitions)
+}
+
+# The probability of the rows under one normal and inverse Wishart cluster.
+normal_evidence <- function(x, mean, weight, df, scale) {
+  n <- nrow(x)
+  d <- ncol(x)
+  centre <- colMeans(x)
+  updated <- scale + crossprod(
+    sweep(x, 2, centre)
+  ) + weight * n / (weight + n) * tcrossprod(centre - mean)
+  gammas <- sum(lgamma((df + n + 1 - 1:d) / 2) - lgamma((df + 1 - 1:d) / 2))
+  exp(gammas) * pi^(-n * d / 2) * (weight / (weight + n))^(d / 2) * det(as.matrix(scale))^(df / 2) /
+    det(updated)^((df + n) / 2)
+}
+
+# `evidence` takes the members of a cluster, and may give a value for each of a grid of
+# hyperparameters of equal prior mass.
+partition_posterior <- function(partitions, evidence, concentration) {
+  n <- nrow(partitions)
+  factor <- function(c, k) exp(k * log(c) + lgamma(c) - lgamma(c + n))
+  by_count <- vapply(seq_len(n), function(k) {
+    if (is.numeric(concentration)) {
+      return(factor(concentration, k))
+    }
+    stats::integrate(
+      function(c) factor(c, k) * unlist(stats::density(concentration, c)), 0, Inf, abs.tol = 0
+    )$value
+  }, double(1))
+  subsets <- lapply(
+    seq_len(2^n - 1), function(code) evidence(which(bitwAnd(code, 2^(1:n - 1)) > 0))
+  )
+  weights <- apply(partitions, 2, function(p) {
+    codes <- rowsum(2^(1:n - 1), p)
+    by_count[max(p)] * prod(factorial(tabulate(p) - 1)) * mean(Reduce(`*`, subsets[codes]))
+  })
+  weights / sum(weights)
+}
+
+# Pearson's test on the partitions. The draws are many sweeps apart, so nearly independent.
+expect_partitions <- function(labels, partitions, probabilities) {
+  code <- function(x) colSums(x * 10^(seq_len(nrow(x)) - 1))
+  observed <- tabulate(match(code(labels), code(partitions)), ncol(partitions))
+  expected <- ncol(labels) * probabilities
+  cell <- ifelse(expected < 20, 0, seq_along(expected))
+  expected <- rowsum(expected, cell)
+  statistic <- sum((rowsum(observed, cell) - expected)^2 / expected)
+  testthat::expect_lt(statistic, stats::qchisq(1 - 1e-6, length(expected) - 1))
+}
+
+run_moves <- function(x, kernel, concentration, gibbs, split_merges, draws = 5000, thin = 10) {
+  plan <- list(
+    starts = c(1L, 4L), draws = draws, warmup = 50, thin = thin, gibbs = gibbs,
+    split_merges = split_merges, label_bytes = Inf
+  )
+  sample_mixture(
+    new_host(2), read_mixture_data(x, kernel, FALSE, NULL), kernel, concentration, plan
+  )
+}
+
+quick_mixture <- function(x, ...) {
+  suppressWarnings(dp_mixture(x, ..., draws = 100, warmup = 100), classes = "bnprobust_convergence")
+}
