@@ -29,12 +29,14 @@ plot_line_density <- function(fit, level) {
     padded_grid(x, 300, fit$model$unit)
   }
   curve <- cbind(x = grid, predict_over_trials(fit, grid, level))
-  width <- max(diff(range(grid)) / min(60, 3 * sqrt(length(x))), ggplot2::resolution(x, FALSE))
+  # A whole number of steps, so that rounded data fill every bin alike.
+  step <- if (counts) 1 else ggplot2::resolution(x, FALSE)
+  width <- step * max(1, round(diff(range(grid)) / min(60, 2 * sqrt(length(x))) / step))
   interval <- ggplot2::aes(y = .data$estimate, ymin = .data$conf.low, ymax = .data$conf.high)
   ggplot2::ggplot(curve, ggplot2::aes(.data$x)) +
     ggplot2::geom_histogram(
       ggplot2::aes(y = ggplot2::after_stat(.data$density)), data.frame(x = x),
-      binwidth = if (counts) ceiling(width - 0.5) else width, fill = "grey80"
+      binwidth = width, boundary = min(x) - step / 2, fill = "grey80"
     ) +
     (if (counts) {
       ggplot2::geom_pointrange(interval, colour = palette_of[["posterior"]], size = 0.2)

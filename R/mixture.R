@@ -34,7 +34,7 @@ mixture_format <- 1L
 #' plot(fit)
 #' @export
 dp_mixture <- function(x, kernel = dp_kernel_normal(), concentration = dist_gamma(2, 2), chains = 4,
-                       draws = 1000, warmup = 500, thin = 4, label_bytes = 5e7, na.rm = FALSE,
+                       draws = 1000, warmup = 500, thin = 2, label_bytes = 5e7, na.rm = FALSE,
                        threads = getOption("mc.cores", 2L)) {
   call <- environment()
   check_that(
@@ -44,11 +44,17 @@ dp_mixture <- function(x, kernel = dp_kernel_normal(), concentration = dist_gamm
   plan <- list(
     starts = rep_len(c(1L, 4L, 16L, 8L), check_count(chains)), draws = check_count(draws),
     warmup = check_count(warmup, least = 0), thin = check_count(thin), gibbs = TRUE,
-    split_merges = 3L, label_bytes = check_optional_positive(label_bytes) %||% Inf
+    split_merges = split_merges_for(nrow(data$values)),
+    label_bytes = check_optional_positive(label_bytes) %||% Inf
   )
   fit <- sample_mixture(new_host(threads, "Sampling"), data, kernel, concentration, plan)
   warn_unless_converged(fit, call)
   fit
+}
+
+# Single moves shift mass between clusters by a random walk, which slows as the data grow.
+split_merges_for <- function(n) {
+  as.integer(min(max(round(sqrt(n) / 3), 2), 15))
 }
 
 read_mixture_data <- function(x, kernel, drop_missing, call) {

@@ -58,7 +58,10 @@ concentration_ratio <- function(own, other, n, settings) {
     extremes <- cpp_family_normalised_extremes(own, other)
   }
   list(
-    terms = function(values) cbind(concentration = log_ratio(values[, "n_clusters"])),
+    terms = function(values) {
+      k <- values[, "n_clusters"]
+      cbind(concentration = ifelse(k >= 1 & k <= n, log_ratio(k), NA))
+    },
     extremes = extremes, exact = TRUE, escapes = FALSE, variables = "n_clusters"
   )
 }

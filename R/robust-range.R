@@ -77,7 +77,7 @@ plot.dr_range <- function(x, ...) {
     band("low", "high", "Range of the mean") +
     ggplot2::geom_point(ggplot2::aes(y = .data$estimate)) +
     ggplot2::scale_colour_manual(values = unname(palette_of[c("posterior", "prior")])) +
-    ggplot2::scale_x_continuous(transform = "log1p") +
+    ggplot2::scale_x_continuous(transform = "log1p", breaks = c(0, 1, 3, 10^(1:6))) +
     ggplot2::facet_wrap("variable", scales = "free_y") +
     ggplot2::labs(x = "Separation from the prior", y = "Value", colour = NULL)
 }

@@ -12,6 +12,7 @@ effective_size <- function(n_clusters, entropy) {
   min(posterior::ess_bulk(n_clusters), posterior::ess_bulk(entropy))
 }
 
+# Both keep every sweep, after a tenth as many of warm-up.
 # On standardised data: mean 0, mean weight 0.1, d + 3 degrees of freedom, scale I, concentration 1.
 run_peer <- function(x, method, sweeps) {
   d <- ncol(x)
@@ -25,7 +26,7 @@ run_peer <- function(x, method, sweeps) {
     print_message = FALSE
   )
   time <- system.time(fit <- BNPmix::PYdensity(
-    drop(x), settings, c(prior, strength = 1, discount = 0),
+    if (d == 1) as.vector(x) else x, settings, c(prior, strength = 1, discount = 0),
     list(grid = if (d == 1) 0 else matrix(0, 1, d), out_type = "CLUST")
   ))[["elapsed"]]
   counts <- apply(fit$clust, 1, function(labels) length(unique(labels)))
@@ -38,7 +39,9 @@ run_peer <- function(x, method, sweeps) {
 run_ours <- function(x, draws, threads = 1) {
   kernel <- dp_kernel_normal(0, 0.1, ncol(x) + 3, 1)
   time <- system.time(
-    fit <- dp_mixture(x, kernel, 1, draws = draws, warmup = draws %/% 10, threads = threads)
+    fit <- dp_mixture(
+      x, kernel, 1, draws = draws, warmup = draws %/% 10, thin = 1, threads = threads
+    )
   )[["elapsed"]]
   series <- lapply(
     c("n_clusters", "entropy"), posterior::extract_variable_matrix, x = posterior::as_draws(fit)
@@ -48,11 +51,11 @@ run_ours <- function(x, draws, threads = 1) {
 
 centres <- 3 * diag(5)[1:4, ]
 cases <- list(
-  list("`MASS::galaxies`", MASS::galaxies, "50x", 60000, 20000),
+  list("`MASS::galaxies`", MASS::galaxies, "50x", 60000, 50000),
   list("`faithful`", faithful, "50x", 20000, 10000),
-  list("four overlapping normals, n = 1e3", rnorm(1000, c(-3, -1, 1, 3)), "100x", 30000, 3000),
+  list("four overlapping normals, n = 1e3", rnorm(1000, c(-3, -1, 1, 3)), "100x", 40000, 8000),
   list(
-    "four clusters, n = 2e3, 5 dimensions", centres[rep(1:4, 500), ] + rnorm(1e4), "50x", 3000, 1000
+    "four clusters, n = 2e3, 5 dimensions", centres[rep(1:4, 500), ] + rnorm(1e4), "50x", 3000, 3000
   )
 )
 

@@ -101,10 +101,7 @@ class SplitMerge {
         const double offset = s_.prior.log_join(halves_[side].size);
         s_.kernel.log_predictive(halves_[side], outsiders(block_.data(), offset), logs[side]);
       }
-      for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
-        odds[lane] = std::clamp(logs[1][lane] - logs[0][lane], -kMostLogOdds, kMostLogOdds);
-      }
-      kernels().exp(odds, kBlockSize);
+      kernels().bounded_odds(logs[1], logs[0], kMostLogOdds, odds);
       for (std::size_t lane = 0; lane < lanes; ++lane, ++done) {
         const std::size_t member = members_[done];
         const double total = 1 + odds[lane];
@@ -134,7 +131,7 @@ class SplitMerge {
   }
 
   // One more member chooses at once for every so many that have chosen.
-  static constexpr std::size_t kSteadyAfter = 4;
+  static constexpr std::size_t kSteadyAfter = 2;
   // A block's chances multiply without underflow.
   static constexpr double kMostLogOdds = 30;
 

@@ -107,6 +107,8 @@ struct Kernels {
   // `terms` has two elements, like the query's offsets.
   void (*student_logs)(const Ellipse& ellipse, const StudentTerms* terms, const BlockQuery& query,
                        double* out);
+  // exp(top - bottom) for a block, with the exponent kept within `most` of 0.
+  void (*bounded_odds)(const double* top, const double* bottom, double most, double* out);
   // Picks a row for each lane. Only the `changed` rows have new logs; none means all.
   void (*choose_rows)(const ChoiceTable& table, const std::size_t* changed, std::size_t changes,
                       const double* uniform, double* chosen);

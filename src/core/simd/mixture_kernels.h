@@ -63,6 +63,13 @@ void student_logs(const Ellipse& e, const StudentTerms* terms, const BlockQuery&
   }
 }
 
+void bounded_odds(const double* top, const double* bottom, double most, double* out) {
+  for (std::size_t lane = 0; lane < kGenerators; lane += kWidth) {
+    const Real gap = load(top + lane) - load(bottom + lane);
+    store(out + lane, exponential(smaller(larger(gap, splat(-most)), splat(most))));
+  }
+}
+
 // exp(x), but 0 where it would be subnormal, which is slow on some processors.
 BNP_INLINE Real relative_weight(Real x) {
   return x > -690.0 ? exponential(larger(x, splat(-690))) : Real{};

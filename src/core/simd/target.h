@@ -28,4 +28,5 @@ constexpr Kernels kTable = {kName,
                             add_coordinates,
                             normal_logs,
                             student_logs,
+                            bounded_odds,
                             choose_rows};
