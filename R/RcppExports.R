@@ -57,6 +57,14 @@ cpp_weighted_quantiles <- function(x, weights, probs) {
     .Call(`_bnprobust_cpp_weighted_quantiles`, x, weights, probs)
 }
 
+cpp_draw_superiority <- function(host, key, groups, tolerance, draws) {
+    .Call(`_bnprobust_cpp_draw_superiority`, host, key, groups, tolerance, draws)
+}
+
+cpp_draw_hazards <- function(host, key, cells, marks, probs, draws) {
+    .Call(`_bnprobust_cpp_draw_hazards`, host, key, cells, marks, probs, draws)
+}
+
 cpp_tally <- function(host, x, counts) {
     .Call(`_bnprobust_cpp_tally`, host, x, counts)
 }
@@ -73,8 +81,8 @@ cpp_estimate_variance <- function(process) {
     .Call(`_bnprobust_cpp_estimate_variance`, process)
 }
 
-cpp_estimate_cdf <- function(host, process, q, alpha) {
-    .Call(`_bnprobust_cpp_estimate_cdf`, host, process, q, alpha)
+cpp_estimate_cdf <- function(host, process, q, alpha, lower = TRUE) {
+    .Call(`_bnprobust_cpp_estimate_cdf`, host, process, q, alpha, lower)
 }
 
 cpp_simultaneous_alpha <- function(host, key, process, q, level, draws) {

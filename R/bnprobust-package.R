@@ -13,7 +13,7 @@
 #' @useDynLib bnprobust, .registration = TRUE
 #' @importFrom Rcpp sourceCpp
 #' @importFrom stats predict
-#' @importFrom rlang %||% .data caller_arg caller_env
+#' @importFrom rlang %||% %|% .data caller_arg caller_env
 "_PACKAGE"
 
 .onLoad <- function(libname, pkgname) {

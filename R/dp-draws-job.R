@@ -79,6 +79,15 @@ job_sampler <- function(job) {
   }
 }
 
+# As as_sampler() in src/bind_dp_draw.cpp takes it.
+job_base <- function(job) {
+  if (is_law(job$object$base)) {
+    base_law(job$object$base, job$call)
+  } else if (job$object$concentration > 0) {
+    job_sampler(job)
+  }
+}
+
 # In the order of Feature::Kind in src/core/dp/feature_draws.h.
 feature_kinds <- c("value", "product", "at_most", "above", "capped")
 
@@ -91,15 +100,10 @@ draw_features <- function(job, kind, column, other = column, threshold = 0,
   )
   check_size(as.double(job$draws) * length(features$kind), job$call)
   check_size(expected_sticks(object, job$tol), job$call)
-  base <- if (is_law(object$base)) {
-    base_law(object$base, job$call)
-  } else if (object$concentration > 0) {
-    job_sampler(job)
-  }
   atoms <- if (is.null(object$atoms)) vctrs::vec_slice(job$values, 0) else job$values
   in_core(
     cpp_draw_features(
-      job$host, new_key(), atoms, object$counts, object$concentration, base, job$tol,
+      job$host, new_key(), atoms, object$counts, object$concentration, job_base(job), job$tol,
       c(features, scale), job$draws
     ),
     job$call

@@ -45,32 +45,59 @@
 dp_draws <- function(object, statistic, draws = 4000, ..., tol = 1e-8,
                      threads = getOption("mc.cores", 2L)) {
   call <- environment()
-  check_dp(object)
+  if (!is_grouped(object)) check_dp(object)
+  draw <- prepare_statistic(statistic, call)(...)
+  draws <- check_count(draws)
+  tol <- check_fraction(tol)
+  host <- new_host(threads, "Drawing")
+  result <- if (is_grouped(object)) {
+    join_groups(draw_groups(host, object, draw, draws, tol), names(object$processes))
+  } else {
+    draw(host, object, draws, tol)
+  }
+  new_draws(result$values, result$reach)
+}
+
+# A function of the statistic's arguments. It returns a function that draws from one process.
+prepare_statistic <- function(statistic, call) {
   check_that(
     statistic, is.function(statistic) || rlang::is_string(statistic, names(compiled_statistics)),
     cli::format_inline("a function or one of {.or {.val {names(compiled_statistics)}}}"),
     "statistic", call
   )
-  draws <- check_count(draws)
-  tol <- check_fraction(tol)
-  host <- new_host(threads, "Drawing")
   name <- if (is.function(statistic)) compiled_name(statistic) else statistic
-  if (is.null(name)) {
+  function(...) {
+    if (!is.null(name)) {
+      return(bind_compiled(name, list(...), call))
+    }
     evaluate <- bind_statistic(statistic, call)(...)
-    return(new_draws(map_measures(host, object, draws, tol, evaluate)))
+    function(host, object, draws, tol) {
+      check_uncensored(object, "A statistic of your own", call)
+      list(values = map_measures(host, object, draws, tol, evaluate))
+    }
   }
-  arguments <- list(...)
+}
+
+bind_compiled <- function(name, arguments, call) {
   known <- c(names(formals(compiled_statistics[[name]]))[-1], "columns")
   unknown <- !rlang::names2(arguments) %in% known | duplicated(rlang::names2(arguments))
   do.call(check_dots_unused, c(arguments[unknown], list(call = call)), quote = TRUE)
-  job <- new_job(host, object, draws, tol, arguments$columns)
+  columns <- arguments$columns
   arguments$columns <- NULL
-  result <- do.call(compiled_statistics[[name]], c(list(job), arguments), quote = TRUE)
-  if (anyNA(result$values)) {
-    at <- which(is.na(result$values), arr.ind = TRUE)[1, ]
-    refuse("{.val {colnames(result$values)[at[2]]}} is undefined on draw {at[1]}.", call, at = at)
+  function(host, object, draws, tol) {
+    if (is_censored(object) && name %in% names(censored_statistics)) {
+      job <- list(host = host, call = call, object = object, draws = draws)
+      return(do.call(censored_statistics[[name]], c(list(job), arguments), quote = TRUE))
+    }
+    check_uncensored(object, paste0("\"", name, "\""), call)
+    job <- new_job(host, object, draws, tol, columns)
+    result <- do.call(compiled_statistics[[name]], c(list(job), arguments), quote = TRUE)
+    if (anyNA(result$values)) {
+      at <- which(is.na(result$values), arr.ind = TRUE)[1, ]
+      refuse("{.val {colnames(result$values)[at[2]]}} is undefined on draw {at[1]}.", call, at = at)
+    }
+    result
   }
-  new_draws(result$values, result$reach)
 }
 
 compiled_name <- function(statistic) {

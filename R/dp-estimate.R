@@ -36,7 +36,9 @@
 #' @param probs A numeric vector of probabilities.
 #' @param level The posterior probability of the equal-tailed interval, between 0 and 1.
 #' @param simultaneous `TRUE` for a band that holds at every `q` at once.
-#' @param draws The number of draws behind the simultaneous band or the variance's interval.
+#' @param tau A number. If finite, the mean is that of \eqn{\min(X, \tau)}, with limits from draws.
+#' @param draws The number of draws, where they are needed: see also [dp_survival()] for censored
+#'   data.
 #' @returns A data frame with the columns `estimate`, `std.error`, `conf.low` and `conf.high`, after
 #'   `q` or `prob` where they apply. Quantiles have no `std.error`. Any remarks that print under it
 #'   are in its attribute `notes`.
@@ -47,9 +49,19 @@
 #' dp_quantile(post, c(0.5, 0.99))
 #' dp_variance(post)
 #' @export
-dp_mean <- function(object, level = 0.95) {
-  process <- as_process(object)
+dp_mean <- function(object, level = 0.95, tau = Inf, draws = 4000,
+                    threads = getOption("mc.cores", 2L)) {
+  if (is_grouped(object)) {
+    return(for_groups(object, function(one) dp_mean(one, level, tau, draws, threads)))
+  }
+  check_dp(object)
   alpha <- tail_probability(level)
+  check_that(tau, is_number(tau) && tau > -Inf, "one number", "tau", environment())
+  draws <- check_count(draws)
+  if (is_censored(object) || tau < Inf) {
+    return(estimate_restricted_mean(new_host(threads), object, as.double(tau), alpha, draws))
+  }
+  process <- as_process(object)
   if (alpha < 5e-10) {
     refuse("{.arg level} must be at most 1 - 1e-9 for a mean, not {level}.", environment())
   }
@@ -62,28 +74,33 @@ dp_mean <- function(object, level = 0.95) {
 #' @export
 dp_cdf <- function(object, q, level = 0.95, simultaneous = FALSE, draws = 4000,
                    threads = getOption("mc.cores", 2L)) {
-  process <- as_process(object)
-  q <- check_numbers(q, units = object$units)
-  alpha <- tail_probability(level)
-  draws <- check_count(draws)
-  host <- new_host(threads)
-  notes <- NULL
-  if (check_flag(simultaneous)) {
-    check_size(draws)
-    alpha <- in_core(cpp_simultaneous_alpha(host, new_key(), process, sort(q), level, draws))
-    notes <- paste("The band is simultaneous, at a level calibrated from", draws, "draws.")
+  if (is_grouped(object)) {
+    return(for_groups(object, function(one) dp_cdf(one, q, level, simultaneous, draws, threads)))
   }
-  columns <- c(list(q = q), in_core(cpp_estimate_cdf(host, process, q, alpha)))
-  reach <- new_reach(object, "cdf", q, paste("q =", number_labels(q)))
-  limit_to_data(columns, reach, alpha, notes)
+  check_dp(object)
+  q <- check_numbers(q, units = object$units)
+  settings <- list(
+    alpha = tail_probability(level), simultaneous = check_flag(simultaneous),
+    draws = check_count(draws)
+  )
+  estimate_tail(new_host(threads), object, list(q = q), "cdf", settings)
 }
 
 #' @rdname dp_mean
 #' @export
-dp_quantile <- function(object, probs, level = 0.95, threads = getOption("mc.cores", 2L)) {
-  process <- as_process(object)
+dp_quantile <- function(object, probs, level = 0.95, draws = 4000,
+                        threads = getOption("mc.cores", 2L)) {
+  if (is_grouped(object)) {
+    return(for_groups(object, function(one) dp_quantile(one, probs, level, draws, threads)))
+  }
+  check_dp(object)
   probs <- check_numbers(probs, 0, 1)
   alpha <- tail_probability(level)
+  draws <- check_count(draws)
+  if (is_censored(object)) {
+    return(estimate_censored_quantiles(new_host(threads), object, probs, alpha, draws))
+  }
+  process <- as_process(object)
   columns <- in_core(cpp_estimate_quantiles(new_host(threads), process, probs, alpha))
   columns$std.error <- NULL
   reach <- new_reach(object, "quantile", probs, paste("prob =", number_labels(probs)))
@@ -93,6 +110,9 @@ dp_quantile <- function(object, probs, level = 0.95, threads = getOption("mc.cor
 #' @rdname dp_mean
 #' @export
 dp_variance <- function(object, level = 0.95, draws = 4000, threads = getOption("mc.cores", 2L)) {
+  if (is_grouped(object)) {
+    return(for_groups(object, function(one) dp_variance(one, level, draws, threads)))
+  }
   process <- as_process(object)
   alpha <- tail_probability(level)
   draws <- check_count(draws, least = 2)

@@ -4,6 +4,9 @@
 #' mean leaves the mean out. `plot()` shows the prior guess, the data, and the posterior of the
 #' distribution function with its band.
 #'
+#' With groups, `plot()` shows a band for each of the first 24. With a `Surv()` response it shows
+#' survival curves, and the summaries of censored data have the quartiles alone.
+#'
 #' With several columns, or a function as the base, they rest on draws: the summaries give the mean
 #' of each numeric column, and the plot has a panel for each.
 #'
@@ -22,6 +25,9 @@
 #' @export
 plot.dp <- function(x, level = 0.95, simultaneous = FALSE, ...) {
   check_dots_unused(...)
+  if (is_grouped(x) || !is.null(x$censored)) {
+    return(plot_curves(x, check_fraction(level), check_flag(simultaneous)))
+  }
   check_dp(x)
   plot_cdf(x, check_fraction(level), check_flag(simultaneous))
 }
@@ -30,7 +36,6 @@ plot.dp <- function(x, level = 0.95, simultaneous = FALSE, ...) {
 #' @export
 summary.dp <- function(object, level = 0.95, ...) {
   check_dots_unused(...)
-  check_dp(object)
   estimates <- estimate_usual(object, check_fraction(level))
   caption <- paste("Estimates with", format_percent(level), "intervals:")
   heading <- c(describe_dp(object), "", caption)
@@ -41,7 +46,6 @@ summary.dp <- function(object, level = 0.95, ...) {
 #' @export
 tidy.dp <- function(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE, ...) {
   check_dots_unused(...)
-  check_dp(x)
   as_tidy(estimate_usual(x, check_fraction(conf.level)), conf.int, exponentiate)
 }
 
@@ -58,38 +62,63 @@ print.summary.dp <- function(x, ...) {
 }
 
 describe_dp <- function(x) {
-  n <- sum(x$counts)
-  guess <- if (is.function(x$base)) "a function" else format(x$base)
-  prior <- if (x$concentration == 0) {
-    "concentration 0 (the Bayesian bootstrap)"
+  lines <- if (is_grouped(x)) {
+    describe_groups(x)
+  } else if (observed_count(x) == 0) {
+    paste("Dirichlet process prior:", describe_prior(x))
   } else {
-    paste0("concentration ", format(x$concentration), ", base ", guess)
-  }
-  if (n == 0) {
-    return(paste("Dirichlet process prior:", prior))
-  }
-  shape <- if (!is.null(dim(x$atoms))) cli::pluralize(" of {ncol(x$atoms)} column{?s}")
-  c(
-    "Dirichlet process posterior",
-    paste0(
-      "Data:  ", format_count(n), if (n == 1) " observation" else " observations", shape, ", ",
-      format_count(length(x$counts)), " distinct"
-    ),
-    paste("Prior:", prior),
-    paste(
-      "The prior guess carries", format_percent(x$concentration / (x$concentration + n)),
-      "of the weight."
+    c(
+      "Dirichlet process posterior", paste("Data: ", describe_data(x)),
+      paste("Prior:", describe_prior(x)),
+      paste("The prior guess carries", prior_weight(x), "of the weight.")
     )
+  }
+  c(
+    lines,
+    if (!is.null(x$dropped)) cli::pluralize("{x$dropped} row{?s} with missing values dropped.")
   )
 }
 
+observed_count <- function(x) {
+  sum(x$counts, x$censored$counts)
+}
+
+prior_weight <- function(x) {
+  format_percent(x$concentration / (x$concentration + observed_count(x)))
+}
+
+describe_prior <- function(x) {
+  if (x$concentration == 0) {
+    return("concentration 0 (the Bayesian bootstrap)")
+  }
+  guess <- if (is.function(x$base)) "a function" else format(x$base)
+  paste0("concentration ", format(x$concentration), ", base ", guess)
+}
+
+describe_data <- function(x) {
+  n <- observed_count(x)
+  shape <- if (!is.null(dim(x$atoms))) cli::pluralize(" of {ncol(x$atoms)} column{?s}")
+  detail <- if (is.null(x$censored)) {
+    paste(format_count(length(x$counts)), "distinct")
+  } else {
+    paste(format_count(sum(x$censored$counts)), "censored")
+  }
+  paste0(format_count(n), if (n == 1) " observation" else " observations", shape, ", ", detail)
+}
+
 estimate_usual <- function(object, level, call = caller_env()) {
+  force(level)
+  if (is_grouped(object)) {
+    return(for_groups(object, function(one) estimate_usual(one, level, call), call))
+  }
+  check_dp(object, call = call)
   if (!has_exact_estimates(object)) {
     estimates <- summary(dp_draws(object, "mean", columns = numeric_columns(object, call)), level)
     return(new_estimates(estimates, "These come from 4000 draws."))
   }
   quartiles <- dp_quantile(object, c(0.25, 0.5, 0.75), level)
-  average <- if (!is.nan(cpp_estimate_variance(as_process(object, call)))) dp_mean(object, level)
+  has_mean <- !is_censored(object) && !is.nan(cpp_estimate_variance(process_of(object, call)))
+  average <- if (has_mean) dp_mean(object, level)
   rows <- vctrs::vec_rbind(
     vctrs::new_data_frame(c(list(term = "mean"), average))[!is.null(average), , drop = FALSE],
     data.frame(

@@ -32,7 +32,11 @@
 #' dp_sample_urn(post, size = 6, draws = 2)
 #' @export
 dp_sample_measure <- function(object, draws, tol = 1e-8, threads = getOption("mc.cores", 2L)) {
+  if (is_grouped(object)) {
+    return(for_groups(object, function(one) dp_sample_measure(one, draws, tol, threads)))
+  }
   check_dp(object)
+  check_uncensored(object, "Stick-breaking")
   draws <- check_count(draws)
   tol <- check_fraction(tol)
   atoms <- length(object$counts) + expected_sticks(object, tol)
@@ -51,6 +55,9 @@ dp_sample_measure <- function(object, draws, tol = 1e-8, threads = getOption("mc
 #' @export
 dp_sample_bins <- function(object, breaks, draws, threads = getOption("mc.cores", 2L)) {
   call <- environment()
+  if (is_grouped(object)) {
+    return(for_groups(object, function(one) dp_sample_bins(one, breaks, draws, threads)))
+  }
   check_dp(object)
   breaks <- check_breaks(breaks, object$units, call)
   draws <- check_count(draws)
@@ -59,7 +66,10 @@ dp_sample_bins <- function(object, breaks, draws, threads = getOption("mc.cores"
     refuse("{.arg object} must have one column to be binned, not {NCOL(object$atoms)}.", call)
   }
   host <- new_host(threads, "Drawing")
-  bins <- if (is.function(object$base)) {
+  bins <- if (is_censored(object)) {
+    left <- survival_at(list(host = host, object = object, call = call, draws = draws), breaks)
+    cbind(1, left) - cbind(left, 0)
+  } else if (is.function(object$base)) {
     draw_bins_by_sticks(host, object, breaks, draws)
   } else {
     draw_bins(host, as_process(object), breaks, draws)
@@ -73,7 +83,11 @@ dp_sample_bins <- function(object, breaks, draws, threads = getOption("mc.cores"
 #' @rdname dp_sample_measure
 #' @export
 dp_sample_urn <- function(object, size, draws = 1, threads = getOption("mc.cores", 2L)) {
+  if (is_grouped(object)) {
+    return(for_groups(object, function(one) dp_sample_urn(one, size, draws, threads)))
+  }
   check_dp(object)
+  check_uncensored(object, "The urn")
   size <- check_count(size)
   draws <- check_count(draws)
   check_size(as.double(size) * draws * NCOL(object$atoms))

@@ -19,13 +19,23 @@ dp_format <- 1L
 #' A table whose labels are numbers is refused, since either its labels or its cells could be the
 #' data. Give a frequency table as `dp_posterior(as.numeric(names(tab)), counts = tab)`.
 #'
+#' @section Groups:
+#' `y ~ group` gives an independent process for each group that has data, and `y ~ 1` a single one.
+#' With several grouping variables, a group's name is their values joined by `:`. Tables of results
+#' gain the grouping columns, draws gain the group in their names, and matrices come as a list named
+#' by group. The single processes are in `$processes`. See [dp_contrast()].
+#'
 #' @param concentration A number, 0 or more: how many observations the guess is worth. 0 gives the
 #'   Bayesian bootstrap, which needs no `base`.
 #' @param base The guess: one distribution, such as `dist_normal(0, 1)`, or a `function(n)` that
 #'   returns `n` random values or rows. Columns are matched to the data by name where both have
 #'   names. The exact estimators need a univariate distribution.
-#' @param x A numeric vector, or a matrix or data frame whose rows are the observations.
-#' @param prior A `dp`, from `dp_prior()` or `dp_posterior()`.
+#' @param x A numeric vector; a matrix or data frame whose rows are the observations; a
+#'   right-censored [survival::Surv()] object (see [dp_survival()]); or a formula.
+#' @param data,subset,na.action As for [stats::lm()].
+#' @param ... Arguments of the method. Any other is an error.
+#' @param prior A `dp`, from `dp_prior()` or `dp_posterior()`. With groups, also a list of them
+#'   named by group.
 #' @param counts Whole numbers that say how often each observation was seen, or `NULL` for once.
 #' @param na.rm `TRUE` to drop observations with missing values. Otherwise they are an error.
 #' @inheritParams rdirichlet
@@ -55,12 +65,29 @@ dp_prior <- function(concentration, base = NULL) {
 
 #' @rdname dp_prior
 #' @export
-dp_posterior <- function(x, prior = dp_prior(0), counts = NULL, na.rm = FALSE,
-                         threads = getOption("mc.cores", 2L)) {
-  call <- environment()
-  check_dp(prior, allow_empty = TRUE)
-  host <- new_host(threads, "Sorting")
-  data <- read_observations(x, counts, check_flag(na.rm), prior$units, call)
+dp_posterior <- function(x, ...) {
+  check_that(x, TRUE, "a vector, matrix, data frame or formula", "x", environment())
+  UseMethod("dp_posterior")
+}
+
+#' @rdname dp_prior
+#' @export
+dp_posterior.default <- function(x, prior = dp_prior(0), counts = NULL, na.rm = FALSE, ...,
+                                 threads = getOption("mc.cores", 2L)) {
+  check_dots_unused(...)
+  update_dp(new_host(threads, "Sorting"), x, prior, counts, check_flag(na.rm))
+}
+
+update_dp <- function(host, x, prior, counts, drop_missing) {
+  call <- host$call
+  check_dp(prior, allow_empty = TRUE, call = call)
+  if (inherits(x, "Surv")) {
+    return(update_censored(host, x, prior, counts, drop_missing))
+  }
+  if (!is.null(prior$censored)) {
+    refuse("{.arg x} must be a {.fn Surv} object, as the data of {.arg prior} were.", call)
+  }
+  data <- read_observations(x, counts, drop_missing, prior$units, call)
   if (!is.null(prior$atoms)) {
     data$counts <- c(prior$counts, data$counts %||% rep(1, NROW(data$atoms)))
     data$atoms <- bind_atoms(prior$atoms, data$atoms, "x", call)
@@ -74,12 +101,14 @@ dp_posterior <- function(x, prior = dp_prior(0), counts = NULL, na.rm = FALSE,
 }
 
 # `atoms` is NULL, sorted doubles, a double matrix of several columns, or a data frame (sorted if it
-# is one column of numbers). `units` are those of data that came as time differences.
-new_dp <- function(concentration, base, atoms = NULL, counts = double(), units = NULL) {
+# is one column of numbers). `units` are those of data that came as time differences. `censored`
+# has the `atoms` and `counts` of censoring times. The formula method may add the rows `dropped`.
+new_dp <- function(concentration, base, atoms = NULL, counts = double(), units = NULL,
+                   censored = NULL) {
   structure(
     list(
       format = dp_format, concentration = concentration, base = base, atoms = atoms,
-      counts = counts, units = units
+      counts = counts, units = units, censored = censored
     ),
     class = "dp"
   )
@@ -87,8 +116,9 @@ new_dp <- function(concentration, base, atoms = NULL, counts = double(), units =
 
 check_dp <- function(x, allow_empty = FALSE, arg = caller_arg(x), call = caller_env()) {
   check_that(x, inherits(x, "dp"), "a result of `dp_prior()` or `dp_posterior()`", arg, call)
+  check_that(x, !is_grouped(x), "a single process here, such as one of its `$processes`", arg, call)
   check_format(x, dp_format, arg, call)
-  if (!allow_empty && x$concentration == 0 && is.null(x$atoms)) {
+  if (!allow_empty && x$concentration == 0 && is.null(x$atoms) && !is_censored(x)) {
     refuse(c(
       "{.arg {arg}} must have data or a positive concentration, but has neither.",
       i = "Update it with {.fn dp_posterior} first."
@@ -103,6 +133,12 @@ has_exact_estimates <- function(object) {
 # The view of a univariate process that src/r_process.h reads.
 as_process <- function(object, call = caller_env()) {
   check_dp(object, call = call)
+  check_uncensored(object, "This", call)
+  process_of(object, call)
+}
+
+# It leaves out any censored times.
+process_of <- function(object, call) {
   obstacle <- if (NCOL(object$atoms) > 1) {
     "data with one column, not {NCOL(object$atoms)}"
   } else if (is.function(object$base)) {

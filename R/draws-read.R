@@ -1,6 +1,6 @@
 # Draws from anywhere, as a double matrix of `values` with one chain after another, the number of
 # `chains`, `weights` (NULL, or summing to 1), and whether they are known to be `independent`.
-read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x") {
+read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x", allow_missing = FALSE) {
   check_that(x, length(x) > 0, "one or more posterior draws", arg, call)
   if (inherits(x, "dp")) {
     x <- dp_draws(x, "mean")
@@ -17,8 +17,11 @@ read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x") {
   logical <- is.logical(values) || is.logical(x)
   values <- matrix(as.double(values), nrow(values), dimnames = list(NULL, chosen))
   check_that(x, length(values) > 0, "one or more posterior draws", arg, call)
+  if (!allow_missing) {
+    check_range(values, -Inf, Inf, "numbers", name_argument(arg), call)
+  }
   list(
-    values = check_range(values, -Inf, Inf, "numbers", name_argument(arg), call),
+    values = values,
     weights = weights, chains = posterior::nchains(draws), logical = logical,
     independent = inherits(x, "bnprobust_independent")
   )

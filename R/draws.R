@@ -79,8 +79,8 @@ tidy.bnprobust_draws <- function(x, conf.int = TRUE, conf.level = 0.95, exponent
 #' @rdname summary.bnprobust_draws
 #' @export
 print.bnprobust_draws <- function(x, ...) {
-  # Comparisons and subsets keep the class, but may leave nothing to summarise.
-  if (length(x) == 0 || anyNA(x)) {
+  # A subset keeps the class, but may leave nothing to summarise.
+  if (length(x) == 0) {
     return(NextMethod())
   }
   say(paste(format_count(nrow(x)), "posterior draws, with means and 95% intervals:"))
@@ -97,7 +97,7 @@ print.bnprobust_draws <- function(x, ...) {
 plot.bnprobust_draws <- function(x, variable = NULL, level = 0.95, ...) {
   check_dots_unused(...)
   variable <- variable %||% utils::head(posterior::variables(x), 12)
-  draws <- read_draws(x, variable)
+  draws <- read_draws(x, variable, allow_missing = TRUE)
   estimates <- summarise_draws_of(x, tail_probability(level), variable)
   estimates$term <- factor(estimates$term, estimates$term)
   long <- data.frame(
@@ -121,8 +121,8 @@ plot.bnprobust_draws <- function(x, variable = NULL, level = 0.95, ...) {
 }
 
 summarise_draws_of <- function(x, alpha, variable = NULL, call = caller_env()) {
-  draws <- read_draws(x, variable, call)
+  draws <- read_draws(x, variable, call, allow_missing = TRUE)
   terms <- colnames(draws$values)
   columns <- c(list(term = terms), summarise_columns(draws$values, draws$weights, alpha))
-  limit_to_data(columns, reach_of(x, terms), alpha)
+  limit_to_data(columns, reach_of(x, terms), alpha, if (anyNA(draws$values)) undefined_note)
 }

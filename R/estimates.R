@@ -42,6 +42,9 @@ summarise_columns <- function(values, weights, alpha) {
   probs <- c(alpha, 1 - alpha)
   each <- vapply(seq_len(ncol(values)), function(j) {
     x <- values[, j]
+    if (anyNA(x)) {
+      return(c(NA, NA, limits_despite_missing(x, weights, probs)))
+    }
     if (is.null(weights)) {
       return(c(mean(x), stats::sd(x), stats::quantile(x, probs, names = FALSE)))
     }
@@ -49,6 +52,14 @@ summarise_columns <- function(values, weights, alpha) {
     c(centre, sqrt(sum(weights * (x - centre)^2)), cpp_weighted_quantiles(x, weights, probs))
   }, double(4))
   list(estimate = each[1, ], std.error = each[2, ], conf.low = each[3, ], conf.high = each[4, ])
+}
+
+# Limits that hold wherever the missing draws lie, or NA where there are too many.
+limits_despite_missing <- function(x, weights, probs) {
+  weights <- weights %||% rep(1 / length(x), length(x))
+  placed <- function(at, p) cpp_weighted_quantiles(replace(x, is.na(x), at), weights, p)
+  outer <- c(placed(-Inf, probs[1]), placed(Inf, probs[2]))
+  replace(outer, is.infinite(outer), NA)
 }
 
 # Applies broom's arguments. As in broom, the standard error stays on the original scale.

@@ -42,3 +42,7 @@ table_head <- function(...) {
 times_faster <- function(peer, ours) {
   paste0(format(signif(peer / ours, 3), big.mark = ","), "x")
 }
+
+compare_times <- function(work, beside, target, peer, ours) {
+  table_row(work, beside, milliseconds(peer), milliseconds(ours), target, times_faster(peer, ours))
+}

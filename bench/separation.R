@@ -2,10 +2,6 @@
 
 source("bench/common.R")
 
-compare <- function(work, beside, target, peer, ours) {
-  table_row(work, beside, milliseconds(peer), milliseconds(ours), target, times_faster(peer, ours))
-}
-
 # `ours` and `theirs` make distributions from two positive parameters.
 compare_distances <- function(family, ours, theirs) {
   p <- matrix(exp(runif(4e4, 0, 1.5)), ncol = 4)
@@ -15,9 +11,9 @@ compare_distances <- function(family, ours, theirs) {
   peer_g <- Map(theirs, p[1:50, 3], p[1:50, 4])
   peer <- seconds(Map(distrEx::TotalVarDist, peer_f, peer_g)) / 50
   work <- paste("`tv_distance()`, a pair among 1e4:", family)
-  compare(work, "distrEx", "20x", peer, seconds(tv_distance(f, g)) / 1e4)
+  compare_times(work, "distrEx", "20x", peer, seconds(tv_distance(f, g)) / 1e4)
   one <- list(f[1], g[1])
-  compare(
+  compare_times(
     "the same, one pair alone", "distrEx", "1x", peer, seconds(tv_distance(one[[1]], one[[2]]))
   )
 }
@@ -30,7 +26,7 @@ compare_distances("Cauchy", dist_cauchy, distr::Cauchy)
 
 f <- runif(1e7)
 g <- runif(1e7)
-compare(
+compare_times(
   "`dr_separation()`, 1e7 masses", "`range(log(g) - log(f))`", "3x",
   seconds(range(log(g) - log(f))),
   seconds(dr_separation(masses(f), masses(g)))

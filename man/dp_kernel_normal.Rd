@@ -39,8 +39,8 @@ fixed, in the units of the data. What you leave out is learned from the data.
 }
 \section{Normal}{
 
-\eqn{\Sigma \sim InverseWishart(df, scale)} and \eqn{\mu | \Sigma \sim N(mean, \Sigma / w)}, where
-\eqn{w} is \code{mean_weight}. In one dimension, and for each column of the diagonal form,
+\eqn{\Sigma \sim InverseWishart(df, scale)} and \eqn{\mu | \Sigma \sim N(mean, \Sigma / w)},
+where \eqn{w} is \code{mean_weight}. In one dimension, and for each column of the diagonal form,
 \eqn{\sigma^2 \sim InverseGamma(df / 2, scale / 2)}.
 
 Left out, \code{mean} is the columns' medians, and \code{df} is 3 more than the dimension (4 for the

@@ -7,7 +7,13 @@
 \alias{dp_variance}
 \title{Bayes estimates from a Dirichlet process}
 \usage{
-dp_mean(object, level = 0.95)
+dp_mean(
+  object,
+  level = 0.95,
+  tau = Inf,
+  draws = 4000,
+  threads = getOption("mc.cores", 2L)
+)
 
 dp_cdf(
   object,
@@ -18,7 +24,13 @@ dp_cdf(
   threads = getOption("mc.cores", 2L)
 )
 
-dp_quantile(object, probs, level = 0.95, threads = getOption("mc.cores", 2L))
+dp_quantile(
+  object,
+  probs,
+  level = 0.95,
+  draws = 4000,
+  threads = getOption("mc.cores", 2L)
+)
 
 dp_variance(
   object,
@@ -32,13 +44,16 @@ dp_variance(
 
 \item{level}{The posterior probability of the equal-tailed interval, between 0 and 1.}
 
+\item{tau}{A number. If finite, the mean is that of \eqn{\min(X, \tau)}, with limits from draws.}
+
+\item{draws}{The number of draws, where they are needed: see also \code{\link[=dp_survival]{dp_survival()}} for censored
+data.}
+
+\item{threads}{The most threads to use, a whole number. Results do not depend on it.}
+
 \item{q}{A numeric vector of points.}
 
 \item{simultaneous}{\code{TRUE} for a band that holds at every \code{q} at once.}
-
-\item{draws}{The number of draws behind the simultaneous band or the variance's interval.}
-
-\item{threads}{The most threads to use, a whole number. Results do not depend on it.}
 
 \item{probs}{A numeric vector of probabilities.}
 }

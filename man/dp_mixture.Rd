@@ -11,7 +11,7 @@ dp_mixture(
   chains = 4,
   draws = 1000,
   warmup = 500,
-  thin = 4,
+  thin = 2,
   label_bytes = 5e+07,
   na.rm = FALSE,
   threads = getOption("mc.cores", 2L)

@@ -37,6 +37,9 @@ mean leaves the mean out. \code{plot()} shows the prior guess, the data, and the
 distribution function with its band.
 }
 \details{
+With groups, \code{plot()} shows a band for each of the first 24. With a \code{Surv()} response it shows
+survival curves, and the summaries of censored data have the quartiles alone.
+
 With several columns, or a function as the base, they rest on draws: the summaries give the mean
 of each numeric column, and the plot has a panel for each.
 }

@@ -193,6 +193,35 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_draw_superiority
+Rcpp::NumericMatrix cpp_draw_superiority(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& groups, double tolerance, int draws);
+RcppExport SEXP _bnprobust_cpp_draw_superiority(SEXP hostSEXP, SEXP keySEXP, SEXP groupsSEXP, SEXP toleranceSEXP, SEXP drawsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_superiority(host, key, groups, tolerance, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_hazards
+Rcpp::List cpp_draw_hazards(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& cells, const std::vector<int>& marks, const std::vector<double>& probs, int draws);
+RcppExport SEXP _bnprobust_cpp_draw_hazards(SEXP hostSEXP, SEXP keySEXP, SEXP cellsSEXP, SEXP marksSEXP, SEXP probsSEXP, SEXP drawsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type marks(marksSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type probs(probsSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_hazards(host, key, cells, marks, probs, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_tally
 Rcpp::List cpp_tally(const Rcpp::List& host, const Rcpp::NumericVector& x, SEXP counts);
 RcppExport SEXP _bnprobust_cpp_tally(SEXP hostSEXP, SEXP xSEXP, SEXP countsSEXP) {
@@ -240,15 +269,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_estimate_cdf
-Rcpp::List cpp_estimate_cdf(const Rcpp::List& host, const Rcpp::List& process, const Rcpp::NumericVector& q, double alpha);
-RcppExport SEXP _bnprobust_cpp_estimate_cdf(SEXP hostSEXP, SEXP processSEXP, SEXP qSEXP, SEXP alphaSEXP) {
+Rcpp::List cpp_estimate_cdf(const Rcpp::List& host, const Rcpp::List& process, const Rcpp::NumericVector& q, double alpha, bool lower);
+RcppExport SEXP _bnprobust_cpp_estimate_cdf(SEXP hostSEXP, SEXP processSEXP, SEXP qSEXP, SEXP alphaSEXP, SEXP lowerSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type q(qSEXP);
     Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_estimate_cdf(host, process, q, alpha));
+    Rcpp::traits::input_parameter< bool >::type lower(lowerSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimate_cdf(host, process, q, alpha, lower));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -669,11 +699,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_draw_weights", (DL_FUNC) &_bnprobust_cpp_draw_weights, 7},
     {"_bnprobust_cpp_draw_urn", (DL_FUNC) &_bnprobust_cpp_draw_urn, 6},
     {"_bnprobust_cpp_weighted_quantiles", (DL_FUNC) &_bnprobust_cpp_weighted_quantiles, 3},
+    {"_bnprobust_cpp_draw_superiority", (DL_FUNC) &_bnprobust_cpp_draw_superiority, 5},
+    {"_bnprobust_cpp_draw_hazards", (DL_FUNC) &_bnprobust_cpp_draw_hazards, 6},
     {"_bnprobust_cpp_tally", (DL_FUNC) &_bnprobust_cpp_tally, 3},
     {"_bnprobust_cpp_estimate_mean", (DL_FUNC) &_bnprobust_cpp_estimate_mean, 3},
     {"_bnprobust_cpp_mean_cdf", (DL_FUNC) &_bnprobust_cpp_mean_cdf, 3},
     {"_bnprobust_cpp_estimate_variance", (DL_FUNC) &_bnprobust_cpp_estimate_variance, 1},
-    {"_bnprobust_cpp_estimate_cdf", (DL_FUNC) &_bnprobust_cpp_estimate_cdf, 4},
+    {"_bnprobust_cpp_estimate_cdf", (DL_FUNC) &_bnprobust_cpp_estimate_cdf, 5},
     {"_bnprobust_cpp_simultaneous_alpha", (DL_FUNC) &_bnprobust_cpp_simultaneous_alpha, 6},
     {"_bnprobust_cpp_estimate_quantiles", (DL_FUNC) &_bnprobust_cpp_estimate_quantiles, 4},
     {"_bnprobust_cpp_cell_masses", (DL_FUNC) &_bnprobust_cpp_cell_masses, 2},

@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "core/dp/feature_draws.h"
+#include "core/dp/hazards.h"
 #include "core/dp/measure.h"
 #include "core/dp/quantile_draws.h"
+#include "core/dp/superiority.h"
 #include "r_process.h"
 
 namespace {
@@ -108,4 +110,39 @@ Rcpp::NumericVector cpp_weighted_quantiles(const Rcpp::NumericVector& x,
                             probs.size(), out.begin() + j * probs.size());
   }
   return out;
+}
+
+// Each group has `concentration`, `values`, `counts` and `base`. The first is the reference.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_draw_superiority(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                                         const Rcpp::List& groups, double tolerance, int draws) {
+  std::vector<bnp::Group> all;
+  for (SEXP each : groups) {
+    const Rcpp::List group(each);
+    all.push_back({as_masses(group["concentration"], group["counts"]), REAL(group["values"]),
+                   as_sampler(group["base"])});
+  }
+  bnp::Host lent = as_host(host);
+  Rcpp::NumericMatrix out = Rcpp::no_init(draws, all.size() - 1);
+  bnp::draw_superiority(lent, as_key(key), all.front(), {all.begin() + 1, all.end()}, tolerance,
+                        writable(out));
+  return out;
+}
+
+// `cells` is from hazard_cells() in R.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_draw_hazards(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                            const Rcpp::List& cells, const std::vector<int>& marks,
+                            const std::vector<double>& probs, int draws) {
+  const Rcpp::NumericVector inside = cells["inside"], beyond = cells["beyond"],
+                            positions = cells["position"];
+  Rcpp::NumericMatrix survival(draws, marks.size()), moment(draws, marks.size());
+  Rcpp::IntegerMatrix reached(draws, probs.size());
+  bnp::Host lent = as_host(host);
+  bnp::draw_hazards(
+      lent, as_key(key),
+      {inside.begin(), beyond.begin(), positions.begin(), static_cast<std::size_t>(inside.size())},
+      marks, probs, {writable(survival), writable(moment), writable(reached)});
+  return Rcpp::List::create(Rcpp::Named("survival") = survival, Rcpp::Named("moment") = moment,
+                            Rcpp::Named("reached") = reached);
 }

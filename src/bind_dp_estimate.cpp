@@ -34,9 +34,10 @@ double cpp_estimate_variance(const Rcpp::List& process) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_estimate_cdf(const Rcpp::List& host, const Rcpp::List& process,
-                            const Rcpp::NumericVector& q, double alpha) {
+                            const Rcpp::NumericVector& q, double alpha, bool lower = true) {
   bnp::Host lent = as_host(host);
-  return as_columns(bnp::estimate_cdf(lent, as_process(process), q.begin(), q.size(), alpha));
+  return as_columns(bnp::estimate_cdf(lent, as_process(process), q.begin(), q.size(), alpha,
+                                      lower ? bnp::Tail::lower : bnp::Tail::upper));
 }
 
 // [[Rcpp::export(rng = false)]]

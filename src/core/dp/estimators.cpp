@@ -44,12 +44,12 @@ Estimate estimate_mean(Host& host, const Process& process, double alpha) {
 }
 
 std::vector<Estimate> estimate_cdf(Host& host, const Process& process, const double* points,
-                                   std::size_t count, double alpha) {
-  const std::vector<double> below = process.tail_masses(points, count, Tail::lower);
-  const std::vector<double> above = process.tail_masses(points, count, Tail::upper);
+                                   std::size_t count, double alpha, Tail side) {
+  const std::vector<double> inside = process.tail_masses(points, count, side);
+  const std::vector<double> outside = process.tail_masses(points, count, opposite(side));
   std::vector<Estimate> estimates(count);
   host.run(count, 5000,
-           [&](std::size_t i) { estimates[i] = beta_estimate(below[i], above[i], alpha); });
+           [&](std::size_t i) { estimates[i] = beta_estimate(inside[i], outside[i], alpha); });
   return estimates;
 }
 

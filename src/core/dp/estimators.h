@@ -17,7 +17,7 @@ struct Estimate {
 Estimate beta_estimate(double a, double b, double alpha);
 Estimate estimate_mean(Host& host, const Process& process, double alpha);
 std::vector<Estimate> estimate_cdf(Host& host, const Process& process, const double* points,
-                                   std::size_t count, double alpha);
+                                   std::size_t count, double alpha, Tail side);
 // `sd` is NaN.
 Estimate estimate_quantile(const Process& process, double p, double alpha);
 // The posterior mean of the variance.

@@ -1,0 +1,251 @@
+# Right-censored data: the posterior of Susarla and Van Ryzin. The process keeps its events as
+# atoms, and its censoring times in `censored`.
+
+is_censored <- function(object) {
+  length(object$censored$counts) > 0
+}
+
+check_uncensored <- function(object, what, call = caller_env()) {
+  if (is_censored(object)) {
+    refuse(c(
+      "{what} must have data without censoring.",
+      i = "Censored data give survival, quantiles and restricted means. For anything else, give
+           {.fn dp_posterior} the times and statuses as columns of a data frame."
+    ), call)
+  }
+}
+
+update_censored <- function(host, x, prior, counts, drop_missing) {
+  call <- host$call
+  if (!identical(attr(x, "type"), "right")) {
+    refuse("{.arg x} must be right-censored, not of type {.val {attr(x, 'type')}}.", call)
+  }
+  if (!has_exact_estimates(prior)) {
+    refuse(
+      "For censored data {.arg prior} must be univariate, with a distribution as its base.", call
+    )
+  }
+  data <- read_observations(matrix(unclass(x), ncol = 2), counts, drop_missing, NULL, call)
+  counts <- data$counts %||% rep(1, nrow(data$atoms))
+  if (sum(counts) == 0) {
+    refuse("{.arg counts} must have a positive count, but all are 0.", call)
+  }
+  add <- function(earlier, status) {
+    tally_atoms(
+      host, c(as_double_matrix(earlier$atoms %||% double(), "prior", call), data$atoms[, 1]),
+      c(earlier$counts, counts * (data$atoms[, 2] == status))
+    )
+  }
+  events <- add(prior, 1)
+  new_dp(
+    prior$concentration, prior$base, if (length(events$counts) > 0) events$atoms, events$counts,
+    prior$units, add(prior$censored, 0)
+  )
+}
+
+# Cells (previous end, end] that end at every censoring time and at each of `cuts`, with the shapes
+# of their hazards. If `fine`, each event is a cell, and the base is cut into narrow pieces. Nothing
+# is known past `horizon`.
+hazard_cells <- function(object, cuts, fine, call) {
+  censored <- object$censored %||% list(atoms = double(), counts = double())
+  object$censored <- NULL
+  process <- process_of(object, call)
+  law <- process$law
+  pieces <- if (fine && !is.null(law)) {
+    spaced <- unlist(lapply(cuts[is.finite(cuts)], function(cut) cut * 1:256 / 256))
+    tails <- 2^-seq(9, 40, by = 0.25)
+    c(
+      cpp_law_quantiles(law, c(1:511 / 512, tails)), cpp_law_quantiles(law, tails, FALSE), spaced,
+      beyond_data(process, censored)
+    )
+  }
+  ends <- sort(unique(c(censored$atoms, cuts, if (fine) as.vector(process$values), pieces, Inf)))
+  up_to <- function(tally, at) c(0, cumsum(tally[[2]]))[findInterval(at, tally[[1]]) + 1]
+  events <- diff(c(0, up_to(process[c("values", "counts")], ends)))
+  guess <- if (is.null(law)) {
+    0 * events
+  } else {
+    process$concentration * cpp_law_cell_masses(law, ends[-length(ends)])
+  }
+  later <- function(mass) c(rev(cumsum(rev(mass)))[-1], 0)
+  # Those censored at a cell's end are known to outlive it.
+  waiting <- later(
+    diff(c(0, up_to(censored, ends)))
+  ) + c(censored$counts, 0)[match(ends, censored$atoms, length(censored$counts) + 1)]
+  cells <- list(
+    end = ends, start = c(-Inf, ends[-length(ends)]), inside = events + guess,
+    beyond = later(events) + later(guess) + waiting, position = ends,
+    from_base = logical(length(ends))
+  )
+  if (fine && !is.null(law)) {
+    cells <- split_base(cells, events, guess, law)
+  }
+  cells <- lapply(cells, `[`, cells$inside > 0)
+  cells$position[!is.finite(cells$position)] <- 0
+  exhausted <- length(cells$beyond) > 0 && cells$beyond[length(cells$beyond)] == 0
+  c(cells, list(horizon = if (exhausted) Inf else max(censored$atoms), law = law))
+}
+
+# The mass of those censored last lands on what the base has beyond them, however little that is.
+beyond_data <- function(process, censored) {
+  left <- cpp_law_tails(process$law, max(-Inf, censored$atoms), FALSE)
+  cpp_law_quantiles(process$law, left * c(1:255 / 256, 2^-seq(8, 30, by = 0.25)), FALSE)
+}
+
+# Each cell becomes its piece of the base, at its mean, and then the events at its end.
+split_base <- function(cells, events, guess, law) {
+  within <- function(share) point_within(law, cells$start, cells$end, share)
+  middle <- (within(0.5 - sqrt(1 / 12)) + within(0.5 + sqrt(1 / 12))) / 2
+  list(
+    end = rep(cells$end, each = 2), start = rep(cells$start, each = 2),
+    inside = c(rbind(guess, events)),
+    beyond = c(rbind(cells$beyond + events, cells$beyond)), position = c(rbind(middle, cells$end)),
+    from_base = rep(c(TRUE, FALSE), length(events))
+  )
+}
+
+# The base's quantile at a share of its mass in (start, end].
+point_within <- function(law, start, end, share) {
+  from_tail <- function(lower, rows) {
+    first <- cpp_law_tails(law, start[rows], lower)
+    cpp_law_quantiles(
+      law,
+      first + rep_len(share, length(start))[rows] * (cpp_law_tails(law, end[rows], lower) - first),
+      lower
+    )
+  }
+  low <- cpp_law_tails(law, start) < 0.5
+  x <- replace(replace(start, low, from_tail(TRUE, low)), !low, from_tail(FALSE, !low))
+  pmin(pmax(x, start), end)
+}
+
+# The posterior means of the survival past each number of cells, and of its square.
+expected_survival <- function(cells) {
+  total <- cells$inside + cells$beyond
+  mean <- cumprod(c(1, cells$beyond / total))
+  excess <- cumsum(
+    c(0, log1p(ifelse(cells$beyond > 0, cells$inside / cells$beyond / (total + 1), 0)))
+  )
+  list(mean = mean, sd = mean * sqrt(expm1(excess)))
+}
+
+# Draws of the survival, and of the restricted mean, at each time. Both are missing past the
+# horizon.
+draw_at_times <- function(host, cells, times, draws) {
+  check_size(2 * draws * length(times), host$call)
+  marks <- findInterval(times, cells$end)
+  sorted <- sort(unique(marks))
+  drawn <- in_core(cpp_draw_hazards(host, new_key(), cells, sorted, double(), draws), host$call)
+  columns <- ifelse(times > cells$horizon, NA_integer_, match(marks, sorted))
+  survival <- drawn$survival[, columns, drop = FALSE]
+  capped <- scale_columns(survival, ifelse(is.finite(times), times, 0))
+  list(survival = survival, rmst = drawn$moment[, columns, drop = FALSE] + capped)
+}
+
+draw_censored_quantiles <- function(host, object, probs, draws) {
+  if (any(probs %in% 0:1)) {
+    refuse(
+      "{.arg probs} must be strictly between 0 and 1 for censored data, not 0 or 1.", host$call
+    )
+  }
+  check_size(as.double(draws) * length(probs), host$call)
+  cells <- hazard_cells(object, double(), TRUE, host$call)
+  sorted <- sort(unique(probs))
+  reached <- in_core(
+    cpp_draw_hazards(host, new_key(), cells, integer(), sorted, draws), host$call
+  )$reached
+  reached[reached == 0] <- NA
+  values <- cells$end[reached]
+  smooth <- which(cells$from_base[reached])
+  if (length(smooth) > 0) {
+    # One point for each draw keeps the quantiles of a draw in order.
+    share <- stats::runif(draws)[row(reached)[smooth]]
+    values[smooth] <- point_within(cells$law, cells$start[reached[smooth]], values[smooth], share)
+  }
+  matrix(values, draws)[, match(probs, sorted), drop = FALSE]
+}
+
+# As new_reach(), counting only those still observed where no event has yet been seen.
+censored_reach <- function(object, kind, at, label) {
+  events <- sum(object$counts)
+  n <- events + sum(object$censored$counts)
+  if (kind == "quantile") {
+    return(reach_rows(object, label, open_above = at^n, open_below = (1 - at)^n))
+  }
+  lost <- c(
+    0, cumsum(object$censored$counts)
+  )[findInterval(at, object$censored$atoms, left.open = TRUE) + 1]
+  none <- ifelse(is.finite(at) & at < min(Inf, object$atoms), 1 / (n - lost), 0)
+  all <- ifelse(
+    is.finite(at) & at >= max(
+      object$atoms, object$censored$atoms
+    ) & max(-Inf, object$atoms) > max(object$censored$atoms),
+    1 / events, 0
+  )
+  if (kind == "cdf") {
+    reach_rows(object, label, 0, 0, none, all)
+  } else {
+    reach_rows(object, label, 0, 0, all, none)
+  }
+}
+
+# The compiled statistics that censored data have, as in dp-draws-compiled.R.
+censored_statistics <- list(
+  mean = function(job) censored_result(job, "mean", restricted_means(job, Inf)),
+  median = function(job) {
+    censored_result(
+      job, "median", draw_censored_quantiles(job$host, job$object, 0.5, job$draws), "quantile",
+      0.5, FALSE
+    )
+  },
+  quantile = function(job, probs) {
+    probs <- check_numbers(probs, 0, 1, call = job$call)
+    censored_result(
+      job, "quantile", draw_censored_quantiles(job$host, job$object, probs, job$draws), "quantile",
+      probs
+    )
+  },
+  cdf = function(job, q) {
+    q <- check_numbers(q, call = job$call)
+    censored_result(job, "cdf", 1 - survival_at(job, q), "cdf", q)
+  },
+  survival = function(job, times) {
+    times <- check_numbers(times, call = job$call)
+    censored_result(job, "survival", survival_at(job, times), "survival", times)
+  },
+  rmst = function(job, tau) {
+    tau <- check_numbers(tau, -largest_value, call = job$call)
+    censored_result(job, "rmst", restricted_means(job, tau), NULL, tau, length(tau) > 1)
+  }
+)
+
+survival_at <- function(job, times) {
+  draw_at_times(
+    job$host, hazard_cells(job$object, times, FALSE, job$call), times, job$draws
+  )$survival
+}
+
+restricted_means <- function(job, tau) {
+  check_base_mean(job$object, tau, job$call)
+  draw_at_times(job$host, hazard_cells(job$object, tau, TRUE, job$call), tau, job$draws)$rmst
+}
+
+check_base_mean <- function(object, tau, call) {
+  if (object$concentration > 0 && any(tau == Inf)) {
+    guess <- process_of(new_dp(1, object$base), call)
+    if (is.nan(cpp_estimate_variance(guess))) check_moment(NaN, "mean", object, call)
+  }
+}
+
+censored_result <- function(job, name, values, kind = NULL, at = 0, show_at = !is.null(kind)) {
+  colnames(values) <- if (show_at) make.unique(paste0(name, "[", number_labels(at), "]")) else name
+  list(
+    values = values,
+    reach = if (!is.null(kind)) censored_reach(job$object, kind, at, colnames(values))
+  )
+}
+
+undefined_note <- paste(
+  "NA marks what lies beyond the last time, which is censored: neither the data nor the prior says",
+  "where that mass falls."
+)

@@ -1,0 +1,135 @@
+#' Compare groups
+#'
+#' Draws of each group's statistic against a reference group's. Within a draw, every group meets the
+#' same draw of the reference.
+#'
+#' The statistic `"superiority"` is \eqn{Pr(Y > X) + Pr(Y = X) / 2}, with \eqn{X} from the
+#' reference. It takes time in proportion to the distinct values, and needs data without censoring.
+#' At concentration 0 its posterior mean is the scaled Wilcoxon statistic.
+#'
+#' Where either group's data do not reach a quantile or a probability, the limits of the contrast
+#' are widened by the rule in [dp_quantile()].
+#'
+#' @param object The result of `dp_posterior(y ~ group, data)`.
+#' @param statistic As for [dp_draws()], or `"superiority"`.
+#' @param type `"difference"` or `"ratio"`. `"superiority"` here means that statistic.
+#' @param reference The name of a group, or `NULL` for the first. With several grouping variables,
+#'   their values joined by `:`.
+#' @inheritParams dp_draws
+#' @returns Draws, as from [dp_draws()], with names such as `mean[b - a]`.
+#' @examples
+#' post <- dp_posterior(weight ~ group, PlantGrowth)
+#' dp_contrast(post)
+#' dr_breakdown(dp_contrast(post, "superiority"), above = 0.5)
+#' @export
+dp_contrast <- function(object, statistic = "mean", type = "difference", reference = NULL,
+                        draws = 4000, ..., tol = 1e-8, threads = getOption("mc.cores", 2L)) {
+  call <- environment()
+  check_that(
+    object, is_grouped(object) && length(object$processes) > 1,
+    "a posterior of two or more groups, from `dp_posterior(y ~ group, data)`", "object", call
+  )
+  check_choice(type, c("difference", "ratio", "superiority"))
+  labels <- names(object$processes)
+  base <- if (is.atomic(reference) && length(reference) == 1) {
+    match(as.character(reference), labels)
+  } else {
+    if (is.null(reference)) 1
+  }
+  check_that(
+    reference, isTRUE(base > 0), paste("one of the groups", list_some(labels, 8)), "reference", call
+  )
+  draws <- check_count(draws)
+  tol <- check_fraction(tol)
+  check_size(as.double(draws) * length(labels))
+  host <- new_host(threads, "Drawing")
+  if (identical(statistic, "superiority") || type == "superiority") {
+    check_dots_unused(...)
+    if (type == "ratio" || !(missing(statistic) || identical(statistic, "superiority"))) {
+      refuse("Superiority must not be combined with another {.arg statistic} or {.arg type}.", call)
+    }
+    return(draw_superiority(host, object, base, draws, tol))
+  }
+  each <- draw_groups(host, object, prepare_statistic(statistic, call)(...), draws, tol)
+  against <- each[[base]]$values
+  if (type == "ratio" && any(against == 0, na.rm = TRUE)) {
+    refuse(
+      "For a ratio the reference must not be 0, but is on draw {draw}.",
+      call, draw = row(against)[which(against == 0)[1]]
+    )
+  }
+  others <- join_groups(
+    each[-base], paste(labels[-base], if (type == "ratio") "/" else "-", labels[base])
+  )
+  # The reference's columns are recycled over the other groups.
+  values <- if (type == "ratio") others$values / c(against) else others$values - c(against)
+  reach <- if (!is.null(others$reach) || !is.null(each[[base]]$reach)) {
+    rows <- function(result, times) vctrs::vec_rep(full_reach(result), times)
+    contrast_reach(rows(others, 1), rows(each[[base]], length(each) - 1), colnames(values), type)
+  }
+  new_draws(values, reach)
+}
+
+draw_groups <- function(host, object, draw, draws, tol) {
+  done <- 0
+  next_report <- unclass(Sys.time()) + 0.1
+  each <- map_groups(object, function(process) {
+    result <- draw(host, process, draws, tol)
+    check_size(length(result$values) * length(object$processes), host$call)
+    done <<- done + 1
+    if (unclass(Sys.time()) > next_report) host$report(done / length(object$processes))
+    result
+  }, host$call)
+  names <- lapply(each, function(result) colnames(result$values))
+  odd <- which(!vapply(names, identical, logical(1), names[[1]]))
+  if (length(odd) > 0) {
+    refuse(
+      "{.arg statistic} must give the same names in every group, unlike in {.val {names(odd)[1]}}.",
+      host$call
+    )
+  }
+  each
+}
+
+# A row for each column, missing where the rule does not apply.
+full_reach <- function(result) {
+  result$reach %||% vctrs::vec_init(reach_rows(list(concentration = 0), ""), ncol(result$values))
+}
+
+# The label goes first in each name's brackets.
+join_groups <- function(each, labels) {
+  names <- colnames(each[[1]]$values)
+  indexed <- grepl("^[^[]+\\[.*\\]$", names)
+  stem <- ifelse(indexed, sub("\\[.*", "", names), names)
+  rest <- ifelse(indexed, sub("^[^[]+\\[", ",", names), "]")
+  values <- unlist(lapply(each, `[[`, "values"), use.names = FALSE)
+  dim(values) <- c(nrow(each[[1]]$values), length(names) * length(each))
+  dimnames(values) <- list(NULL, paste0(stem, "[", rep(labels, each = length(names)), rest))
+  reach <- NULL
+  if (!all(vapply(each, function(result) is.null(result$reach), logical(1)))) {
+    reach <- vctrs::vec_rbind(!!!unname(lapply(each, full_reach)))
+    reach$label <- colnames(values)
+  }
+  list(values = values, reach = reach)
+}
+
+draw_superiority <- function(host, object, base, draws, tol) {
+  groups <- map_groups(object, function(process) {
+    check_uncensored(process, "Superiority", host$call)
+    job <- new_job(host, process, draws, tol)
+    if (job$width > 1) {
+      refuse("Superiority must have 1 column of data, not {job$width}.", host$call)
+    }
+    check_size(48 * expected_sticks(process, tol), host$call)
+    values <- if (is.null(process$atoms)) double() else as.vector(job$values)
+    list(
+      concentration = process$concentration, values = values, counts = process$counts,
+      base = job_base(job)
+    )
+  }, host$call)
+  values <- in_core(
+    cpp_draw_superiority(host, new_key(), c(groups[base], groups[-base]), tol, draws), host$call
+  )
+  colnames(values) <- paste0("superiority[", names(groups)[-base], " > ", names(groups)[base], "]")
+  new_draws(values)
+}

@@ -1,0 +1,148 @@
+# Independent processes, one for each group. `keys` has their values of the grouping variables.
+
+#' @rdname dp_prior
+#' @export
+dp_posterior.formula <- function(x, data = NULL, prior = dp_prior(0), counts = NULL, subset,
+                                 na.action = stats::na.omit, ...,
+                                 threads = getOption("mc.cores", 2L)) {
+  call <- environment()
+  check_dots_unused(...)
+  check_that(x, length(x) == 3, "a formula with a response, such as `y ~ group`", "x", call)
+  # As in lm(), `subset` and `counts` are looked up in the data.
+  request <- match.call()
+  request <- request[c(1, match(c("counts", "subset"), names(request), 0))]
+  request <- rlang::call2(
+    stats::model.frame, x, data = data, !!!as.list(request)[-1], na.action = na.action
+  )
+  frame <- withCallingHandlers(eval(request, parent.frame()), error = function(error) {
+    refuse("The variables of {.arg x} could not be read from {.arg data}.", call, parent = error)
+  })
+  host <- new_host(threads, "Sorting")
+  response <- names(frame)[1]
+  y <- if (inherits(frame[[1]], "Surv")) frame[[1]] else as_response(frame[[1]], response, call)
+  update <- function(rows, prior) {
+    part <- if (is.matrix(y)) {
+      structure(unclass(y)[rows, , drop = FALSE], type = attr(y, "type"), class = oldClass(y))
+    } else {
+      y[rows]
+    }
+    update_dp(host, part, prior, frame[["(counts)"]][rows], FALSE)
+  }
+  keys <- frame[setdiff(names(frame)[-1], "(counts)")]
+  result <- if (length(keys) == 0 || nrow(frame) == 0) {
+    update(seq_len(nrow(frame)), prior)
+  } else {
+    update_groups(keys, frame[["(counts)"]], prior, update, call)
+  }
+  result$dropped <- if (!is.null(attr(frame, "na.action"))) length(attr(frame, "na.action"))
+  result
+}
+
+as_response <- function(y, name, call) {
+  if (!holds_numbers(y)) refuse_non_numbers(y, name_column(name), call)
+  y
+}
+
+update_groups <- function(keys, counts, prior, update, call) {
+  attributes(keys) <- attributes(keys)[c("names", "row.names", "class")]
+  if (anyNA(keys) || any(vapply(keys, NCOL, integer(1)) > 1)) {
+    refuse("Each grouping variable must be a single column with no missing values.", call)
+  }
+  # Characters are ordered as factor() orders them, so the reference is the one that lm() takes.
+  ranks <- vctrs::new_data_frame(
+    lapply(keys, function(key) if (is.character(key)) factor(key) else key)
+  )
+  found <- vctrs::vec_group_loc(ranks)
+  rows <- found$loc[vctrs::vec_order(found$key)]
+  rows <- rows[vapply(rows, function(at) is.null(counts) || any(counts[at] != 0), logical(1))]
+  if (length(rows) == 0) {
+    refuse("{.arg counts} must have a positive count, but all are 0.", call)
+  }
+  keys <- droplevels(`rownames<-`(keys[vapply(rows, `[`, integer(1), 1), , drop = FALSE], NULL))
+  labels <- group_labels(keys)
+  if (!is_grouped(prior)) {
+    processes <- Map(update, rows, priors_by_group(prior, labels, call))
+    return(new_groups(keys, stats::setNames(processes, labels)))
+  }
+  # An earlier posterior keeps the groups that get no new data.
+  prior$processes[labels] <- Map(
+    update, rows, priors_by_group(prior$processes[names(prior$processes) %in% labels], labels, call)
+  )
+  prior
+}
+
+group_labels <- function(keys) {
+  make.unique(do.call(paste, c(unname(lapply(keys, as.character)), sep = ":")))
+}
+
+priors_by_group <- function(prior, labels, call) {
+  if (!rlang::is_bare_list(prior)) {
+    return(list(prior))
+  }
+  absent <- setdiff(labels, names(prior))
+  extra <- c(setdiff(rlang::names2(prior), labels), names(prior)[duplicated(names(prior))])
+  if (length(absent) + length(extra) > 0) {
+    refuse(c(
+      "The names of {.arg prior} must be the groups: {list_some(labels, 8)}.",
+      x = if (length(absent) > 0) "It lacks {.val {absent}}.",
+      x = if (length(extra) > 0) "It also has {.val {extra}}."
+    ), call)
+  }
+  prior[match(labels, names(prior))]
+}
+
+new_groups <- function(keys, processes) {
+  structure(
+    list(format = dp_format, keys = keys, processes = processes), class = c("dp_groups", "dp")
+  )
+}
+
+is_grouped <- function(x) {
+  !missing(x) && inherits(x, "dp_groups")
+}
+
+# A list named by group. An error says which group it came from.
+map_groups <- function(object, evaluate, call) {
+  check_format(object, dp_format, "object", call)
+  Map(function(process, label) {
+    withCallingHandlers(evaluate(process), bnprobust_error = function(error) {
+      refuse("In group {.val {label}}:", call, parent = error)
+    })
+  }, object$processes, names(object$processes))
+}
+
+# Data frames are stacked, after the grouping columns. Other results stay a list.
+for_groups <- function(object, evaluate, call = caller_env()) {
+  results <- map_groups(object, evaluate, call)
+  if (!is.data.frame(results[[1]])) {
+    return(results)
+  }
+  stacked <- vctrs::vec_rbind(!!!unname(lapply(results, function(x) vctrs::new_data_frame(c(x)))))
+  keys <- vctrs::vec_rep_each(object$keys, vctrs::list_sizes(results))
+  names(keys) <- utils::tail(make.unique(c(names(stacked), names(keys))), length(keys))
+  notes <- lapply(results, attr, "notes")
+  grouped <- split(rep(names(notes), lengths(notes)), as.character(unlist(notes)))
+  whose <- ifelse(
+    lengths(grouped) == length(results), "", paste0(vapply(grouped, list_some, ""), ": ")
+  )
+  vctrs::new_data_frame(
+    c(keys, stacked), notes = if (length(grouped) > 0) paste0(whose, names(grouped)),
+    class = if (length(grouped) > 0) "bnprobust_noted"
+  )
+}
+
+describe_groups <- function(x) {
+  shown <- utils::head(x$processes, 10)
+  lines <- vapply(shown, function(process) {
+    paste0(
+      describe_data(process), "; ", describe_prior(process), ", weight ", prior_weight(process)
+    )
+  }, character(1))
+  c(
+    paste(
+      "Dirichlet process posteriors for", length(x$processes), "groups of", toString(names(x$keys))
+    ),
+    paste0("  ", format(names(shown)), "  ", lines),
+    if (length(x$processes) > 10) paste("  and", length(x$processes) - 10, "more")
+  )
+}

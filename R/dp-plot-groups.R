@@ -1,0 +1,35 @@
+# Survival curves, or the distribution functions of several groups, each with its band.
+plot_curves <- function(object, level, simultaneous, call = caller_env()) {
+  grouped <- is_grouped(object)
+  processes <- if (grouped) utils::head(object$processes, 24) else list(Posterior = object)
+  survival <- !is.null(processes[[1]]$censored)
+  curves <- vctrs::vec_rbind(.names_to = "group", !!!lapply(processes, function(process) {
+    seen <- sort(c(process_of(process, call)$values, process$censored$atoms))
+    at <- plotting_points(seen, if (survival) 0)
+    at <- at[!survival | (at >= min(0, seen) & at <= max(seen))]
+    estimates <- (if (survival) dp_survival else dp_cdf)(process, at, level, simultaneous)
+    vctrs::new_data_frame(c(list(at = at), estimates[-1]))
+  }))
+  curves$group <- factor(curves$group, names(processes))
+  few <- length(processes) <= 4
+  colours <- rep_len(
+    unname(grDevices::palette.colors(9)[if (few) c(6, 7, 4, 8) else 6]), length(processes)
+  )
+  legend <- if (grouped && few) ggplot2::guide_legend(toString(names(object$keys))) else "none"
+  ggplot2::ggplot(curves, ggplot2::aes(.data$at, .data$estimate)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high, fill = .data$group), alpha = 0.25
+    ) +
+    ggplot2::geom_line(ggplot2::aes(colour = .data$group)) +
+    ggplot2::scale_colour_manual(
+      values = colours, aesthetics = c("colour", "fill"), guide = legend
+    ) +
+    (if (!few) ggplot2::facet_wrap("group")) +
+    ggplot2::labs(
+      x = if (survival) "Time" else "Value",
+      y = if (survival) "Survival" else "Cumulative probability",
+      caption = paste(
+        format_percent(level), if (simultaneous) "simultaneous" else "pointwise", "bands"
+      )
+    )
+}
