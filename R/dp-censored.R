@@ -231,10 +231,13 @@ restricted_means <- function(job, tau) {
 }
 
 check_base_mean <- function(object, tau, call) {
-  if (object$concentration > 0 && any(tau == Inf)) {
-    guess <- process_of(new_dp(1, object$base), call)
-    if (is.nan(cpp_estimate_variance(guess))) check_moment(NaN, "mean", object, call)
+  if (object$concentration == 0) {
+    return(invisible())
   }
+  guess <- process_of(new_dp(1, object$base), call)
+  # Capping tames only the upper tail.
+  exposed <- any(tau == Inf) || law_ends(guess$law)[1] == -Inf
+  if (exposed && is.nan(cpp_estimate_variance(guess))) check_moment(NaN, "mean", object, call)
 }
 
 censored_result <- function(job, name, values, kind = NULL, at = 0, show_at = !is.null(kind)) {

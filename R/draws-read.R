@@ -36,6 +36,11 @@ as_plain_draws <- function(x, arg, call) {
   } else if (is.data.frame(x) || is.character(x)) {
     # posterior would read a factor's codes as draws.
     as_double_matrix(if (is.data.frame(x)) as.data.frame(x) else x, arg, call)
+  } else if (is.list(x)) {
+    rapply(
+      unclass(x), refuse_non_numbers, c("factor", "character"), what = name_argument(arg),
+      call = call
+    )
   }
   withCallingHandlers(as_ordered_matrix(x), error = function(error) {
     refuse("{.arg {arg}} must be posterior draws, not {describe(x)}.", call, parent = error)

@@ -81,10 +81,9 @@ print.summary.dp_mixture <- function(x, ...) {
 }
 
 describe_mixture <- function(fit) {
-  values <- fit$data$values
   c(
     cli::pluralize(
-      "Dirichlet-process mixture of {nrow(values)} observation{?s} in {ncol(values)} dimension{?s}"
+      "Dirichlet-process mixture of {nrow(fit$labels)} row{?s} of {ncol(fit$data$values)} column{?s}"
     ),
     strwrap(paste("Kernel:", format_kernel(fit$kernel)), getOption("width"), exdent = 2),
     paste("Concentration:", format(fit$concentration)),
@@ -95,9 +94,11 @@ describe_mixture <- function(fit) {
 
 mixture_diagnostics <- function(fit) {
   variables <- setdiff(colnames(fit$summaries), if (is.numeric(fit$concentration)) "concentration")
-  measure <- function(how) vapply(
-    variables, function(name) suppressWarnings(how(by_chain(fit, name))), double(1)
-  )
+  measure <- function(how) {
+    vapply(
+      variables, function(name) suppressWarnings(how(by_chain(fit, name))), double(1)
+    )
+  }
   new_estimates(
     c(
       list(variable = variables),

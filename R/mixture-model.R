@@ -1,5 +1,5 @@
 # From a kernel and the data to the model that src/bind_mixture.cpp reads. The core sees the data
-# as (x - centre) / unit.
+# less their `centre`, in their `unit`.
 
 as_model <- function(kernel, values, call) {
   if (kernel$family != "normal" && ncol(values) != 1) {

@@ -78,9 +78,11 @@ test_that("superiority is the scaled Wilcoxon statistic, and follows its definit
     measures <- lapply(
       post$processes, function(one) split(dp_sample_measure(one, 3000, 1e-5), ~.draw)
     )
-    against <- function(y, x) sum(
-      outer(y$weight, x$weight) * (sign(outer(y$atom, x$atom, `-`)) + 1) / 2
-    )
+    against <- function(y, x) {
+      sum(
+        outer(y$weight, x$weight) * (sign(outer(y$atom, x$atom, `-`)) + 1) / 2
+      )
+    }
     defined <- sapply(measures[-1], function(group) mapply(against, group, measures$a))
     drawn <- numbers(dp_contrast(post, "superiority"))
     expect_same_law(drawn[, 1], defined[, 1])
@@ -93,9 +95,11 @@ test_that("a weighted Cox model works as a statistic on rows with factors", {
   data <- transform(
     survival::lung[c("time", "status", "sex")], sex = factor(sex, labels = c("m", "f"))
   )
-  cox <- function(x, w) coef(
-    survival::coxph(survival::Surv(time, status) ~ sex, x, weights = w, robust = FALSE)
-  )
+  cox <- function(x, w) {
+    coef(
+      survival::coxph(survival::Surv(time, status) ~ sex, x, weights = w, robust = FALSE)
+    )
+  }
   draws <- dp_draws(dp_posterior(data), cox, 200)
   fit <- survival::coxph(survival::Surv(time, status) ~ sex, data, robust = TRUE)
   expect_identical(colnames(draws), "sexf")

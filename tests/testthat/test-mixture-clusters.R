@@ -42,7 +42,7 @@ test_that("similarity is the share of draws in which rows are together", {
 test_that("fits print their diagnostics, and every plot draws", {
   set.seed(3)
   fit <- quick_mixture(faithful$eruptions)
-  expect_match(printed(summary(fit)), "272 observations.*rhat ess_bulk.*Summary clustering")
+  expect_match(printed(summary(fit)), "272 rows.*rhat ess_bulk.*Summary clustering")
   curve <- ggplot2::layer_data(plot(fit), 2)
   expect_equal(curve$ymax, predict(fit, curve$x)$conf.high)
   expect_identical(ggplot2::layer_data(plot(fit, "clusters"))$x, faithful$eruptions)

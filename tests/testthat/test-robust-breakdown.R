@@ -27,5 +27,6 @@ test_that("bad claims are refused", {
   expect_refusal(dr_breakdown(1:9), "state a claim")
   expect_refusal(dr_breakdown(1:9, above = 5, below = 2), "less than")
   expect_refusal(dr_breakdown(c(1, NA), above = 0), "missing values, but has 1")
+  expect_refusal(dr_breakdown(list(a = factor("n/a")), above = 0), "n/a")
   expect_refusal(dr_breakdown(data.frame(a = factor("n/a")), above = 0), "`a`.*n/a")
 })
