@@ -157,6 +157,10 @@ cpp_concentration_nodes <- function(concentration, n) {
     .Call(`_bnprobust_cpp_concentration_nodes`, concentration, n)
 }
 
+cpp_draw_coefficients <- function(host, key, deviance, data, from_base, concentration, size, first, draws) {
+    .Call(`_bnprobust_cpp_draw_coefficients`, host, key, deviance, data, from_base, concentration, size, first, draws)
+}
+
 cpp_posterior_ranges <- function(host, values, weights, separations, alpha) {
     .Call(`_bnprobust_cpp_posterior_ranges`, host, values, weights, separations, alpha)
 }

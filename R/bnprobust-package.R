@@ -12,7 +12,7 @@
 #' @keywords internal
 #' @useDynLib bnprobust, .registration = TRUE
 #' @importFrom Rcpp sourceCpp
-#' @importFrom stats predict
+#' @importFrom stats coef confint predict vcov
 #' @importFrom rlang %||% %|% .data caller_arg caller_env
 "_PACKAGE"
 

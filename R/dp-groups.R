@@ -7,16 +7,9 @@ dp_posterior.formula <- function(x, data = NULL, prior = dp_prior(0), counts = N
                                  threads = getOption("mc.cores", 2L)) {
   call <- environment()
   check_dots_unused(...)
-  check_that(x, length(x) == 3, "a formula with a response, such as `y ~ group`", "x", call)
-  # As in lm(), `subset` and `counts` are looked up in the data.
-  request <- match.call()
-  request <- request[c(1, match(c("counts", "subset"), names(request), 0))]
-  request <- rlang::call2(
-    stats::model.frame, x, data = data, !!!as.list(request)[-1], na.action = na.action
+  frame <- read_frame(
+    x, data, match.call(), na.action, parent.frame(), call, c("counts", "subset"), "x"
   )
-  frame <- withCallingHandlers(eval(request, parent.frame()), error = function(error) {
-    refuse("The variables of {.arg x} could not be read from {.arg data}.", call, parent = error)
-  })
   host <- new_host(threads, "Sorting")
   response <- names(frame)[1]
   y <- if (inherits(frame[[1]], "Surv")) frame[[1]] else as_response(frame[[1]], response, call)

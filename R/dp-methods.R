@@ -37,9 +37,7 @@ plot.dp <- function(x, level = 0.95, simultaneous = FALSE, ...) {
 summary.dp <- function(object, level = 0.95, ...) {
   check_dots_unused(...)
   estimates <- estimate_usual(object, check_fraction(level))
-  caption <- paste("Estimates with", format_percent(level), "intervals:")
-  heading <- c(describe_dp(object), "", caption)
-  structure(estimates, heading = heading, class = c("summary.dp", class(estimates)))
+  with_heading(estimates, describe_dp(object), level)
 }
 
 #' @rdname plot.dp
@@ -55,12 +53,6 @@ print.dp <- function(x, ...) {
   invisible(x)
 }
 
-#' @export
-print.summary.dp <- function(x, ...) {
-  writeLines(as.character(attr(x, "heading")))
-  NextMethod()
-}
-
 describe_dp <- function(x) {
   lines <- if (is_grouped(x)) {
     describe_groups(x)
@@ -73,10 +65,7 @@ describe_dp <- function(x) {
       paste("The prior guess carries", prior_weight(x), "of the weight.")
     )
   }
-  c(
-    lines,
-    if (!is.null(x$dropped)) cli::pluralize("{x$dropped} row{?s} with missing values dropped.")
-  )
+  c(lines, describe_dropped(x$dropped %||% 0))
 }
 
 observed_count <- function(x) {

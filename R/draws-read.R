@@ -23,7 +23,7 @@ read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x", allow
   list(
     values = values,
     weights = weights, chains = posterior::nchains(draws), logical = logical,
-    independent = inherits(x, "bnprobust_independent")
+    independent = inherits(draws, "bnprobust_independent")
   )
 }
 
@@ -31,7 +31,9 @@ as_plain_draws <- function(x, arg, call) {
   if (posterior::is_draws_matrix(x)) {
     return(x)
   }
-  if (is.atomic(x) && length(dim(x)) < 2) {
+  if (inherits(x, c("dp_glm", "dp_mixture"))) {
+    x <- posterior::as_draws(x)
+  } else if (is.atomic(x) && length(dim(x)) < 2) {
     x <- matrix(as_doubles(x, name_argument(arg), call), dimnames = list(NULL, "x"))
   } else if (is.data.frame(x) || is.character(x)) {
     # posterior would read a factor's codes as draws.

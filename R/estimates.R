@@ -14,6 +14,21 @@ print.bnprobust_noted <- function(x, ...) {
   invisible(x)
 }
 
+with_heading <- function(estimates, description, level) {
+  heading <- c(description, "", paste("Estimates with", format_percent(level), "intervals:"))
+  structure(estimates, heading = heading, class = c("bnprobust_summary", class(estimates)))
+}
+
+#' @export
+print.bnprobust_summary <- function(x, ...) {
+  writeLines(as.character(attr(x, "heading")))
+  NextMethod()
+}
+
+describe_dropped <- function(rows) {
+  if (rows > 0) cli::pluralize("{rows} row{?s} with missing values dropped.")
+}
+
 say <- function(...) {
   writeLines(strwrap(c(...), width = getOption("width")))
 }

@@ -21,7 +21,7 @@ as_law <- function(element, arg, call) {
 }
 
 new_law <- function(family, ...) {
-  list(family = family, parameters = as.double(c(...)))
+  list(family = family, parameters = as.double(rbind(...)))
 }
 
 finite_law <- function(values, masses = rep(1, length(values))) {
@@ -146,6 +146,24 @@ is_multivariate <- function(element) {
     dist_mixture = is_multivariate(unclass(element)$dist[[1]]),
     dim(element) > 1
   )
+}
+
+# as_side() of each element. A vector of one named family is translated as a whole.
+as_sides <- function(distribution, arg, call) {
+  elements <- unname(distribution_elements(distribution))
+  alike <- length(elements) > 16 && length(unique(lapply(elements, attributes))) == 1
+  columns <- if (alike && !is.null(elements[[1]]) && !is.null(named_law(elements[[1]]))) {
+    fields <- stats::setNames(nm = names(elements[[1]]))
+    lapply(fields, function(field) unlist(lapply(elements, .subset2, field)))
+  }
+  whole <- if (!is.null(columns)) named_law(structure(columns, class = class(elements[[1]])))
+  if (is.null(whole) || !all(lengths(columns) %in% c(0, length(elements)))) {
+    return(lapply(elements, as_side, arg, call))
+  }
+  sizes <- rep(length(whole$parameters) / length(elements), length(elements))
+  lapply(vctrs::vec_chop(whole$parameters, sizes = sizes), function(parameters) {
+    list(family = whole$family, parameters = parameters, arg = arg)
+  })
 }
 
 # A law, or what separation-multivariate.R needs of a multivariate distribution.

@@ -33,48 +33,41 @@ dp_concentration <- function(n, clusters) {
   }
   # The closed form cancels once the concentration is far above n.
   further <- function(c) {
-    if (c > n) {
-      sum(c / (c + seq_len(n - 1)))
-    } else {
-      c * (digamma(c + n) - digamma(c + 1))
-    }
-    vapply(wanted, function(k) {
-      exp(
-        stats::uniroot(
-          function(t) 1 + further(exp(t)) - k, c(-5, 3), extendInt = "upX", tol = 1e-13
-        )$root
-      )
-    }, double(1))
+    if (c > n) sum(c / (c + seq_len(n - 1))) else c * (digamma(c + n) - digamma(c + 1))
   }
-  
-  concentration_law <- function(x, arg, call) {
-    rule <- "a number from 1e-100 to 1e12, or a distribution of positive numbers"
-    single <- function() is_distribution(x) && length(x) == 1 && is_law(x)
-    check_that(x, (is_number(x) && x >= 1e-100 && x <= 1e12) || single(), rule, arg, call)
-    if (is.numeric(x)) {
-      return(finite_law(x))
-    }
-    law <- as_law(distribution_elements(x)[[1]], arg, call)
-    if (in_core(cpp_law_tails(law, 0), call) > 0) {
-      refuse("{.arg {arg}} must be {rule}, but {format(x)} has mass at or below 0.", call)
-    }
-    law
+  vapply(wanted, function(k) {
+    gap <- function(t) 1 + further(exp(t)) - k
+    exp(stats::uniroot(gap, c(-5, 3), extendInt = "upX", tol = 1e-13)$root)
+  }, double(1))
+}
+
+concentration_law <- function(x, arg, call) {
+  rule <- "a number from 1e-100 to 1e12, or a distribution of positive numbers"
+  single <- function() is_distribution(x) && length(x) == 1 && is_law(x)
+  check_that(x, (is_number(x) && x >= 1e-100 && x <= 1e12) || single(), rule, arg, call)
+  if (is.numeric(x)) {
+    return(finite_law(x))
   }
-  
-  # A function of the number of clusters: the log of its factor in the prior of a partition. For
-  # each number, `weights` also has the posterior weights of the concentration's `values`.
-  partition_factor <- function(law, n) {
-    nodes <- cpp_concentration_nodes(law, n)
-    terms <- function(k) nodes[, 2] + k * log(nodes[, 1])
-    list(
-      values = nodes[, 1],
-      weights = function(k) tilt(rep(1, nrow(nodes)), terms(k)),
-      log = function(k) {
-        distinct <- unique(k)
-        vapply(
-          distinct, function(k) max(terms(k)) + log(sum(exp(terms(k) - max(terms(k))))), double(1)
-        )[match(k, distinct)]
-      }
-    )
+  law <- as_law(distribution_elements(x)[[1]], arg, call)
+  if (in_core(cpp_law_tails(law, 0), call) > 0) {
+    refuse("{.arg {arg}} must be {rule}, but {format(x)} has mass at or below 0.", call)
   }
+  law
+}
+
+# A function of the number of clusters: the log of its factor in the prior of a partition. For each
+# number, `weights` also has the posterior weights of the concentration's `values`.
+partition_factor <- function(law, n) {
+  nodes <- cpp_concentration_nodes(law, n)
+  terms <- function(k) nodes[, 2] + k * log(nodes[, 1])
+  list(
+    values = nodes[, 1],
+    weights = function(k) tilt(rep(1, nrow(nodes)), terms(k)),
+    log = function(k) {
+      distinct <- unique(k)
+      vapply(
+        distinct, function(k) max(terms(k)) + log(sum(exp(terms(k) - max(terms(k))))), double(1)
+      )[match(k, distinct)]
+    }
+  )
 }

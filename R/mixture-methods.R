@@ -83,7 +83,8 @@ print.summary.dp_mixture <- function(x, ...) {
 describe_mixture <- function(fit) {
   c(
     cli::pluralize(
-      "Dirichlet-process mixture of {nrow(fit$labels)} row{?s} of {ncol(fit$data$values)} column{?s}"
+      "Dirichlet-process mixture of {nrow(fit$labels)} row{?s} ",
+      "of {ncol(fit$data$values)} column{?s}"
     ),
     strwrap(paste("Kernel:", format_kernel(fit$kernel)), getOption("width"), exdent = 2),
     paste("Concentration:", format(fit$concentration)),

@@ -23,7 +23,7 @@ read_side <- function(x, arg, call) {
   rule <- "a distribution, a list of them, `masses()` or `log_density()`"
   check_that(x, !is.null(x), rule, arg, call)
   if (is_distribution(x)) {
-    return(lapply(unname(distribution_elements(x)), as_side, arg, call))
+    return(as_sides(x, arg, call))
   }
   if (inherits(x, c("bnprobust_masses", "bnprobust_log_density"))) {
     return(list(c(unclass(x), arg = arg)))

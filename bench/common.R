@@ -46,3 +46,17 @@ times_faster <- function(peer, ours) {
 compare_times <- function(work, beside, target, peer, ours) {
   table_row(work, beside, milliseconds(peer), milliseconds(ours), target, times_faster(peer, ours))
 }
+
+# How far `work` raises the resident memory of a fresh process. Linux keeps the high-water mark.
+peak_bytes <- function(work, ...) {
+  callr::r(function(work, arguments) {
+    library(bnprobust)
+    bytes <- function() {
+      status <- grep("VmHWM", readLines("/proc/self/status"), value = TRUE)
+      1024 * as.numeric(gsub("\\D", "", status))
+    }
+    before <- bytes()
+    do.call(work, arguments)
+    bytes() - before
+  }, list(work, list(...)))
+}

@@ -25,16 +25,9 @@ time_all("n = 1e6", rlnorm(1e6))
 time_all("n = 1e7", rlnorm(1e7))
 time_all("n = 1e7, rounded to 0.1", round(rlnorm(1e7), 1))
 
-# Linux keeps the high-water mark of a process's resident memory.
-peak <- callr::r(function() {
-  library(bnprobust)
-  bytes <- function() {
-    1024 * as.numeric(gsub("\\D", "", grep("VmHWM", readLines("/proc/self/status"), value = TRUE)))
-  }
-  before <- bytes()
+peak <- peak_bytes(function() {
   x <- stats::rlnorm(1e7)
   post <- dp_posterior(x, dp_prior(5, dist_lognormal(0, 1)))
   list(dp_mean(post), dp_quantile(post, 0.5), dp_draws(post, "median"), dp_draws(post, "sd", 64))
-  (bytes() - before) / (8 * length(x))
 })
-cat("\nPeak memory at n = 1e7, the data included:", signif(peak, 2), "times the data.\n")
+cat("\nPeak memory at n = 1e7, the data included:", signif(peak / 8e7, 2), "times the data.\n")

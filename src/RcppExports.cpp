@@ -506,6 +506,24 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_draw_coefficients
+Rcpp::NumericMatrix cpp_draw_coefficients(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::IntegerVector& deviance, const Rcpp::List& data, const Rcpp::List& from_base, double concentration, int size, int first, int draws);
+RcppExport SEXP _bnprobust_cpp_draw_coefficients(SEXP hostSEXP, SEXP keySEXP, SEXP devianceSEXP, SEXP dataSEXP, SEXP from_baseSEXP, SEXP concentrationSEXP, SEXP sizeSEXP, SEXP firstSEXP, SEXP drawsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type from_base(from_baseSEXP);
+    Rcpp::traits::input_parameter< double >::type concentration(concentrationSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_coefficients(host, key, deviance, data, from_base, concentration, size, first, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_posterior_ranges
 Rcpp::NumericMatrix cpp_posterior_ranges(const Rcpp::List& host, const Rcpp::NumericMatrix& values, SEXP weights, const std::vector<double>& separations, double alpha);
 RcppExport SEXP _bnprobust_cpp_posterior_ranges(SEXP hostSEXP, SEXP valuesSEXP, SEXP weightsSEXP, SEXP separationsSEXP, SEXP alphaSEXP) {
@@ -724,6 +742,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_similarity", (DL_FUNC) &_bnprobust_cpp_similarity, 3},
     {"_bnprobust_cpp_cluster_count_prior", (DL_FUNC) &_bnprobust_cpp_cluster_count_prior, 3},
     {"_bnprobust_cpp_concentration_nodes", (DL_FUNC) &_bnprobust_cpp_concentration_nodes, 2},
+    {"_bnprobust_cpp_draw_coefficients", (DL_FUNC) &_bnprobust_cpp_draw_coefficients, 9},
     {"_bnprobust_cpp_posterior_ranges", (DL_FUNC) &_bnprobust_cpp_posterior_ranges, 5},
     {"_bnprobust_cpp_breakdown", (DL_FUNC) &_bnprobust_cpp_breakdown, 2},
     {"_bnprobust_cpp_family_log_ranges", (DL_FUNC) &_bnprobust_cpp_family_log_ranges, 5},

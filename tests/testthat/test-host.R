@@ -15,9 +15,16 @@ exercise <- function(threads) {
       numbers(dp_draws(small, weighted.mean, 300, threads = threads)),
       limits(dp_cdf(small, 1:30 / 10, simultaneous = TRUE, threads = threads)),
       dp_sample_measure(small, 200, threads = threads)$weight,
-      dp_sample_urn(small, 100, 1000, threads = threads)
+      dp_sample_urn(small, 100, 1000, threads = threads),
+      quick_mixture(faithful, threads = threads)$labels
     ),
-    single = numbers(dp_draws(large, "sd", 100, threads = threads))
+    single = list(
+      numbers(dp_draws(large, "sd", 100, threads = threads)),
+      numbers(
+        dp_contrast(dp_posterior(mag ~ depth > 300, quakes), "superiority", threads = threads)
+      ),
+      numbers(dp_glm(mag > 5 ~ depth + lat, binomial, quakes, draws = 200, threads = threads)$draws)
+    )
   )
 }
 

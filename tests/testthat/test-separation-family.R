@@ -137,6 +137,15 @@ test_that("posteriors have the separation of their priors", {
   expect_within(separation_of(posterior(0, 1), posterior(1, 2), c(-1, 2)), 6.703437568, 1e-8)
 })
 
+test_that("long vectors of one family give what their elements give", {
+  a <- 1 + 1:20 / 4
+  for (f in list(dist_cauchy(a, 2), dist_exponential(a), dist_student_t(a, 1, rev(a)), dist_inverse_gamma(2, a))) {
+    expect_identical(
+      tv_distance(f, dist_gamma(a, 2)), mapply(tv_distance, as.list(f), as.list(dist_gamma(a, 2)))
+    )
+  }
+})
+
 test_that("bad pairs are refused", {
   normal <- dist_normal(0, 1)
   expect_refusal(dr_separation(1:3, 1:3), "`f`.*masses.*log_density")

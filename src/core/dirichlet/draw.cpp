@@ -41,6 +41,15 @@ void draw_dirichlet(Host& host, Key key, MatrixView<const double> shapes, bool l
                     MatrixView<double> out) {
   const std::size_t block_rows =
       kGenerators * std::max<std::size_t>(1, kCellsInABlock / kGenerators / out.columns);
+  // With many columns every task writes to every page, and threads would queue for the same faults.
+  if (out.columns > 64) {
+    const Blocks pages{out.columns, 1 + kCellsInATask / (out.rows + 1)};
+    host.run(pages.count(), 1.0 * pages.size * out.rows, [&](std::size_t run) {
+      for (std::size_t j = pages.first(run); j < pages.first(run) + pages.length(run); ++j) {
+        for (std::size_t i = 0; i < out.rows; i += 512) out(i, j) = 0;
+      }
+    });
+  }
   const Blocks tasks{
       out.rows, block_rows * std::max<std::size_t>(1, kCellsInATask / block_rows / out.columns)};
   host.run(tasks.count(), 3.0 * tasks.size * out.columns, [&](std::size_t task) {

@@ -60,6 +60,13 @@ struct ChoiceTable {
   std::size_t rows;
 };
 
+// Rows of a design, `stride` apart. Each is padded with zeros to a multiple of kColumnGroup.
+constexpr std::size_t kColumnGroup = 4;
+struct RowTile {
+  const double* values;
+  std::size_t rows, stride;
+};
+
 struct Kernels {
   const char* name;
 
@@ -112,6 +119,15 @@ struct Kernels {
   // Picks a row for each lane. Only the `changed` rows have new logs; none means all.
   void (*choose_rows)(const ChoiceTable& table, const std::size_t* changed, std::size_t changes,
                       const double* uniform, double* chosen);
+
+  // sums[k][lane] += the sum over rows of weights[row][lane] * scale[row] * tile[row][k].
+  void (*add_products)(const double* weights, const double* scale, std::size_t scale_stride,
+                       RowTile tile, std::size_t columns, double* sums);
+  // out[row][lane] = start[row] + the sum over k of tile[row][k] * coefficients[k][lane].
+  void (*linear_predictors)(RowTile tile, std::size_t columns, const double* start,
+                            const double* coefficients, double* out);
+  // Deviance::differentiate() for logistic regression.
+  void (*logistic_terms)(const double* y, std::size_t rows, double* predictors, double* weights);
 };
 
 // The widest path that this processor has, or the one that BNPROBUST_SIMD names.

@@ -6,6 +6,7 @@
 #include "dirichlet_kernels.h"
 #include "mixture_kernels.h"
 #include "random_kernels.h"
+#include "regression_kernels.h"
 // clang-format on
 
 constexpr Kernels kTable = {kName,
@@ -29,4 +30,7 @@ constexpr Kernels kTable = {kName,
                             normal_logs,
                             student_logs,
                             bounded_odds,
-                            choose_rows};
+                            choose_rows,
+                            add_products,
+                            linear_predictors,
+                            logistic_terms};

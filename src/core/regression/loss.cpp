@@ -1,0 +1,80 @@
+#include "loss.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/math/special.h"
+#include "core/simd/kernels.h"
+
+namespace bnp {
+namespace {
+
+// The mean, one less the mean, and the slope of the mean.
+struct Mean {
+  double value, rest, slope;
+};
+
+// For the log link, `x` has already been exponentiated.
+Mean invert(Deviance::Link link, double x) {
+  switch (link) {
+    case Deviance::Link::log:
+      return {x, 1 - x, x};
+    case Deviance::Link::probit:
+      x = std::clamp(x, -25.0, 25.0);
+      return {normal_tail(x, Tail::lower), normal_tail(x, Tail::upper),
+              std::exp(-x * x / 2 - kLogRootTwoPi)};
+    case Deviance::Link::cloglog: {
+      const double rate = std::exp(std::clamp(x, -300.0, 5.5)), rest = std::exp(-rate);
+      return {-std::expm1(-rate), rest, rate * rest};
+    }
+    case Deviance::Link::cauchit:
+      return {student_tail(1, x, Tail::lower), student_tail(1, x, Tail::upper),
+              1 / (kPi * (1 + x * x))};
+    case Deviance::Link::inverse:
+      return {1 / x, 1 - 1 / x, -1 / (x * x)};
+    case Deviance::Link::sqrt:
+      return {x > 0 ? x * x : kNotANumber, 1 - x * x, 2 * x};
+    default:
+      return {x, 1 - x, 1};
+  }
+}
+
+}  // namespace
+
+bool Deviance::canonical() const {
+  return quadratic() || link == Link::logit || (variance == Variance::mean && link == Link::log) ||
+         (variance == Variance::square && link == Link::inverse);
+}
+
+void Deviance::differentiate(const double* y, std::size_t rows, double* predictors,
+                             double* weights) const {
+  if (link == Link::logit) return kernels().logistic_terms(y, rows, predictors, weights);
+  if (quadratic()) {
+    for (std::size_t i = 0; i < rows; ++i) {
+      double residuals[kLanes];
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        residuals[lane] = weights[i * kLanes + lane] * (y[i] - predictors[i * kLanes + lane]);
+      }
+      std::copy_n(residuals, kLanes, predictors + i * kLanes);
+    }
+    return;
+  }
+  if (link == Link::log) kernels().exp(predictors, rows * kLanes);
+  for (std::size_t at = 0; at < rows * kLanes; ++at) {
+    const Mean mean = invert(link, predictors[at]);
+    const double response = y[at / kLanes];
+    double spread = 1, residual = response - mean.value;
+    if (variance == Variance::binomial) {
+      spread = mean.value * mean.rest;
+      residual = response * mean.rest - (1 - response) * mean.value;
+    } else if (variance != Variance::constant) {
+      spread = mean.value * (variance == Variance::square ? std::abs(mean.value) : 1);
+    }
+    // A row of another draw has no weight here, and no say in whether this one is valid.
+    const double factor = spread > 0 ? weights[at] * mean.slope / spread : kNotANumber;
+    predictors[at] = weights[at] > 0 ? factor * residual : 0;
+    weights[at] = weights[at] > 0 ? factor * mean.slope : 0;
+  }
+}
+
+}  // namespace bnp

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+namespace bnp {
+
+// The deviance of a generalised linear model.
+struct Deviance {
+  enum class Variance { constant, binomial, mean, square };
+  enum class Link { identity, log, logit, probit, cloglog, cauchit, inverse, sqrt };
+
+  Variance variance;
+  Link link;
+
+  bool quadratic() const { return variance == Variance::constant && link == Link::identity; }
+  // Scoring is then Newton's method, and converges quadratically.
+  bool canonical() const;
+  // For kLanes draws of each row, turns the linear predictors into weighted scores, and the weights
+  // into weighted information. A mean that the family cannot have gives NaN.
+  void differentiate(const double* y, std::size_t rows, double* predictors, double* weights) const;
+};
+
+}  // namespace bnp

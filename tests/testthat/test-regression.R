@@ -1,0 +1,160 @@
+# The weights that a regression on `n` rows draws from the same seed.
+row_weights <- function(n, draws, seed = 1) {
+  job <- new_job(new_host(1), dp_posterior(seq_len(n)), draws, 1e-8)
+  below <- withr::with_seed(seed, draw_features(job, "at_most", 1L, threshold = 0:n))
+  below[, -1] - below[, -(n + 1)]
+}
+
+test_that("for given weights each draw is the weighted fit, for every family and link", {
+  set.seed(1)
+  n <- 300
+  data <- data.frame(x = runif(n), g = gl(3, 100), w = runif(n, 0.5, 2), o = runif(n) / 10)
+  data <- transform(
+    data, p = rbinom(n, 1, 0.25 + x / 4), k = rpois(n, 6 + 3 * x), z = rgamma(n, 8, 3 - x)
+  )
+  weights <- row_weights(n, 19)
+  cases <- list(
+    z = lapply(c("identity", "log", "inverse"), gaussian),
+    z = lapply(c("inverse", "log", "identity"), Gamma),
+    p = lapply(c("logit", "probit", "cloglog", "cauchit"), quasibinomial),
+    k = lapply(c("log", "sqrt", "identity"), quasipoisson)
+  )
+  for (i in seq_along(cases)) {
+    formula <- reformulate(c("poly(x, 2)", "g", "offset(o)"), names(cases)[i])
+    for (family in cases[[i]]) {
+      draws <- numbers(
+        withr::with_seed(1, dp_glm(formula, family, data, weights = w, draws = 19))$draws
+      )
+      for (draw in c(1, 19)) {
+        data$both <- data$w * weights[draw, ] * n
+        expected <- glm(
+          formula, family, data, weights = both, control = list(epsilon = 1e-15, maxit = 99)
+        )
+        expect_equal(draws[draw, ], unname(coef(expected)), tolerance = 1e-6)
+      }
+    }
+  }
+})
+
+test_that("an ill-conditioned design is as accurate as lm()", {
+  draws <- numbers(withr::with_seed(1, dp_lm(Employed ~ ., longley, draws = 20))$draws)
+  x <- model.matrix(Employed ~ ., longley)
+  expected <- t(
+    apply(row_weights(16, 20), 1, function(w) lm.wfit(x, longley$Employed, w)$coefficients)
+  )
+  expect_digits(draws, expected, 1e-9)
+  for (unit in c(1e-9, 1e9)) {
+    fit <- function(unit) withr::with_seed(
+      1, coef(dp_glm(I(unit * mpg) ~ wt, gaussian("log"), mtcars, draws = 20))
+    )
+    expect_equal(fit(unit), fit(1) + c(log(unit), 0), tolerance = 1e-7)
+  }
+})
+
+test_that("standard deviations approach the sandwich ones, with and without clusters", {
+  set.seed(2)
+  n <- 20000
+  data <- data.frame(id = sample(2000, n, TRUE), x = runif(n))
+  data$y <- data$x + rnorm(2000)[data$id] + rnorm(n) * data$x
+  close_to <- function(fit, covariance) {
+    expect_within(sqrt(diag(vcov(fit)) / diag(covariance)), 1, 5 / sqrt(2 * 4000))
+  }
+  close_to(dp_lm(y ~ x, data), sandwich::vcovHC(lm(y ~ x, data), "HC0"))
+  close_to(
+    dp_lm(y ~ x, data, cluster = id),
+    sandwich::vcovCL(lm(y ~ x, data), data$id, "HC0", cadjust = FALSE)
+  )
+  logistic <- glm(y > 0 ~ x, binomial, data)
+  close_to(
+    dp_glm(y > 0 ~ x, "binomial", data, cluster = ~id),
+    sandwich::vcovCL(logistic, data$id, "HC0", cadjust = FALSE)
+  )
+})
+
+test_that("a prior adds its rows, and cures separation", {
+  set.seed(3)
+  prior <- dp_prior(3, function(n) data.frame(y = rnorm(n, 10)))
+  means <- dp_lm(y ~ 1, data.frame(y = 1:5), prior, draws = 20000)$draws
+  exact <- dp_mean(dp_posterior(1:5, dp_prior(3, dist_normal(10, 1))), 0.5)
+  expect_rate(means < exact$conf.low, 0.25)
+  expect_rate(means > exact$conf.high, 0.25)
+
+  data <- data.frame(x = 1:10, y = factor(rep(c("no", "yes"), each = 5)))
+  expect_refusal(dp_glm(y ~ x, binomial, data), "separated.*x")
+  expect_refusal(
+    dp_glm(k ~ g, poisson, data.frame(k = c(0, 0, 2, 3), g = c("b", "b", "a", "a"))),
+    "separated.*gb"
+  )
+  coins <- dp_prior(
+    5, function(n) data.frame(x = runif(n, 1, 10), y = sample(c("yes", "no"), n, TRUE))
+  )
+  cured <- dp_glm(y ~ x, binomial, data, coins, draws = 500)
+  expect_length(cured$failed, 0)
+  expect_gt(coef(cured)[["x"]], 0)
+})
+
+test_that("formulas behave as in glm()", {
+  fit <- function(...) withr::with_seed(1, dp_glm(..., draws = 50))
+  expect_equal(
+    coef(fit(cbind(ncases, ncontrols) ~ alcgp, binomial, esoph)),
+    coef(
+      withr::with_seed(
+        1,
+        dp_glm(
+          ncases / (ncases + ncontrols) ~ alcgp, binomial, esoph, weights = ncases + ncontrols,
+          draws = 50
+        )
+      )
+    )
+  )
+  summer <- dp_lm(
+    Ozone ~ Wind * factor(Month), airquality, subset = Month > 6, na.action = na.exclude
+  )
+  expect_named(
+    coef(summer), names(coef(lm(Ozone ~ Wind * factor(Month), airquality, subset = Month > 6)))
+  )
+  expect_match(printed(summer), "81 rows.*11 rows with missing")
+  expect_identical(is.na(predict(summer)$estimate), is.na(airquality$Ozone[airquality$Month > 6]))
+
+  aliased <- dp_lm(mpg ~ wt + I(2 * wt) + hp, mtcars)
+  expect_identical(is.na(coef(aliased)), is.na(coef(lm(mpg ~ wt + I(2 * wt) + hp, mtcars))))
+  expect_identical(which(is.na(tidy(aliased)$estimate)), 3L)
+  twins <- dp_lm(mpg ~ wt + twin, transform(mtcars, twin = wt))
+  expect_identical(
+    is.na(predict(twins, data.frame(wt = 3, twin = c(3, 4, NA)))$estimate), c(FALSE, TRUE, TRUE)
+  )
+})
+
+test_that("predictions, intervals and robustness come from the draws", {
+  fit <- dp_glm(
+    breaks ~ poly(as.integer(tension), 2) + wool, poisson, warpbreaks,
+    offset = log(as.integer(wool))
+  )
+  new <- warpbreaks[c(1, 54), ]
+  x <- model.matrix(~ poly(as.integer(tension), 2) + wool, warpbreaks)[54, ]
+  means <- 2 * exp(numbers(posterior::as_draws(fit)) %*% x)
+  expect_equal(
+    unlist(predict(fit, new, "response")[2, ], use.names = FALSE),
+    c(mean(means), sd(means), quantile(means, c(0.025, 0.975), names = FALSE))
+  )
+  expect_equal(as.vector(confint(fit, "woolB", 0.9)), limits(tidy(fit, conf.level = 0.9)[4, ]))
+  expect_equal(dr_range(fit, 0)$estimate, unname(coef(fit)))
+  expect_true(dr_breakdown(fit, below = 0, variable = "woolB")$holds)
+  expect_equal(ggplot2::layer_data(plot(fit), 2)$x, unname(coef(fit)))
+  expect_refusal(predict(fit, data.frame(tension = 1, wool = "C")), "levels")
+})
+
+test_that("draws that do not converge are reported, and bad input is refused", {
+  set.seed(4)
+  edge <- data.frame(x = 0:11, y = c(0, 1, 3, 2, 5, 3, 2, 6, 4, 5, 7, 4))
+  expect_warning(fit <- dp_glm(y ~ x, poisson("identity"), edge, draws = 400), "did not converge")
+  expect_identical(nrow(fit$draws) + length(fit$failed), 400L)
+  expect_match(printed(fit), "did not converge")
+  expect_refusal(dp_lm(Species ~ ., iris), "Species.*setosa")
+  expect_refusal(dp_lm(mpg ~ log(am), mtcars), "log.am.*Inf")
+  expect_refusal(dp_lm(mpg ~ wt, mtcars, weights = -am), "negative")
+  expect_refusal(dp_lm(mpg ~ wt, mtcars, cluster = rep(1, 32)), "2 rows or clusters")
+  expect_refusal(dp_glm(mpg ~ wt, binomial, mtcars), "suit the family")
+  expect_refusal(dp_glm(mpg ~ wt, inverse.gaussian, mtcars), "`family`")
+  expect_refusal(dp_lm(mpg ~ wt, mtcars, dp_prior(1, dist_normal(0, 1))), "function giving rows")
+})
