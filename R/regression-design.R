@@ -132,7 +132,7 @@ score_anchor <- function(rows, family, call) {
       "The model could not be fitted, even with equal weights.", call
     )
   }
-  fit <- run(control = list(maxit = 100))
+  fit <- run(control = list(maxit = 100))[c("coefficients", "linear.predictors")]
   start <- replace(fit$coefficients, is.na(fit$coefficients), 0)
   further <- run(start = start, control = list(maxit = 1))
   moved <- abs(further$linear.predictors - fit$linear.predictors)[rows$weights > 0]

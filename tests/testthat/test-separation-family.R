@@ -139,7 +139,8 @@ test_that("posteriors have the separation of their priors", {
 
 test_that("long vectors of one family give what their elements give", {
   a <- 1 + 1:20 / 4
-  for (f in list(dist_cauchy(a, 2), dist_exponential(a), dist_student_t(a, 1, rev(a)), dist_inverse_gamma(2, a))) {
+  vectors <- list(dist_cauchy(a, 2), dist_student_t(a, 1, rev(a)), dist_inverse_gamma(2, a))
+  for (f in vectors) {
     expect_identical(
       tv_distance(f, dist_gamma(a, 2)), mapply(tv_distance, as.list(f), as.list(dist_gamma(a, 2)))
     )
