@@ -100,13 +100,14 @@ sample_mixture <- function(host, data, kernel, concentration, plan) {
   summaries <- matrix(found$summaries, ncol = 4, byrow = TRUE)
   colnames(summaries) <- c("n_clusters", "entropy", "concentration", "log_lik")
   summaries[, "log_lik"] <- summaries[, "log_lik"] - n * sum(log(model$unit %||% 1))
+  dim(found$hyperparameters) <- c(length(found$hyperparameters) / total, total)
+  dim(found$clusters) <- c(length(found$clusters) / sum(summaries[, 1]), sum(summaries[, 1]))
+  dim(found$labels) <- c(n, length(found$labels) / n)
   structure(
     list(
       format = mixture_format, data = data, kernel = kernel, model = model,
       concentration = concentration, chains = length(plan$starts), summaries = summaries,
-      hyperparameters = matrix(found$hyperparameters, ncol = total),
-      clusters = matrix(found$clusters, ncol = sum(summaries[, 1])),
-      labels = matrix(found$labels, n),
+      hyperparameters = found$hyperparameters, clusters = found$clusters, labels = found$labels,
       labelled = which((seq_len(total) - 1) %% plan$draws %% plan$label_gap == 0),
       # Summaries take their random numbers from here, so a fit always gives the same ones.
       key = new_key()
@@ -134,7 +135,11 @@ by_chain <- function(fit, variable) {
 
 # The basic measures, which are several times faster than the ones that print() shows.
 convergence_problem <- function(fit) {
-  series <- lapply(c("n_clusters", "entropy"), by_chain, fit = fit)
+  series <- lapply(c("n_clusters", "entropy"), function(variable) {
+    draws <- by_chain(fit, variable)
+    # An even subset of a long chain shows a failure just as well.
+    draws[seq(1, nrow(draws), by = ceiling(nrow(draws) / 2000)), , drop = FALSE]
+  })
   rhat <- max(1, vapply(series, posterior::rhat_basic, double(1)), na.rm = TRUE)
   size <- min(Inf, suppressWarnings(vapply(series, posterior::ess_basic, double(1))), na.rm = TRUE)
   if (rhat > 1.05 || size < 100) {

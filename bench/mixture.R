@@ -1,4 +1,5 @@
 # Effective draws a second beside BNPmix, on one model and one thread: Rscript bench/mixture.R
+# Numbers after the command choose rows of the table.
 
 source("bench/common.R")
 
@@ -65,7 +66,7 @@ describe_run <- function(run) {
 
 cat("Effective draws a second (effective size; mean number of clusters)\n")
 table_head("Data", "MAR", "SLI", "Ours", "Target", "Reached", "Second thread")
-for (case in cases) {
+for (case in cases[if (length(commandArgs(TRUE)) > 0) as.integer(commandArgs(TRUE)) else TRUE]) {
   x <- scale(as.matrix(case[[2]]))
   peers <- lapply(c("MAR", "SLI"), run_peer, x = x, sweeps = case[[4]])
   ours <- withr::with_seed(2, run_ours(x, case[[5]]))

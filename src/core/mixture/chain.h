@@ -43,6 +43,7 @@ Chain run_chain(const Kernel& kernel, Prior prior, MatrixView<const double> data
   SplitMerge<State> split_merge(state);
   std::vector<typename Kernel::Parameters> parameters;
   Chain chain;
+  chain.labels.reserve(data.rows * Blocks{schedule.draws, schedule.label_gap}.count());
   for (std::size_t draw = 0; draw < schedule.warmup + schedule.draws; ++draw) {
     for (std::size_t sweep = 0; sweep < schedule.thin; ++sweep) {
       if (state.kernel.learns()) {

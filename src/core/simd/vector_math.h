@@ -43,15 +43,20 @@ BNP_INLINE double total(Real x) {
   return sum;
 }
 
-template <typename T, typename Last>
-BNP_INLINE Last polynomial(T, Last last) {
+template <typename T, typename C>
+BNP_INLINE C polynomial(T, C last) {
   return last;
 }
 
-// Coefficients from the constant term up.
-template <typename T, typename First, typename... Rest>
-BNP_INLINE T polynomial(T x, First first, Rest... rest) {
-  return first + x * polynomial(x, rest...);
+template <typename T, typename C>
+BNP_INLINE T polynomial(T x, C first, C second) {
+  return first + x * second;
+}
+
+// Coefficients from the constant term up. Taking them in pairs halves the chain of dependent steps.
+template <typename T, typename C, typename... Rest>
+BNP_INLINE T polynomial(T x, C first, C second, C third, Rest... rest) {
+  return polynomial(x, first, second) + (x * x) * polynomial(x, third, rest...);
 }
 
 // x = 2^e * m with m within a factor sqrt(2) of 1, and log(m) = 2 * atanh((m - 1) / (m + 1)).
