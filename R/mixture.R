@@ -24,9 +24,9 @@ mixture_format <- 1L
 #'   kept for evenly spaced draws, and for at least one in each chain.
 #' @inheritParams dp_posterior
 #' @returns A `dp_mixture`. See [predict.dp_mixture()], [dp_clusters()], [summary.dp_mixture()] and
-#'   [prior_sensitivity()]. [posterior::as_draws()] gives `n_clusters`, `entropy` (of the clusters'
-#'   proportions, in nats), `concentration`, and `log_lik`, the log probability of the data given
-#'   the partition and the hyperparameters.
+#'   [prior_sensitivity()]. Its draws, from [posterior::as_draws()], are `n_clusters`, the `entropy`
+#'   of the proportions in nats, the `concentration`, and `log_lik`, the log probability of the data
+#'   given the partition and the hyperparameters.
 #' @examples
 #' fit <- dp_mixture(faithful$waiting)
 #' fit

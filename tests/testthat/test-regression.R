@@ -44,9 +44,9 @@ test_that("an ill-conditioned design is as accurate as lm()", {
   )
   expect_digits(draws, expected, 1e-9)
   for (unit in c(1e-9, 1e9)) {
-    fit <- function(unit) withr::with_seed(
-      1, coef(dp_glm(I(unit * mpg) ~ wt, gaussian("log"), mtcars, draws = 20))
-    )
+    fit <- function(unit) {
+      withr::with_seed(1, coef(dp_glm(I(unit * mpg) ~ wt, gaussian("log"), mtcars, draws = 20)))
+    }
     expect_equal(fit(unit), fit(1) + c(log(unit), 0), tolerance = 1e-7)
   }
 })
