@@ -55,6 +55,8 @@ expect_partitions <- function(labels, partitions, probabilities) {
   expected <- rowsum(expected, cell)
   statistic <- sum((rowsum(observed, cell) - expected)^2 / expected)
   testthat::expect_lt(statistic, stats::qchisq(1 - 1e-6, length(expected) - 1))
+  # A wrong balance of splits and merges shows here first.
+  expect_mean(apply(labels, 2, max), sum(probabilities * apply(partitions, 2, max)))
 }
 
 run_moves <- function(x, kernel, concentration, gibbs, split_merges, draws = 5000, thin = 10) {
