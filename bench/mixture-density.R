@@ -1,11 +1,10 @@
 # Held-out log density of the default mixture beside mclust: Rscript bench/mixture-density.R
 
 source("bench/common.R")
-suppressPackageStartupMessages(library(mclust))
 
 scores <- function(train, test) {
   ours <- suppressWarnings(dp_mixture(train))
-  peer <- densityMclust(drop(train), plot = FALSE, verbose = FALSE)
+  peer <- mclust::densityMclust(drop(train), plot = FALSE, verbose = FALSE)
   c(mean(log(predict(ours, test)$estimate)), mean(predict(peer, drop(test), logarithm = TRUE)))
 }
 
