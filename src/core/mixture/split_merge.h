@@ -35,7 +35,8 @@ class SplitMerge {
     s_.labels[i] = s_.labels[j] = 0;
     for (std::size_t k = 0; k < n && count_ < n; ++k) {
       members_[count_] = k;
-      count_ += (s_.labels[k] == first) | (s_.labels[k] == second);
+      const double label = s_.labels[k];
+      count_ += (label == first) | (label == second);
     }
     s_.labels[i] = first;
     s_.labels[j] = second;
