@@ -79,11 +79,7 @@ dp_cdf <- function(object, q, level = 0.95, simultaneous = FALSE, draws = 4000,
   }
   check_dp(object)
   q <- check_numbers(q, units = object$units)
-  settings <- list(
-    alpha = tail_probability(level), simultaneous = check_flag(simultaneous),
-    draws = check_count(draws)
-  )
-  estimate_tail(new_host(threads), object, list(q = q), "cdf", settings)
+  estimate_tail(new_host(threads), object, list(q = q), "cdf", level, simultaneous, draws)
 }
 
 #' @rdname dp_mean

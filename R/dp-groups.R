@@ -113,8 +113,7 @@ for_groups <- function(object, evaluate, call = caller_env()) {
   stacked <- vctrs::vec_rbind(!!!unname(lapply(results, function(x) vctrs::new_data_frame(c(x)))))
   keys <- vctrs::vec_rep_each(object$keys, vctrs::list_sizes(results))
   names(keys) <- utils::tail(make.unique(c(names(stacked), names(keys))), length(keys))
-  notes <- lapply(results, attr, "notes")
-  grouped <- split(rep(names(notes), lengths(notes)), as.character(unlist(notes)))
+  grouped <- sources_by_note(lapply(results, attr, "notes"))
   whose <- ifelse(
     lengths(grouped) == length(results), "", paste0(vapply(grouped, list_some, ""), ": ")
   )

@@ -37,15 +37,17 @@ dp_survival <- function(object, times, level = 0.95, simultaneous = FALSE, draws
   }
   check_dp(object)
   times <- check_numbers(times, units = object$units)
-  settings <- list(
-    alpha = tail_probability(level), simultaneous = check_flag(simultaneous),
-    draws = check_count(draws)
-  )
-  estimate_tail(new_host(threads), object, list(time = times), "survival", settings)
+  at <- list(time = times)
+  estimate_tail(new_host(threads), object, at, "survival", level, simultaneous, draws)
 }
 
 # `at` is a list of one named column. `kind` is "cdf" or "survival".
-estimate_tail <- function(host, object, at, kind, settings) {
+estimate_tail <- function(host, object, at, kind, level, simultaneous, draws) {
+  call <- host$call
+  settings <- list(
+    alpha = tail_probability(level, call = call),
+    simultaneous = check_flag(simultaneous, call = call), draws = check_count(draws, call = call)
+  )
   x <- at[[1]]
   label <- paste(names(at), "=", number_labels(x))
   found <- if (is_censored(object)) {

@@ -12,7 +12,7 @@ read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x", allow
     refuse("The weights of {.arg {arg}} must be finite, with a positive sum.", call)
   }
   known <- setdiff(colnames(values), ".log_weight")
-  chosen <- if (is.null(variable)) known else choose_variables(known, variable, call)
+  chosen <- choose_variables(known, variable, call)
   values <- values[, chosen, drop = FALSE]
   logical <- is.logical(values) || is.logical(x)
   values <- matrix(as.double(values), nrow(values), dimnames = list(NULL, chosen))
@@ -55,8 +55,11 @@ as_ordered_matrix <- function(x) {
   posterior::as_draws_matrix(if (is.data.frame(draws)) posterior::order_draws(draws) else draws)
 }
 
-# As in posterior, the name of a vector stands for all its elements.
+# NULL stands for all. As in posterior, the name of a vector stands for all its elements.
 choose_variables <- function(known, variable, call, arg = "variable") {
+  if (is.null(variable)) {
+    return(known)
+  }
   check_that(
     variable, is.character(variable) && length(variable) > 0, "variable names", arg, call
   )

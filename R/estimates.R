@@ -14,6 +14,11 @@ print.bnprobust_noted <- function(x, ...) {
   invisible(x)
 }
 
+# From a list of notes named by their source, the sources of each distinct note.
+sources_by_note <- function(notes) {
+  split(rep(names(notes), lengths(notes)), as.character(unlist(notes)))
+}
+
 with_heading <- function(estimates, description, level) {
   heading <- c(description, "", paste("Estimates with", format_percent(level), "intervals:"))
   structure(estimates, heading = heading, class = c("bnprobust_summary", class(estimates)))

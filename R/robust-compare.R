@@ -4,11 +4,7 @@ compare_priors <- function(x, alternative, prior, refit, settings) {
   call <- settings$call
   draws <- read_draws(x, call = call)
   variables <- colnames(draws$values)
-  settings$shown <- if (is.null(settings$variable)) {
-    variables
-  } else {
-    choose_variables(variables, settings$variable, call)
-  }
+  settings$shown <- choose_variables(variables, settings$variable, call)
   settings$source <- x
   prior <- read_prior(prior, variables, "prior", call)
   alternatives <- read_alternatives(alternative, prior, variables, call)

@@ -9,11 +9,7 @@ compare_processes <- function(object, alternative, breaks, settings) {
     check_breaks(breaks, object$units, call, 1)
   }
   original <- describe_process(process, breaks, settings)
-  shown <- if (is.null(settings$variable)) {
-    original$variable
-  } else {
-    choose_variables(original$variable, settings$variable, call)
-  }
+  shown <- choose_variables(original$variable, settings$variable, call)
   keep <- function(columns) lapply(columns, `[`, match(shown, columns$variable, 0))
   comparisons <- lapply(process_alternatives(process, alternative, call), function(other) {
     variables <- describe_process(other, breaks, settings)

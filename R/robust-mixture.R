@@ -7,11 +7,7 @@ compare_concentrations <- function(fit, alternative, refit, settings) {
   # The concentration's own draws do not carry over to another prior for it.
   variables <- setdiff(colnames(fit$summaries), "concentration")
   draws <- read_draws(fit, variables, call)
-  settings$shown <- if (is.null(settings$variable)) {
-    variables
-  } else {
-    choose_variables(variables, settings$variable, call)
-  }
+  settings$shown <- choose_variables(variables, settings$variable, call)
   own <- concentration_law(fit$concentration, "concentration", call)
   alternatives <- concentration_alternatives(alternative, fit, call)
   refits <- read_refits(refit, names(alternatives), variables, call)

@@ -120,8 +120,7 @@ new_sensitivity <- function(baseline, comparisons, concentrations, settings) {
   overall$sensitive <- unname(vapply(comparisons, function(comparison) {
     any(comparison$variables$tv > 0.1, na.rm = TRUE)
   }, logical(1)))
-  notes <- lapply(comparisons, `[[`, "notes")
-  grouped <- split(rep(names(notes), lengths(notes)), as.character(unlist(notes)))
+  grouped <- sources_by_note(lapply(comparisons, `[[`, "notes"))
   structure(
     list(
       overall = overall[c(setdiff(names(overall), "exact"), "exact")],
