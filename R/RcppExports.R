@@ -129,12 +129,16 @@ cpp_multivariate_normal <- function(key, count, mean, covariance) {
     .Call(`_bnprobust_cpp_multivariate_normal`, key, count, mean, covariance)
 }
 
-cpp_fit_mixture <- function(host, key, model, data, concentration, plan) {
-    .Call(`_bnprobust_cpp_fit_mixture`, host, key, model, data, concentration, plan)
+cpp_fit_mixture <- function(host, key, model, data, concentration, plan, numbers) {
+    .Call(`_bnprobust_cpp_fit_mixture`, host, key, model, data, concentration, plan, numbers)
 }
 
 cpp_predict_mixture <- function(host, key, model, draws, points, cumulative, alpha) {
     .Call(`_bnprobust_cpp_predict_mixture`, host, key, model, draws, points, cumulative, alpha)
+}
+
+cpp_draw_densities <- function(host, key, model, draws, points) {
+    .Call(`_bnprobust_cpp_draw_densities`, host, key, model, draws, points)
 }
 
 cpp_classify <- function(host, model, draws, shares, points) {
@@ -151,6 +155,10 @@ cpp_similarity <- function(host, labels, rows) {
 
 cpp_cluster_count_prior <- function(host, concentration, n) {
     .Call(`_bnprobust_cpp_cluster_count_prior`, host, concentration, n)
+}
+
+cpp_line_log_likelihood <- function(x, mass, mean, variance) {
+    .Call(`_bnprobust_cpp_line_log_likelihood`, x, mass, mean, variance)
 }
 
 cpp_concentration_nodes <- function(concentration, n) {

@@ -4,7 +4,8 @@
 #' over up to 400 evenly spaced draws. The search starts 8 times, from sampled partitions and from
 #' nothing, and moves single observations, merges clusters and dissolves them until nothing helps.
 #' It is not confined to the sampled partitions, and builds no matrix of all pairs. It may still
-#' miss the very best.
+#' miss the very best. Beyond 5000 rows it searches a random 5000, and then places all the rows in
+#' four sweeps.
 #'
 #' @param fit A `dp_mixture`.
 #' @param loss `"vi"`, the variation of information, or `"binder"`, which counts the pairs that are

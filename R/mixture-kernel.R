@@ -14,7 +14,7 @@
 #' matter.
 #'
 #' With a learned scale, tied values would become clusters of no width. So they are taken to be
-#' rounded: each group of ties is spread evenly over one typical gap between distinct values. A
+#' rounded: each group of ties is spread smoothly over one typical gap between distinct values. A
 #' constant column is an error, as is, for a full covariance, a column that the others determine.
 #'
 #' @section Counts:

@@ -64,20 +64,29 @@ tidy.dp_mixture <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate
 #' @export
 print.dp_mixture <- function(x, ...) {
   writeLines(describe_mixture(x))
-  print(mixture_diagnostics(x), digits = 3, row.names = FALSE)
+  print_diagnostics(mixture_diagnostics(x))
   invisible(x)
 }
 
 #' @export
 print.summary.dp_mixture <- function(x, ...) {
   writeLines(x$heading)
-  print(x$diagnostics, digits = 3, row.names = FALSE)
+  print_diagnostics(x$diagnostics)
   writeLines(c("", "Posterior probability of each number of clusters:"))
   likely <- x$n_clusters[x$n_clusters$probability >= 0.005, ]
   print(stats::setNames(round(likely$probability, 2), likely$k))
   writeLines(c("", "Summary clustering:"))
   print(x$clusters, digits = 3, row.names = FALSE)
   invisible(x)
+}
+
+# The rows differ too much in scale to share a format.
+print_diagnostics <- function(table) {
+  columns <- c("estimate", "std.error", "conf.low", "conf.high")
+  table[columns] <- lapply(table[columns], formatC, digits = 3, format = "fg", flag = "#")
+  table[columns] <- lapply(table[columns], sub, pattern = "\\.$", replacement = "")
+  table$rhat <- formatC(table$rhat, digits = 2, format = "f")
+  print(table, digits = 1, row.names = FALSE)
 }
 
 describe_mixture <- function(fit) {
@@ -90,25 +99,5 @@ describe_mixture <- function(fit) {
     paste("Concentration:", format(fit$concentration)),
     cli::pluralize("{fit$chains} chain{?s} of {nrow(fit$summaries) / fit$chains} draw{?s}"),
     ""
-  )
-}
-
-mixture_diagnostics <- function(fit) {
-  variables <- setdiff(colnames(fit$summaries), if (is.numeric(fit$concentration)) "concentration")
-  measure <- function(how) {
-    vapply(
-      variables, function(name) suppressWarnings(how(by_chain(fit, name))), double(1)
-    )
-  }
-  new_estimates(
-    c(
-      list(variable = variables),
-      summarise_columns(fit$summaries[, variables, drop = FALSE], NULL, 0.025),
-      list(
-        rhat = measure(posterior::rhat), ess_bulk = measure(posterior::ess_bulk),
-        ess_tail = measure(posterior::ess_tail)
-      )
-    ),
-    convergence_problem(fit)
   )
 }

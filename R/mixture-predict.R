@@ -1,8 +1,8 @@
 #' Densities and memberships from a mixture
 #'
 #' The bands come from draws of the mixture's weights and parameters, so they carry all the
-#' posterior's uncertainty. The estimate of the density integrates those out. A fit always gives the
-#' same result: it holds its own random key.
+#' posterior's uncertainty. For less noise, the estimate of the density integrates out those of
+#' clusters below 500 rows. A fit always gives the same result: it holds its own random key.
 #'
 #' Memberships concern the summary clusters of [dp_clusters()]. In each draw a row is shared among
 #' that draw's clusters by their predictive densities, and each of those among the summary clusters
@@ -48,11 +48,14 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
       draws, object, concentration_law(concentration, "concentration", call), call
     )
   }
+  # Counts and rounded data repeat a few rows many times.
+  kind <- vctrs::vec_group_id(points$rows)
+  distinct <- points$rows[!duplicated(kind), , drop = FALSE]
   columns <- in_core(
-    cpp_predict_mixture(host, object$key, object$model, draws, points$rows, type == "cdf", alpha)
+    cpp_predict_mixture(host, object$key, object$model, draws, distinct, type == "cdf", alpha)
   )
   factor <- if (type == "cdf") points$reached else points$possible / prod(object$model$unit)
-  new_estimates(lapply(columns, `*`, factor))
+  new_estimates(lapply(columns, function(column) column[kind] * factor))
 }
 
 # `rows` are for the core. Counts are first moved to the nearest value below that is `possible`.

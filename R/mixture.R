@@ -6,19 +6,36 @@ mixture_format <- 1L
 #' Density estimation and clustering, with no limit on the number of clusters.
 #'
 #' The model is \eqn{x_i \sim kernel(\theta_i)}, \eqn{\theta_i \sim P}, \eqn{P \sim DP(c, G_0)}.
-#' Each sweep of the sampler updates the hyperparameters and the concentration, makes several
-#' sequentially allocated split-merge proposals, and then moves each observation by collapsed Gibbs
-#' sampling. Every move leaves the posterior invariant. Chains start from 1, 4, 16 and 8 random
-#' clusters in turn, and run in parallel.
+#' Chains run in parallel: on threads, or on the workers of a `future` plan (see [bnprobust]).
 #'
-#' A warning says when R-hat is above 1.05, or the effective size below 100, for the number of
-#' clusters or the entropy.
+#' @section The sampler:
+#' Each sweep updates the hyperparameters and the concentration, and then the label of every
+#' observation. The other moves follow from the size of the data. All leave the posterior
+#' invariant, and none truncates the process.
+#'
+#' | Data | Moves | Default `thin` |
+#' |---|---|---|
+#' | normal, one column, 200 rows or more | births, deaths, splits, merges and Hamiltonian steps with the labels summed out | 1 |
+#' | other, up to 1000 rows | split-merge; all parameters integrated out | 2 |
+#' | other, more rows | split-merge; large clusters held at drawn parameters during a sweep | 2, or 1 past 20,000 rows |
+#'
+#' On up to 1000 rows, chains start from 1, 4, 16 and 8 random clusters in turn. On more, each
+#' starts from a heuristic fit to growing samples of its own. Time grows about in proportion to the
+#' rows: a million in one column take a few minutes.
+#'
+#' @section Diagnostics:
+#' `print()` gives R-hat and effective sizes for the draws, and for the log density at the
+#' observations at the three quartiles of the first column. R-hat above 1.05 or an effective size
+#' below 100 raises a warning of class `bnprobust_convergence`. It is also a
+#' `bnprobust_slow_density` if the density is affected, and a `bnprobust_slow_clusters` if only the
+#' number of clusters or the entropy is. The second is common on large data with several columns or
+#' with counts, and leaves the density sound.
 #'
 #' @param x A numeric vector, or a numeric matrix or data frame with an observation in each row.
 #' @param kernel A kernel, such as [dp_kernel_normal()].
 #' @param concentration A positive number, or a distribution of positive numbers as its hyperprior.
 #' @param chains,draws,warmup Whole numbers: the chains, and the draws that each keeps and discards.
-#' @param thin The sweeps that make one draw, a whole number.
+#' @param thin The sweeps that make one draw: a whole number, or `NULL` for the default below.
 #' @param label_bytes The most memory, in bytes, for the cluster labels that [dp_clusters()] and
 #'   [dp_similarity()] use. A draw's labels take 4 bytes an observation. Past the limit they are
 #'   kept for evenly spaced draws, and for at least one in each chain.
@@ -34,27 +51,43 @@ mixture_format <- 1L
 #' plot(fit)
 #' @export
 dp_mixture <- function(x, kernel = dp_kernel_normal(), concentration = dist_gamma(2, 2), chains = 4,
-                       draws = 1000, warmup = 500, thin = 2, label_bytes = 5e7, na.rm = FALSE,
-                       threads = getOption("mc.cores", 2L)) {
+                       draws = 1000, warmup = 500, thin = NULL, label_bytes = 5e7,
+                       na.rm = FALSE, threads = getOption("mc.cores", 2L)) {
   call <- environment()
   check_that(
     kernel, inherits(kernel, "dp_kernel"), "a kernel, such as `dp_kernel_normal()`", "kernel", call
   )
   data <- read_mixture_data(x, kernel, check_flag(na.rm), call)
+  moves <- choose_moves(nrow(data$values), kernel$family == "normal" && ncol(data$values) == 1)
   plan <- list(
     starts = rep_len(c(1L, 4L, 16L, 8L), check_count(chains)), draws = check_count(draws),
-    warmup = check_count(warmup, least = 0), thin = check_count(thin), gibbs = TRUE,
-    split_merges = split_merges_for(nrow(data$values)),
+    warmup = check_count(warmup, least = 0), moves = moves,
+    thin = if (is.null(thin)) moves$thin else check_count(thin),
     label_bytes = check_optional_positive(label_bytes) %||% Inf
   )
-  fit <- sample_mixture(new_host(threads, "Sampling"), data, kernel, concentration, plan)
-  warn_unless_converged(fit, call)
+  host <- new_host(threads, "Sampling")
+  fit <- sample_mixture(host, data, kernel, concentration, plan)
+  warn_unless_converged(fit, host)
   fit
 }
 
-# Single moves shift mass between clusters by a random walk, which slows as the data grow.
-split_merges_for <- function(n) {
-  as.integer(min(max(round(sqrt(n) / 3), 2), 15))
+# As Moves in src/core/mixture/model.h. Each limit is near where the two samplers on its sides give
+# as many effective draws a second.
+choose_moves <- function(n, on_line) {
+  if (on_line && n >= 200) {
+    # The error of condensing grows as sqrt(n) / bins^4.
+    new_moves(holding_rate = 0.5, line_bins = 4 * ceiling(2 * n^(1 / 8)), thin = 1)
+  } else if (n <= 1000) {
+    new_moves(split_merges = max(round(sqrt(n) / 3), 2))
+  } else if (n <= 2e4) {
+    new_moves(split_merges = 4, holding_rate = 0.05)
+  } else {
+    new_moves(split_merges = 1, holding_rate = 0.05, thin = 1)
+  }
+}
+
+new_moves <- function(split_merges = 0, holding_rate = 0, line_bins = 0, gibbs = TRUE, thin = 2) {
+  as.list(environment())
 }
 
 read_mixture_data <- function(x, kernel, drop_missing, call) {
@@ -95,8 +128,14 @@ sample_mixture <- function(host, data, kernel, concentration, plan) {
   cluster_cells <- 1 + ncol(rows) + length(model$scale) / 2
   check_size(total * (6 + min(n, 5) * cluster_cells) + kept * length(plan$starts) * n / 2, call)
 
-  hyperprior <- concentration_law(concentration, "concentration", call)
-  found <- in_core(cpp_fit_mixture(host, new_key(), model, rows, hyperprior, plan), call)
+  concentration_law(concentration, "concentration", call)
+  job <- list(key = new_key(), model = model, rows = rows, concentration = concentration, plan = plan)
+  chains <- seq_along(plan$starts)
+  found <- if (has_workers()) {
+    do.call(Map, c(list(c), on_workers(host, chains, run_chains, job)))
+  } else {
+    run_chains(host, chains, job)
+  }
   summaries <- matrix(found$summaries, ncol = 4, byrow = TRUE)
   colnames(summaries) <- c("n_clusters", "entropy", "concentration", "log_lik")
   summaries[, "log_lik"] <- summaries[, "log_lik"] - n * sum(log(model$unit %||% 1))
@@ -116,6 +155,14 @@ sample_mixture <- function(host, data, kernel, concentration, plan) {
   )
 }
 
+run_chains <- function(host, chains, job) {
+  hyperprior <- concentration_law(job$concentration, "concentration", host$call)
+  in_core(
+    cpp_fit_mixture(host, job$key, job$model, job$rows, hyperprior, job$plan, chains - 1L),
+    host$call
+  )
+}
+
 check_mixture <- function(x, arg = caller_arg(x), call = caller_env()) {
   check_that(x, inherits(x, "dp_mixture"), "a result of `dp_mixture()`", arg, call)
   check_format(x, mixture_format, arg, call)
@@ -127,33 +174,4 @@ as_draws.dp_mixture <- function(x, ...) {
   check_dots_unused(...)
   shape <- c(nrow(x$summaries) / x$chains, x$chains, ncol(x$summaries))
   posterior::as_draws_array(array(x$summaries, shape, list(NULL, NULL, colnames(x$summaries))))
-}
-
-by_chain <- function(fit, variable) {
-  matrix(fit$summaries[, variable], ncol = fit$chains)
-}
-
-# The basic measures, which are several times faster than the ones that print() shows.
-convergence_problem <- function(fit) {
-  series <- lapply(c("n_clusters", "entropy"), function(variable) {
-    draws <- by_chain(fit, variable)
-    # An even subset of a long chain shows a failure just as well.
-    draws[seq(1, nrow(draws), by = ceiling(nrow(draws) / 2000)), , drop = FALSE]
-  })
-  rhat <- max(1, vapply(series, posterior::rhat_basic, double(1)), na.rm = TRUE)
-  size <- min(Inf, suppressWarnings(vapply(series, posterior::ess_basic, double(1))), na.rm = TRUE)
-  if (rhat > 1.05 || size < 100) {
-    paste0(
-      "The chains have not converged: R-hat is up to ", format(rhat, digits = 3),
-      " and the effective size down to ", format(size, digits = 2), ". Run them longer, with a ",
-      "larger `thin` or more `warmup` and `draws`."
-    )
-  }
-}
-
-warn_unless_converged <- function(fit, call) {
-  problem <- convergence_problem(fit)
-  if (!is.null(problem)) {
-    rlang::warn(problem, class = "bnprobust_convergence", call = call)
-  }
 }

@@ -47,16 +47,25 @@ compare_times <- function(work, beside, target, peer, ours) {
   table_row(work, beside, milliseconds(peer), milliseconds(ours), target, times_faster(peer, ours))
 }
 
-# How far `work` raises the resident memory of a fresh process. Linux keeps the high-water mark.
-peak_bytes <- function(work, ...) {
+# The cases that the numbers after the command choose, or all.
+chosen <- function(cases) {
+  numbers <- as.integer(commandArgs(TRUE))
+  if (length(numbers) > 0) cases[numbers] else cases
+}
+
+# The `value` of `work`, and the resident bytes `before` it and at their `peak`, which Linux keeps.
+in_fresh_process <- function(work, ...) {
   callr::r(function(work, arguments) {
     library(bnprobust)
     bytes <- function() {
       status <- grep("VmHWM", readLines("/proc/self/status"), value = TRUE)
       1024 * as.numeric(gsub("\\D", "", status))
     }
-    before <- bytes()
-    do.call(work, arguments)
-    bytes() - before
+    list(before = bytes(), value = do.call(work, arguments), peak = bytes())
   }, list(work, list(...)))
+}
+
+peak_bytes <- function(work, ...) {
+  run <- in_fresh_process(function(work, ...) is.null(work(...)), work, ...)
+  run$peak - run$before
 }

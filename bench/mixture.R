@@ -54,10 +54,11 @@ centres <- 3 * diag(5)[1:4, ]
 cases <- list(
   list("`MASS::galaxies`", MASS::galaxies, "50x", 60000, 50000),
   list("`faithful`", faithful, "50x", 20000, 10000),
-  list("four overlapping normals, n = 1e3", rnorm(1000, c(-3, -1, 1, 3)), "100x", 40000, 8000),
+  list("four overlapping normals, n = 1e3", rnorm(1000, c(-3, -1, 1, 3)), "100x", 40000, 20000),
   list(
-    "four clusters, n = 2e3, 5 dimensions", centres[rep(1:4, 500), ] + rnorm(1e4), "50x", 3000, 3000
-  )
+    "four clusters, n = 2e3, 5 dimensions", centres[rep(1:4, 500), ] + rnorm(1e4), "50x", 3000, 10000
+  ),
+  list("four overlapping normals, n = 1e4", rnorm(1e4, c(-3, -1, 1, 3)), "200x", 10000, 4000)
 )
 
 describe_run <- function(run) {
@@ -66,7 +67,7 @@ describe_run <- function(run) {
 
 cat("Effective draws a second (effective size; mean number of clusters)\n")
 table_head("Data", "MAR", "SLI", "Ours", "Target", "Reached", "Second thread")
-for (case in cases[if (length(commandArgs(TRUE)) > 0) as.integer(commandArgs(TRUE)) else TRUE]) {
+for (case in chosen(cases)) {
   x <- scale(as.matrix(case[[2]]))
   peers <- lapply(c("MAR", "SLI"), run_peer, x = x, sweeps = case[[4]])
   ours <- withr::with_seed(2, run_ours(x, case[[5]]))

@@ -11,7 +11,7 @@ dp_mixture(
   chains = 4,
   draws = 1000,
   warmup = 500,
-  thin = 2,
+  thin = NULL,
   label_bytes = 5e+07,
   na.rm = FALSE,
   threads = getOption("mc.cores", 2L)
@@ -26,7 +26,7 @@ dp_mixture(
 
 \item{chains, draws, warmup}{Whole numbers: the chains, and the draws that each keeps and discards.}
 
-\item{thin}{The sweeps that make one draw, a whole number.}
+\item{thin}{The sweeps that make one draw: a whole number, or \code{NULL} for the default below.}
 
 \item{label_bytes}{The most memory, in bytes, for the cluster labels that \code{\link[=dp_clusters]{dp_clusters()}} and
 \code{\link[=dp_similarity]{dp_similarity()}} use. A draw's labels take 4 bytes an observation. Past the limit they are
@@ -47,14 +47,35 @@ Density estimation and clustering, with no limit on the number of clusters.
 }
 \details{
 The model is \eqn{x_i \sim kernel(\theta_i)}, \eqn{\theta_i \sim P}, \eqn{P \sim DP(c, G_0)}.
-Each sweep of the sampler updates the hyperparameters and the concentration, makes several
-sequentially allocated split-merge proposals, and then moves each observation by collapsed Gibbs
-sampling. Every move leaves the posterior invariant. Chains start from 1, 4, 16 and 8 random
-clusters in turn, and run in parallel.
-
-A warning says when R-hat is above 1.05, or the effective size below 100, for the number of
-clusters or the entropy.
+Chains run in parallel: on threads, or on the workers of a \code{future} plan (see \link{bnprobust}).
 }
+\section{The sampler}{
+
+Each sweep updates the hyperparameters and the concentration, and then the label of every
+observation. The other moves follow from the size of the data. All leave the posterior
+invariant, and none truncates the process.\tabular{lll}{
+   Data \tab Moves \tab Default \code{thin} \cr
+   normal, one column, 200 rows or more \tab births, deaths, splits, merges and Hamiltonian steps with the labels summed out \tab 1 \cr
+   other, up to 1000 rows \tab split-merge; all parameters integrated out \tab 2 \cr
+   other, more rows \tab split-merge; large clusters held at drawn parameters during a sweep \tab 2, or 1 past 20,000 rows \cr
+}
+
+
+On up to 1000 rows, chains start from 1, 4, 16 and 8 random clusters in turn. On more, each
+starts from a heuristic fit to growing samples of its own. Time grows about in proportion to the
+rows: a million in one column take a few minutes.
+}
+
+\section{Diagnostics}{
+
+\code{print()} gives R-hat and effective sizes for the draws, and for the log density at the
+observations at the three quartiles of the first column. R-hat above 1.05 or an effective size
+below 100 raises a warning of class \code{bnprobust_convergence}. It is also a
+\code{bnprobust_slow_density} if the density is affected, and a \code{bnprobust_slow_clusters} if only the
+number of clusters or the entropy is. The second is common on large data with several columns or
+with counts, and leaves the density sound.
+}
+
 \examples{
 fit <- dp_mixture(faithful$waiting)
 fit

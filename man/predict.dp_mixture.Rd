@@ -44,8 +44,8 @@ Otherwise a data frame with \code{estimate}, \code{std.error}, \code{conf.low} a
 }
 \description{
 The bands come from draws of the mixture's weights and parameters, so they carry all the
-posterior's uncertainty. The estimate of the density integrates those out. A fit always gives the
-same result: it holds its own random key.
+posterior's uncertainty. For less noise, the estimate of the density integrates out those of
+clusters below 500 rows. A fit always gives the same result: it holds its own random key.
 }
 \details{
 Memberships concern the summary clusters of \code{\link[=dp_clusters]{dp_clusters()}}. In each draw a row is shared among

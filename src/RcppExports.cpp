@@ -414,8 +414,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_fit_mixture
-Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::NumericMatrix& data, SEXP concentration, const Rcpp::List& plan);
-RcppExport SEXP _bnprobust_cpp_fit_mixture(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP dataSEXP, SEXP concentrationSEXP, SEXP planSEXP) {
+Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::NumericMatrix& data, SEXP concentration, const Rcpp::List& plan, const std::vector<int>& numbers);
+RcppExport SEXP _bnprobust_cpp_fit_mixture(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP dataSEXP, SEXP concentrationSEXP, SEXP planSEXP, SEXP numbersSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
@@ -424,7 +424,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
     Rcpp::traits::input_parameter< SEXP >::type concentration(concentrationSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_mixture(host, key, model, data, concentration, plan));
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type numbers(numbersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_mixture(host, key, model, data, concentration, plan, numbers));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -441,6 +442,20 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type cumulative(cumulativeSEXP);
     Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_predict_mixture(host, key, model, draws, points, cumulative, alpha));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_densities
+Rcpp::NumericMatrix cpp_draw_densities(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& points);
+RcppExport SEXP _bnprobust_cpp_draw_densities(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_densities(host, key, model, draws, points));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -492,6 +507,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type concentration(concentrationSEXP);
     Rcpp::traits::input_parameter< int >::type n(nSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_cluster_count_prior(host, concentration, n));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_line_log_likelihood
+double cpp_line_log_likelihood(const std::vector<double>& x, const std::vector<double>& mass, const std::vector<double>& mean, const std::vector<double>& variance);
+RcppExport SEXP _bnprobust_cpp_line_log_likelihood(SEXP xSEXP, SEXP massSEXP, SEXP meanSEXP, SEXP varianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type mass(massSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type mean(meanSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type variance(varianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_line_log_likelihood(x, mass, mean, variance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -735,12 +763,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_law_log_density", (DL_FUNC) &_bnprobust_cpp_law_log_density, 2},
     {"_bnprobust_cpp_law_sample", (DL_FUNC) &_bnprobust_cpp_law_sample, 4},
     {"_bnprobust_cpp_multivariate_normal", (DL_FUNC) &_bnprobust_cpp_multivariate_normal, 4},
-    {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 6},
+    {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 7},
     {"_bnprobust_cpp_predict_mixture", (DL_FUNC) &_bnprobust_cpp_predict_mixture, 7},
+    {"_bnprobust_cpp_draw_densities", (DL_FUNC) &_bnprobust_cpp_draw_densities, 5},
     {"_bnprobust_cpp_classify", (DL_FUNC) &_bnprobust_cpp_classify, 5},
     {"_bnprobust_cpp_summarise_partitions", (DL_FUNC) &_bnprobust_cpp_summarise_partitions, 4},
     {"_bnprobust_cpp_similarity", (DL_FUNC) &_bnprobust_cpp_similarity, 3},
     {"_bnprobust_cpp_cluster_count_prior", (DL_FUNC) &_bnprobust_cpp_cluster_count_prior, 3},
+    {"_bnprobust_cpp_line_log_likelihood", (DL_FUNC) &_bnprobust_cpp_line_log_likelihood, 4},
     {"_bnprobust_cpp_concentration_nodes", (DL_FUNC) &_bnprobust_cpp_concentration_nodes, 2},
     {"_bnprobust_cpp_draw_coefficients", (DL_FUNC) &_bnprobust_cpp_draw_coefficients, 9},
     {"_bnprobust_cpp_posterior_ranges", (DL_FUNC) &_bnprobust_cpp_posterior_ranges, 5},

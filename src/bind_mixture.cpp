@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/mixture/line_atoms.h"
+#include "core/mixture/line_likelihood.h"
 #include "core/mixture/model.h"
 #include "core/mixture/summary.h"
 #include "r_estimates.h"
@@ -54,14 +56,20 @@ Rcpp::Vector<Type> join(std::vector<bnp::Chain>& chains, std::vector<T> bnp::Cha
 
 }  // namespace
 
+// Runs the chains with these `numbers`, which count from 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key,
                            const Rcpp::List& model, const Rcpp::NumericMatrix& data,
-                           SEXP concentration, const Rcpp::List& plan) {
-  const auto count = [&](const char* name) -> std::size_t { return Rcpp::as<int>(plan[name]); };
+                           SEXP concentration, const Rcpp::List& plan,
+                           const std::vector<int>& numbers) {
+  const auto count = [](SEXP x) -> std::size_t { return Rcpp::as<int>(x); };
   const std::vector<int> starts = plan["starts"];
-  const bnp::Schedule common{count("warmup"), count("draws"),        count("thin"),     0,
-                             plan["gibbs"],   count("split_merges"), count("label_gap")};
+  const Rcpp::List chosen = plan["moves"];
+  const bnp::Moves moves{count(chosen["split_merges"]), chosen["holding_rate"],
+                         count(chosen["line_bins"]), chosen["gibbs"]};
+  const bnp::Schedule common{
+      count(plan["warmup"]),   count(plan["draws"]), count(plan["thin"]), 0, moves,
+      count(plan["label_gap"])};
   const std::unique_ptr<bnp::MixtureModel> mixture = as_model(model);
   const bnp::LawPointer hyperprior = as_law(concentration);
   const bnp::MatrixView<const double> rows = view(data);
@@ -70,18 +78,13 @@ Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& ke
   const double sweeps = 1.0 * (common.warmup + common.draws) * common.thin;
 
   bnp::Host lent = as_host(host);
-  std::vector<bnp::Chain> chains(starts.size());
-  // Short sweeps report in batches.
-  const std::size_t batch = 1 + 4096 / rows.rows;
+  std::vector<bnp::Chain> chains(numbers.size());
   lent.run(chains.size(), hyperprior->thread_safe() ? 50 * sweeps * rows.rows : 0,
            [&](std::size_t index) {
              bnp::Schedule schedule = common;
-             schedule.starting_clusters = starts[index];
-             bnp::Random random(stream_key, index);
-             std::size_t done = 0;
-             chains[index] = mixture->run(rows, prior, schedule, random, [&] {
-               if (++done % batch == 0) lent.advance(batch / sweeps);
-             });
+             schedule.starting_clusters = starts[numbers[index]];
+             bnp::Random random(stream_key, numbers[index]);
+             chains[index] = mixture->run(rows, prior, schedule, random, lent);
            });
   return Rcpp::List::create(
       Rcpp::Named("summaries") = join<REALSXP>(chains, &bnp::Chain::summaries),
@@ -97,6 +100,17 @@ Rcpp::List cpp_predict_mixture(const Rcpp::List& host, const Rcpp::NumericVector
   bnp::Host lent = as_host(host);
   return as_columns(as_model(model)->predict(lent, as_key(key), as_stored(draws), view(points),
                                              cumulative, alpha));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_draw_densities(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                                       const Rcpp::List& model, const Rcpp::List& draws,
+                                       const Rcpp::NumericMatrix& points) {
+  bnp::Host lent = as_host(host);
+  const bnp::StoredDraws stored = as_stored(draws);
+  Rcpp::NumericMatrix out(stored.count, points.nrow());
+  as_model(model)->draw_densities(lent, as_key(key), stored, view(points), writable(out));
+  return out;
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -134,6 +148,17 @@ Rcpp::NumericMatrix cpp_similarity(const Rcpp::List& host, const Rcpp::IntegerMa
 std::vector<double> cpp_cluster_count_prior(const Rcpp::List& host, SEXP concentration, int n) {
   bnp::Host lent = as_host(host);
   return bnp::cluster_count_prior(lent, *as_law(concentration), n);
+}
+
+// For the tests. `x` is in order.
+// [[Rcpp::export(rng = false)]]
+double cpp_line_log_likelihood(const std::vector<double>& x, const std::vector<double>& mass,
+                               const std::vector<double>& mean,
+                               const std::vector<double>& variance) {
+  std::vector<bnp::Bump> bumps;
+  for (std::size_t k = 0; k < mass.size(); ++k)
+    bumps.push_back(bnp::LineAtom{mass[k], mean[k], variance[k]}.bump());
+  return bnp::sorted_log_likelihood(x, bumps);
 }
 
 // A row for each node: its concentration, and the log of its mass times Gamma(c) / Gamma(c + n).

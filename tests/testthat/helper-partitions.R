@@ -59,10 +59,9 @@ expect_partitions <- function(labels, partitions, probabilities) {
   expect_mean(apply(labels, 2, max), sum(probabilities * apply(partitions, 2, max)))
 }
 
-run_moves <- function(x, kernel, concentration, gibbs, split_merges, draws = 5000, thin = 10) {
+run_moves <- function(x, kernel, concentration, moves, draws = 5000, thin = 10) {
   plan <- list(
-    starts = c(1L, 4L), draws = draws, warmup = 50, thin = thin, gibbs = gibbs,
-    split_merges = split_merges, label_bytes = Inf
+    starts = c(1L, 4L), draws = draws, warmup = 50, thin = thin, moves = moves, label_bytes = Inf
   )
   sample_mixture(
     new_host(2), read_mixture_data(x, kernel, FALSE, NULL), kernel, concentration, plan

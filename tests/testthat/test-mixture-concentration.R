@@ -39,7 +39,7 @@ test_that("reweighting to another concentration agrees with enumeration and with
   fit <- dp_mixture(galaxies, concentration = 1, draws = 4000)
   refit <- dp_mixture(galaxies, concentration = 1.5, draws = 4000)
   result <- prior_sensitivity(fit, 1.5)
-  error <- posterior::mcse_mean(by_chain(refit, "n_clusters"))
+  error <- posterior::mcse_mean(matrix(refit$summaries[, "n_clusters"], ncol = 4))
   expect_within(tidy(result)$estimate[1], mean(refit$summaries[, 1]), 5 * sqrt(3) * error)
   reweighted <- predict(fit, 20, concentration = 1.5)
   expect_within(

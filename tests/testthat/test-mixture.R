@@ -40,16 +40,27 @@ kernel_cases <- list(
   })
 )
 
+# The rates hold some clusters of these tiny data and not others. One bin condenses them badly, so
+# the exact correction matters.
+each_move <- function(x, kernel) {
+  moves <- list(
+    new_moves(), new_moves(split_merges = 8, gibbs = FALSE), new_moves(holding_rate = 0.4),
+    new_moves(split_merges = 1, holding_rate = 20)
+  )
+  on_line <- kernel$family == "normal" && NCOL(x) == 1
+  c(moves, if (on_line) list(new_moves(holding_rate = 0.5, line_bins = 1)))
+}
+
 test_that("each move samples the enumerated posterior, for each kernel and concentration", {
   set.seed(1)
   partitions <- all_partitions(7)
   for (case in kernel_cases) {
     for (concentration in list(1.5, dist_gamma(2, 2))) {
       exact <- partition_posterior(partitions, case[[3]], concentration)
-      gibbs <- run_moves(case[[1]], case[[2]], concentration, TRUE, 0)
-      expect_partitions(gibbs$labels, partitions, exact)
-      split_merge <- run_moves(case[[1]], case[[2]], concentration, FALSE, 8)
-      expect_partitions(split_merge$labels, partitions, exact)
+      for (moves in each_move(case[[1]], case[[2]])) {
+        fit <- run_moves(case[[1]], case[[2]], concentration, moves)
+        expect_partitions(fit$labels, partitions, exact)
+      }
     }
   }
 })
@@ -59,7 +70,9 @@ test_that("learned hyperparameters are integrated out correctly", {
   partitions <- all_partitions(6)
   check <- function(x, kernel, evidence) {
     exact <- partition_posterior(partitions, evidence, 1)
-    expect_partitions(run_moves(x, kernel, 1, TRUE, 2)$labels, partitions, exact)
+    for (moves in each_move(x, kernel)[-2]) {
+      expect_partitions(run_moves(x, kernel, 1, moves)$labels, partitions, exact)
+    }
   }
   hyper <- qgamma(even_points(400, 3), 0.5, 0.5)
   standard <- function(x) model_rows(as_model(dp_kernel_normal(), x, NULL), x)
@@ -78,14 +91,14 @@ test_that("learned hyperparameters are integrated out correctly", {
 test_that("beyond one block, the moves sample the prior when the data say nothing, and agree", {
   set.seed(3)
   prior <- dp_n_clusters(40, 2)
-  for (gibbs in c(TRUE, FALSE)) {
-    fit <- run_moves(double(40), dp_kernel_binomial(0), 2, gibbs, 20 * !gibbs, 2000, 30)
+  for (moves in each_move(0, dp_kernel_binomial(0))) {
+    fit <- run_moves(double(40), dp_kernel_binomial(0), 2, moves, 2000, 60)
     expect_same_law(fit$summaries[, 1], sample(prior$k, 1e5, TRUE, prior$probability))
   }
   x <- cbind(rnorm(60, c(0, 2)), rnorm(60))
   kernel <- dp_kernel_normal(0, 0.2, 4, 1)
-  by_gibbs <- run_moves(x, kernel, 1, TRUE, 0, 2000, 60)$summaries
-  by_both <- run_moves(x, kernel, 1, TRUE, 20, 2000, 5)$summaries
+  by_gibbs <- run_moves(x, kernel, 1, new_moves(), 2000, 60)$summaries
+  by_both <- run_moves(x, kernel, 1, new_moves(20), 2000, 5)$summaries
   for (j in c(1, 2, 4)) expect_same_law(by_gibbs[, j], by_both[, j])
 })
 

@@ -2,10 +2,8 @@
 
 #include <cmath>
 
-#include "gibbs.h"
 #include "model.h"
-#include "split_merge.h"
-#include "state.h"
+#include "sampler.h"
 
 namespace bnp {
 
@@ -31,37 +29,20 @@ void record_draw(const State& state, bool with_labels, Chain& chain) {
 
 template <typename Kernel, typename Prior>
 Chain run_chain(const Kernel& kernel, Prior prior, MatrixView<const double> data,
-                const Schedule& schedule, Random& random, const std::function<void()>& advance) {
-  using State = MixtureState<Kernel, Prior>;
-  State state(kernel, std::move(prior), data);
-  state.slots = schedule.starting_clusters + 1;
-  for (std::size_t i = 0; i < data.rows; ++i)
-    state.labels[i] = 1 + random.index(schedule.starting_clusters);
-  state.rebuild();
-
-  GibbsSweep<State> gibbs(state);
-  SplitMerge<State> split_merge(state);
-  std::vector<typename Kernel::Parameters> parameters;
+                const Schedule& schedule, Random& random, Host& host) {
+  Sampler<Kernel, Prior> sampler(kernel, std::move(prior), data, schedule.moves, random);
+  sampler.start(schedule.starting_clusters, host);
   Chain chain;
   chain.labels.reserve(data.rows * Blocks{schedule.draws, schedule.label_gap}.count());
-  for (std::size_t draw = 0; draw < schedule.warmup + schedule.draws; ++draw) {
-    for (std::size_t sweep = 0; sweep < schedule.thin; ++sweep) {
-      if (state.kernel.learns()) {
-        parameters.resize(state.occupied);
-        for (std::size_t k = 0; k < state.occupied; ++k) {
-          state.kernel.draw(random, state.clusters[k + 1], parameters[k]);
-        }
-        state.kernel.learn(random, parameters);
-        state.refresh();
-      }
-      state.prior.update(random, state.occupied);
-      for (std::size_t i = 0; i < schedule.split_merges; ++i) split_merge.run(random);
-      if (schedule.gibbs) gibbs.run(random);
-      state.rebuild();
-      advance();
-    }
-    if (draw < schedule.warmup) continue;
-    record_draw(state, (draw - schedule.warmup) % schedule.label_gap == 0, chain);
+  const std::size_t sweeps = (schedule.warmup + schedule.draws) * schedule.thin;
+  // Short sweeps report in batches.
+  const std::size_t batch = 1 + 4096 / data.rows;
+  for (std::size_t sweep = 1; sweep <= sweeps; ++sweep) {
+    const std::size_t draw = (sweep - 1) / schedule.thin;
+    sampler.sweep(draw < schedule.warmup);
+    if (sweep % batch == 0) host.advance(1.0 * batch / sweeps);
+    if (draw < schedule.warmup || sweep % schedule.thin != 0) continue;
+    record_draw(sampler.state(), (draw - schedule.warmup) % schedule.label_gap == 0, chain);
   }
   return chain;
 }

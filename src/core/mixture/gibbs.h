@@ -5,94 +5,159 @@
 
 #include "core/math/special.h"
 #include "core/random/random.h"
+#include "heavy_atoms.h"
 #include "points.h"
 
 namespace bnp {
 
-// The collapsed Gibbs sweep, one observation after another. A whole block chooses at once, as if
-// none before it had moved. After the first that does move, only two clusters have changed, and the
-// rest choose again with the same uniforms. So the chain is exactly the sequential one.
+// The Gibbs sweep of the labels, one observation after another. A whole block chooses at once, as
+// if none before it had moved. After the first that does move, only two clusters have changed, and
+// the rest choose again with the same uniforms. So the chain is exactly the sequential one.
+//
+// The heavy atoms, if there are any, are one option, ahead of the slots. A bound on the slots'
+// weights usually shows that a whole block takes it, and they are then never scored.
 template <typename State>
 class GibbsSweep {
  public:
-  explicit GibbsSweep(State& state) : s_(state) {}
+  explicit GibbsSweep(State& state) : s_(state), heavy_(state) {}
 
   void run(Random& random) {
-    uniforms_.resize(s_.labels.size());
-    random.uniform(uniforms_.size(), uniforms_.data());
-    for (block_ = 0; block_ < s_.points.blocks(); ++block_) run_block();
+    heavy_.find();
+    first_slot_row_ = heavy_.any();
+    bound_slots();
+    for (block_ = 0; block_ < s_.points.blocks(); ++block_) {
+      if (block_ % kTileBlocks == 0) {
+        random.uniform(kTileSize, uniforms_);
+        if (heavy_.any()) heavy_.pick_tile(random, block_);
+      }
+      if (!heavy_.any() || !take_heavy_atoms()) run_block();
+    }
   }
 
  private:
+  const double* uniforms() const { return uniforms_ + block_ % kTileBlocks * kBlockSize; }
+  double* row(std::size_t slot) { return logs_.data() + (first_slot_row_ + slot) * kBlockSize; }
+
+  void bound_slots() {
+    if (!heavy_.any()) return;
+    log_bound_ = s_.prior.log_open(s_.occupied) + s_.kernel.log_peak(s_.clusters[0]);
+    for (std::size_t k = 1; k < s_.slots; ++k) {
+      const typename State::Cluster& cluster = s_.clusters[k];
+      if (s_.held[k] ? heavy_.includes(k) : cluster.size == 0) continue;
+      log_bound_ = log_add(
+          log_bound_, s_.held[k] ? s_.atoms[k].log_mass + s_.kernel.log_peak(s_.atoms[k].parameters)
+                                 : s_.prior.log_join(cluster.size) + s_.kernel.log_peak(cluster));
+    }
+  }
+
+  bool take_heavy_atoms() {
+    const std::size_t first = block_ * kBlockSize, lanes = s_.points.lanes(block_);
+    double least_weight = kInfinity, greatest_uniform = 0;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      if (!s_.held[s_.label(first + lane)]) return false;
+      least_weight = std::min(least_weight, heavy_.log_greatest(first + lane));
+      greatest_uniform = std::max(greatest_uniform, uniforms()[lane]);
+    }
+    if (!(least_weight + std::log(1 - greatest_uniform) > log_bound_)) return false;
+    for (std::size_t i = first; i < first + lanes; ++i) s_.relabel(i, heavy_.pick(i));
+    return true;
+  }
+
   void run_block() {
     const std::size_t first = block_ * kBlockSize, lanes = s_.points.lanes(block_);
     make_room();
+    for (std::size_t lane = 0; lane < kBlockSize && heavy_.any(); ++lane) {
+      logs_[lane] = heavy_.log_total(first + lane);
+    }
     s_.kernel.log_predictive(s_.clusters[0], outsiders(s_.points.block(block_), 0), prior_logs_);
     for (std::size_t k = 0; k < s_.slots; ++k) score(k);
     std::size_t changed[3], changes = 0;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       double chosen[kBlockSize];
-      kernels().choose_rows({logs_.data(), weights_.data(), reference_, s_.slots}, changed, changes,
-                            uniforms_.data() + first, chosen);
-      while (lane < lanes && (chosen[lane] == s_.labels[first + lane] ||
-                              (chosen[lane] == 0 && alone(first + lane))))
+      kernels().choose_rows({logs_.data(), weights_.data(), reference_, first_slot_row_ + s_.slots},
+                            changed, changes, uniforms(), chosen);
+      while (lane < lanes && leaves_chances(first + lane, slot_of(first + lane, chosen[lane])))
         ++lane;
       if (lane == lanes) return;
 
       changed[0] = s_.label(first + lane);
-      changed[1] = move(first + lane, static_cast<std::size_t>(chosen[lane]));
+      changed[1] = move(first + lane, slot_of(first + lane, chosen[lane]));
       changed[2] = 0;
       // Opening a cluster may weigh differently once one has appeared or gone.
       changes = s_.clusters[changed[0]].size < 2 || s_.clusters[changed[1]].size < 3 ? 3 : 2;
-      for (std::size_t i = 0; i < changes && lane + 1 < lanes; ++i) score(changed[i]);
+      for (std::size_t i = 0; i < changes && lane + 1 < lanes; ++i) {
+        score(changed[i]);
+        changed[i] += first_slot_row_;
+      }
     }
   }
 
-  bool alone(std::size_t i) const { return s_.clusters[s_.label(i)].size == 1; }
+  std::size_t slot_of(std::size_t i, double chosen) const {
+    const std::size_t index = static_cast<std::ptrdiff_t>(chosen);
+    return index < first_slot_row_ ? heavy_.pick(i) : index - first_slot_row_;
+  }
+
+  bool alone(std::size_t i) const {
+    return s_.clusters[s_.label(i)].size == 1 && !s_.held[s_.label(i)];
+  }
+
+  // Makes the move, if it cannot affect the other observations.
+  bool leaves_chances(std::size_t i, std::size_t to) {
+    if (s_.held[s_.label(i)] && s_.held[to]) {
+      s_.relabel(i, to);
+      return true;
+    }
+    return to == s_.label(i) || (to == 0 && alone(i));
+  }
 
   std::size_t move(std::size_t i, std::size_t to) {
     if (to == 0) {
       to = s_.open();
       make_room();
     }
-    typename State::Cluster& from = s_.clusters[s_.label(i)];
-    s_.kernel.add(from, s_.points[i], -1);
-    s_.kernel.add(s_.clusters[to], s_.points[i], 1);
-    s_.labels[i] = to;
-    if (from.size == 0) --s_.occupied;
-    s_.kernel.refresh(from);
-    s_.kernel.refresh(s_.clusters[to]);
+    const std::size_t from = s_.label(i);
+    s_.occupied -= alone(i);
+    s_.relabel(i, to);
+    for (const std::size_t k : {from, to}) {
+      if (!s_.held[k]) s_.kernel.refresh(s_.clusters[k]);
+    }
+    bound_slots();
     return to;
   }
 
   void score(std::size_t k) {
-    double* row = logs_.data() + k * kBlockSize;
     const std::size_t size = s_.clusters[k].size, first = block_ * kBlockSize;
+    const double* block = s_.points.block(block_);
     if (k == 0) {
       for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
-        row[lane] = prior_logs_[lane] + s_.prior.log_open(s_.occupied - alone(first + lane));
+        row(0)[lane] = prior_logs_[lane] + s_.prior.log_open(s_.occupied - alone(first + lane));
       }
-    } else if (size == 0) {
-      std::fill_n(row, kBlockSize, -kInfinity);
+    } else if (s_.held[k] ? heavy_.includes(k) : size == 0) {
+      std::fill_n(row(k), kBlockSize, -kInfinity);
+    } else if (s_.held[k]) {
+      s_.kernel.log_density(s_.atoms[k].parameters, s_.atoms[k].log_mass, {block, 1, 0}, row(k));
     } else {
-      const BlockQuery query{s_.points.block(block_),
+      const BlockQuery query{block,
                              s_.labels.data() + first,
                              static_cast<double>(k),
                              {s_.prior.log_join(size), s_.prior.log_join(size - 1)}};
-      s_.kernel.log_predictive(s_.clusters[k], query, row);
+      s_.kernel.log_predictive(s_.clusters[k], query, row(k));
     }
   }
 
   void make_room() {
-    if (logs_.size() >= s_.slots * kBlockSize) return;
+    if (logs_.size() > s_.slots * kBlockSize) return;
     logs_.resize(2 * s_.slots * kBlockSize);
     weights_.resize(logs_.size());
   }
 
   State& s_;
-  std::size_t block_ = 0;
-  std::vector<double> uniforms_, logs_, weights_;
-  double prior_logs_[kBlockSize], reference_[kBlockSize];
+  HeavyAtoms<State> heavy_;
+  std::size_t block_ = 0, first_slot_row_ = 0;
+  // Of the sum of the slots' weights, for any observation that is in a held atom.
+  double log_bound_ = 0;
+  std::vector<double> logs_, weights_;
+  double uniforms_[kTileSize], prior_logs_[kBlockSize], reference_[kBlockSize];
 };
 
 }  // namespace bnp

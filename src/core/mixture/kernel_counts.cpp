@@ -11,13 +11,15 @@ namespace {
 template <typename Family>
 class CountKernel {
  public:
+  static constexpr bool kHasLineAtoms = false;
+
   struct Cluster {
     std::size_t size = 0;
     double sums[3] = {};
   };
-  // The mean, or the probability with its complement.
+  // The mean or the probability, and what each of the two numbers adds to the log mass.
   struct Parameters {
-    double value, rest;
+    double value, per_first, per_second;
   };
 
   CountKernel(double first, double second, bool learns)
@@ -51,16 +53,19 @@ class CountKernel {
   }
 
   void draw(Random& random, const Cluster& c, Parameters& p) const {
-    Family::draw(random, first_ + c.sums[0], second_ + c.sums[1], p.value, p.rest);
+    Family::draw(random, first_ + c.sums[0], second_ + c.sums[1], p.value, p.per_second);
+    p.per_first = std::log(std::max(p.value, 1e-300));
   }
-  void log_density(const Parameters& p, const double* block, double* out) const {
-    const double log_value = std::log(std::max(p.value, 1e-300)),
-                 per_second = Family::per_second(p.value, p.rest);
-    for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
-      const Point x{block + lane};
-      out[lane] = x[2] + x[0] * log_value + x[1] * per_second;
+  void log_density(const Parameters& p, double offset, BlockRun run, double* out) const {
+    for (std::size_t b = 0; b < run.blocks; ++b) {
+      for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
+        const Point x{run.first + 3 * b * kBlockSize + lane};
+        out[b * run.out_stride + lane] = offset + x[2] + x[0] * p.per_first + x[1] * p.per_second;
+      }
     }
   }
+  static double log_peak(const Cluster&) { return 0; }
+  static double log_peak(const Parameters&) { return 0; }
   double cdf(const Parameters& p, Point x) const { return Family::cdf(p.value, x[0], x[1]); }
 
   // Only the Poisson kernel learns, and it learns its rate.
@@ -92,11 +97,10 @@ struct Poisson {
     return log_rising(shape, count) - shape * std::log1p(exposure / rate) -
            count * std::log(rate + exposure);
   }
-  static void draw(Random& random, double shape, double rate, double& mean, double& rest) {
+  static void draw(Random& random, double shape, double rate, double& mean, double& per_second) {
     mean = random.gamma(shape) / rate;
-    rest = 0;
+    per_second = -mean;
   }
-  static double per_second(double mean, double) { return -mean; }
   static double cdf(double mean, double count, double) {
     return gamma_tail(count + 1, mean, Tail::upper);
   }
@@ -108,14 +112,13 @@ struct Binomial {
     return log_rising(a, successes) + log_rising(b, failures) -
            log_rising(a + b, successes + failures);
   }
-  static void draw(Random& random, double a, double b, double& p, double& rest) {
+  static void draw(Random& random, double a, double b, double& p, double& per_second) {
     const double shapes[] = {a, b};
     double shares[2];
     DirichletSampler().draw(random, shapes, false, {shares, 1, 2});
     p = shares[0];
-    rest = shares[1];
+    per_second = std::log(std::max(shares[1], 1e-300));
   }
-  static double per_second(double, double rest) { return std::log(std::max(rest, 1e-300)); }
   static double cdf(double p, double successes, double failures) {
     return failures == 0 ? 1 : beta_tail(successes + 1, failures, p, Tail::upper);
   }

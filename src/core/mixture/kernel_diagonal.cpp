@@ -36,6 +36,20 @@ class DiagonalNormal : public NormalKernel<true> {
     p.precisions = p.factor;
     p.constant = determinant.value() / 2 - dimension_ * kLogRootTwoPi;
   }
+
+  // These three are for one dimension.
+  LinePrior line_prior(double concentration, double holding_rate) const {
+    return {prior_.mean[0],  prior_.mean_weight, prior_.df,
+            prior_.scale[0], concentration,      holding_rate};
+  }
+  static LineAtom to_line(double mass, const Parameters& p) {
+    return {mass, p.centre[0], 1 / p.factor[0]};
+  }
+  static void from_line(const LineAtom& atom, Parameters& p) {
+    p.centre = {atom.mean};
+    p.factor = {1 / atom.variance};
+    p.constant = -std::log(atom.variance) / 2 - kLogRootTwoPi;
+  }
 };
 
 }  // namespace

@@ -17,6 +17,8 @@ namespace bnp {
 template <bool kDiagonal>
 class NormalKernel {
  public:
+  static constexpr bool kHasLineAtoms = kDiagonal;
+
   struct Cluster {
     std::size_t size = 0;
     std::vector<double> origin, sums, squares, centre, factor;
@@ -37,13 +39,14 @@ class NormalKernel {
       : prior_(settings),
         dimension_(settings.mean.size()),
         block_(kDiagonal ? 1 : dimension_),
-        log_gammas_(observations + 2),
-        log_weights_(observations + 2, kNotANumber) {
+
+        log_weights_(std::min(observations + 2, kMostRemembered), kNotANumber) {
+    std::vector<double> sums(observations + 2);
     for (std::size_t n = 0; n <= observations; ++n) {
       const double step = log_rising((prior_.df + n + 1 - block_) / 2, block_ / 2.0);
-      log_gammas_[n + 1] =
-          log_gammas_[n] + step * (dimension_ / block_) - dimension_ * std::log(kPi) / 2;
+      sums[n + 1] = sums[n] + step * (dimension_ / block_) - dimension_ * std::log(kPi) / 2;
     }
+    log_gammas_ = std::make_shared<const std::vector<double>>(std::move(sums));
   }
 
   Cluster empty_cluster() const {
@@ -78,7 +81,7 @@ class NormalKernel {
   }
 
   double log_marginal(const Cluster& c) const {
-    return log_gammas_[c.size] + dimension_ * (log_weight(0) - log_weight(c.size)) / 2 +
+    return (*log_gammas_)[c.size] + dimension_ * (log_weight(0) - log_weight(c.size)) / 2 +
            (prior_.df * prior_log_determinant_ - (prior_.df + c.size) * c.log_determinant) / 2;
   }
 
@@ -87,10 +90,13 @@ class NormalKernel {
                            query, out);
   }
 
-  void log_density(const Parameters& p, const double* block, double* out) const {
-    kernels().normal_logs({dimension_, kDiagonal, p.centre.data(), p.factor.data()}, p.constant,
-                          block, out);
+  void log_density(const Parameters& p, double offset, BlockRun run, double* out) const {
+    kernels().normal_logs({dimension_, kDiagonal, p.centre.data(), p.factor.data()},
+                          p.constant + offset, run, out);
   }
+
+  static double log_peak(const Cluster& c) { return c.terms[0].constant; }
+  static double log_peak(const Parameters& p) { return p.constant; }
 
   // In one dimension.
   double cdf(const Parameters& p, Point x) const {
@@ -178,7 +184,7 @@ class NormalKernel {
     if (c.size == 0) prior_log_determinant_ = log_determinant;
     const double weight = prior_.mean_weight + c.size, df = prior_.df + c.size;
     const auto constant = [&](std::size_t n) {
-      return log_gammas_[n + 1] - log_gammas_[n] +
+      return (*log_gammas_)[n + 1] - (*log_gammas_)[n] +
              (dimension_ * (log_weight(n) - log_weight(n + 1)) - log_determinant) / 2;
     };
     c.terms[0] = {constant(c.size), -(df + 1) / 2, weight / (weight + 1)};
@@ -195,6 +201,7 @@ class NormalKernel {
 
  private:
   static constexpr double kFloor = 1e-12;
+  static constexpr std::size_t kMostRemembered = 4096;
 
   static std::size_t first_partner(std::size_t j) { return kDiagonal ? j : 0; }
 
@@ -204,6 +211,7 @@ class NormalKernel {
   }
 
   double log_weight(std::size_t n) const {
+    if (n >= log_weights_.size()) return std::log(prior_.mean_weight + n);
     if (std::isnan(log_weights_[n])) log_weights_[n] = std::log(prior_.mean_weight + n);
     return log_weights_[n];
   }
@@ -211,7 +219,7 @@ class NormalKernel {
 
   double prior_log_determinant_ = 0;
   // The part of the log marginal that depends on the size alone.
-  std::vector<double> log_gammas_;
+  std::shared_ptr<const std::vector<double>> log_gammas_;
   mutable std::vector<double> log_weights_;
 };
 

@@ -12,11 +12,20 @@
 
 namespace bnp {
 
+// What a sweep does, after it has updated the hyperparameters and the concentration.
+struct Moves {
+  std::size_t split_merges;
+  // See held_atoms.h. At 0 every cluster stays integrated out.
+  double holding_rate;
+  // The bins that line_moves.h starts with, or 0 for none of its moves.
+  std::size_t line_bins;
+  bool gibbs;
+};
+
 struct Schedule {
   // `warmup` and `draws` count draws, each of which takes `thin` sweeps.
   std::size_t warmup, draws, thin, starting_clusters;
-  bool gibbs;
-  std::size_t split_merges;
+  Moves moves;
   // The labels of every `label_gap`-th draw are kept.
   std::size_t label_gap;
 };
@@ -44,13 +53,15 @@ class MixtureModel {
  public:
   virtual ~MixtureModel() = default;
 
-  // `advance` is called after each sweep.
   virtual Chain run(MatrixView<const double> data, DirichletPrior prior, const Schedule& schedule,
-                    Random& random, const std::function<void()>& advance) const = 0;
+                    Random& random, Host& host) const = 0;
   // The posterior of the density, or of the distribution function, at each row of `points`.
   virtual std::vector<Estimate> predict(Host& host, Key key, const StoredDraws& draws,
                                         MatrixView<const double> points, bool cumulative,
                                         double alpha) const = 0;
+  // A row of `out` for each draw, and a column for each of at most kTileSize points.
+  virtual void draw_densities(Host& host, Key key, const StoredDraws& draws,
+                              MatrixView<const double> points, MatrixView<double> out) const = 0;
   // `shares` has a column for each stored cluster, which divides it among the columns of `out`.
   virtual void classify(Host& host, const StoredDraws& draws, MatrixView<const double> shares,
                         MatrixView<const double> points, MatrixView<double> out) const = 0;

@@ -10,6 +10,8 @@
 namespace bnp {
 
 constexpr std::size_t kBlockSize = kGenerators;
+// Work that suits several blocks at once takes a tile of them.
+constexpr std::size_t kTileBlocks = 8, kTileSize = kTileBlocks * kBlockSize;
 
 // One observation within a block.
 struct Point {
@@ -37,6 +39,10 @@ class Points {
   }
   const double* block(std::size_t index) const {
     return values_.data() + offset(index * kBlockSize);
+  }
+  BlockRun tile(std::size_t index) const {
+    return {block(index * kTileBlocks), std::min(kTileBlocks, blocks() - index * kTileBlocks),
+            kBlockSize};
   }
   Point operator[](std::size_t i) const { return {values_.data() + offset(i)}; }
 

@@ -21,14 +21,27 @@ class SplitMerge {
       : s_(state),
         halves_{state.kernel.empty_cluster(), state.kernel.empty_cluster()},
         whole_(state.kernel.empty_cluster()),
-        members_(state.points.size()),
         block_(state.points.dimension() * kBlockSize) {}
 
   void run(Random& random) {
     const std::size_t n = s_.points.size();
     if (n < 2) return;
     const std::size_t i = random.index(n), j = (i + 1 + random.index(n - 1)) % n;
+    if (s_.labels[i] == s_.labels[j]) {
+      try_split(random, i, j);
+    } else {
+      try_merge(random, i, j);
+    }
+  }
+
+ private:
+  using Cluster = typename State::Cluster;
+
+  // The two seeds, then the other members of their clusters.
+  void find_members(std::size_t i, std::size_t j) {
+    const std::size_t n = s_.points.size();
     const double first = s_.labels[i], second = s_.labels[j];
+    members_.resize(n);
     members_[0] = i;
     members_[1] = j;
     count_ = 2;
@@ -40,24 +53,14 @@ class SplitMerge {
     }
     s_.labels[i] = first;
     s_.labels[j] = second;
-    if (first == second) {
-      try_split(random, s_.label(i));
-    } else {
-      try_merge(random, s_.label(i), s_.label(j));
-    }
   }
 
- private:
-  using Cluster = typename State::Cluster;
-
-  double log_weight(const Cluster& cluster) const {
-    return s_.prior.log_growth(cluster.size) + s_.kernel.log_marginal(cluster);
-  }
-
-  void try_split(Random& random, std::size_t label) {
+  void try_split(Random& random, std::size_t i, std::size_t j) {
+    const std::size_t label = s_.label(i);
+    find_members(i, j);
     const double log_chance = allocate(random, 0, -HUGE_VAL);
-    const double gain = s_.prior.log_open(s_.occupied) + log_weight(halves_[0]) +
-                        log_weight(halves_[1]) - log_weight(s_.clusters[label]);
+    const double gain = s_.prior.log_open(s_.occupied) + s_.log_weight(halves_[0]) +
+                        s_.log_weight(halves_[1]) - s_.log_weight(s_.clusters[label]);
     if (!(std::log(random.uniform()) < gain - log_chance)) return;
     const std::size_t opened = s_.open();
     for (const std::size_t member : second_half_) s_.labels[member] = opened;
@@ -65,21 +68,16 @@ class SplitMerge {
     std::swap(s_.clusters[opened], halves_[1]);
   }
 
-  void try_merge(Random& random, std::size_t first, std::size_t second) {
-    const bool second_larger = s_.clusters[second].size > s_.clusters[first].size;
-    const std::size_t kept = second_larger ? second : first, lost = second_larger ? first : second;
-    whole_ = s_.clusters[kept];
-    s_.kernel.absorb(whole_, s_.clusters[lost]);
-    s_.kernel.refresh(whole_);
-    const double gain = log_weight(whole_) - s_.prior.log_open(s_.occupied - 1) -
-                        log_weight(s_.clusters[first]) - log_weight(s_.clusters[second]);
+  void try_merge(Random& random, std::size_t i, std::size_t j) {
+    const std::size_t first = s_.label(i), second = s_.label(j);
+    const double gain = s_.merge_gain(first, second, whole_);
     // The chance of the split only falls as it goes on, so a hopeless merge stops early.
     const double needed = std::log(random.uniform()) - gain;
-    if (!(needed < 0 && allocate(random, second, needed) > needed)) return;
-    for (std::size_t k = 0; k < count_; ++k) s_.labels[members_[k]] = kept;
-    std::swap(s_.clusters[kept], whole_);
-    s_.clusters[lost].size = 0;
-    --s_.occupied;
+    if (!(needed < 0)) return;
+    find_members(i, j);
+    if (!(allocate(random, second, needed) > needed)) return;
+    for (std::size_t k = 0; k < count_; ++k) s_.labels[members_[k]] = first;
+    s_.commit_merge(first, second, whole_);
   }
 
   // Returns the log chance of the allocation: a random one, or the one in which the cluster
@@ -93,12 +91,14 @@ class SplitMerge {
       s_.kernel.add(halves_[side], s_.points[members_[side]], 1);
     }
     double log_chance = 0, chance = 1;
-    for (std::size_t done = 2; done < count_;) {
+    for (std::size_t done = 2, next_update = 0; done < count_;) {
       const std::size_t lanes = std::min({count_ - done, 1 + done / kSteadyAfter, kBlockSize});
       gather(random, done, lanes);
       double logs[2][kBlockSize], odds[kBlockSize];
+      const bool due = done >= next_update;
+      if (due) next_update = done + done / kUpdatesToDouble;
       for (const int side : {0, 1}) {
-        if (std::exchange(stale[side], false)) s_.kernel.refresh(halves_[side]);
+        if (due && std::exchange(stale[side], false)) s_.kernel.refresh(halves_[side]);
         const double offset = s_.prior.log_join(halves_[side].size);
         s_.kernel.log_predictive(halves_[side], outsiders(block_.data(), offset), logs[side]);
       }
@@ -133,6 +133,7 @@ class SplitMerge {
 
   // One more member chooses at once for every so many that have chosen.
   static constexpr std::size_t kSteadyAfter = 2;
+  static constexpr std::size_t kUpdatesToDouble = 16;
   // A block's chances multiply without underflow.
   static constexpr double kMostLogOdds = 30;
 

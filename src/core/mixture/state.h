@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "points.h"
@@ -9,41 +11,101 @@
 namespace bnp {
 
 // A partition with the statistics of its clusters. Cluster 0 stays empty: it stands for a new one.
-// Others may be empty until the next rebuild().
+// Others may be empty, or held at drawn parameters (held_atoms.h), until the next settle().
 template <typename Kernel, typename Prior>
 struct MixtureState {
   using Cluster = typename Kernel::Cluster;
+  using Parameters = typename Kernel::Parameters;
+  // The mass is on the scale of the other clusters' sizes.
+  struct HeldAtom {
+    double mass, log_mass;
+    Parameters parameters;
+  };
 
   MixtureState(Kernel kernel, Prior prior, MatrixView<const double> data)
       : kernel(std::move(kernel)),
         prior(std::move(prior)),
         points(data),
-        labels(points.blocks() * kBlockSize) {}
+        labels(points.blocks() * kBlockSize) {
+    add_slots(1);
+  }
 
-  std::size_t label(std::size_t i) const { return static_cast<std::size_t>(labels[i]); }
+  std::size_t label(std::size_t i) const { return static_cast<std::ptrdiff_t>(labels[i]); }
+
+  void add_slots(std::size_t count) {
+    slots += count;
+    if (clusters.size() >= slots) return;
+    clusters.resize(slots, kernel.empty_cluster());
+    held.resize(slots);
+    atoms.resize(slots);
+  }
 
   // An empty cluster, counted as occupied.
   std::size_t open() {
     std::size_t slot = 1;
-    while (slot < slots && clusters[slot].size > 0) ++slot;
-    slots = std::max(slots, slot + 1);
-    if (clusters.size() < slots) clusters.push_back(kernel.empty_cluster());
+    while (slot < slots && (clusters[slot].size > 0 || held[slot])) ++slot;
+    if (slot == slots) add_slots(1);
     ++occupied;
     return slot;
   }
 
-  // Numbers the clusters by first appearance, and sums them afresh, which sheds rounding error.
-  void rebuild() {
+  // The caller sets the parameters.
+  Parameters& hold(std::size_t slot, double mass) {
+    held[slot] = true;
+    atoms[slot].mass = mass;
+    atoms[slot].log_mass = std::log(mass);
+    return atoms[slot].parameters;
+  }
+
+  void relabel(std::size_t i, std::size_t to) {
+    const std::size_t from = label(i);
+    labels[i] = static_cast<std::ptrdiff_t>(to);
+    if (held_sums_current ? from == to : held[from] && held[to]) return;
+    if (held_sums_current || !held[from]) kernel.add(clusters[from], points[i], -1);
+    if (held_sums_current || !held[to]) kernel.add(clusters[to], points[i], 1);
+  }
+
+  double log_weight(const Cluster& cluster) const {
+    return prior.log_growth(cluster.size) + kernel.log_marginal(cluster);
+  }
+
+  // The log posterior odds of merging two clusters into `whole`.
+  double merge_gain(std::size_t first, std::size_t second, Cluster& whole) {
+    // The sums keep more digits about the larger one's origin.
+    if (clusters[second].size > clusters[first].size) std::swap(first, second);
+    whole = clusters[first];
+    kernel.absorb(whole, clusters[second]);
+    kernel.refresh(whole);
+    return log_weight(whole) - prior.log_open(occupied - 1) - log_weight(clusters[first]) -
+           log_weight(clusters[second]);
+  }
+
+  // The caller moves the labels.
+  void commit_merge(std::size_t kept, std::size_t lost, Cluster& whole) {
+    std::swap(clusters[kept], whole);
+    clusters[lost].size = 0;
+    --occupied;
+  }
+
+  // Releases the atoms, and numbers the clusters by first appearance. Summing them `afresh` sheds
+  // rounding error.
+  void settle(bool afresh) {
+    afresh |= !std::exchange(held_sums_current, true);
+    std::fill(held.begin(), held.end(), false);
     renamed_.assign(slots, 0);
     occupied = 0;
-    while (clusters.size() < slots) clusters.push_back(kernel.empty_cluster());
-    for (Cluster& cluster : clusters) cluster.size = 0;
+    spare_.resize(clusters.size(), clusters[0]);
+    for (Cluster& cluster : spare_) cluster.size = 0;
     for (std::size_t i = 0; i < points.size(); ++i) {
-      std::size_t& name = renamed_[label(i)];
-      if (name == 0) name = ++occupied;
+      std::ptrdiff_t& name = renamed_[label(i)];
+      if (name == 0) {
+        name = ++occupied;
+        if (!afresh) std::swap(spare_[name], clusters[label(i)]);
+      }
       labels[i] = name;
-      kernel.add(clusters[name], points[i], 1);
+      if (afresh) kernel.add(spare_[name], points[i], 1);
     }
+    clusters.swap(spare_);
     slots = occupied + 1;
     refresh();
   }
@@ -58,10 +120,14 @@ struct MixtureState {
   // Doubles, which the vector kernels compare directly. The padding is 0.
   std::vector<double> labels;
   std::vector<Cluster> clusters;
-  std::size_t slots = 1, occupied = 0;
+  std::vector<char> held;
+  std::vector<HeldAtom> atoms;
+  bool held_sums_current = true;
+  std::size_t slots = 0, occupied = 0;
 
  private:
-  std::vector<std::size_t> renamed_;
+  std::vector<std::ptrdiff_t> renamed_;
+  std::vector<Cluster> spare_;
 };
 
 }  // namespace bnp

@@ -6,14 +6,20 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 namespace bnp {
 namespace {
 
 constexpr std::size_t kSearches = 8;
+// Larger data are searched on a sample, and the rest then placed in a few sweeps.
+constexpr std::size_t kMostSearched = 5000, kFinalSweeps = 4;
 // A move must gain more than rounding could.
 constexpr double kLeastGain = 1e-9;
-constexpr int kUnplaced = -1;
+// Binder's loss can leave most observations by themselves. Past this many clusters more than any
+// draw has, those get no table, and so gain no members.
+constexpr std::size_t kSpareClusters = 32;
+constexpr int kUnplaced = -1, kAlone = -2;
 
 // The clusters of all the draws, numbered in one sequence.
 struct Samples {
@@ -21,7 +27,9 @@ struct Samples {
       : rows(labels.rows), draws(labels.columns), cells(rows * draws), f(rows + 2), step(rows + 1) {
     for (std::size_t s = 0; s < draws; ++s) {
       for (std::size_t i = 0; i < rows; ++i) cells[i * draws + s] = clusters + labels(i, s) - 1;
-      clusters += *std::max_element(labels.column(s), labels.column(s) + rows);
+      const std::size_t count = *std::max_element(labels.column(s), labels.column(s) + rows);
+      clusters += count;
+      most_clusters = std::max(most_clusters, count);
     }
     for (std::size_t n = 1; n < f.size(); ++n) {
       f[n] = n * (loss == Loss::binder ? n : std::log(n));
@@ -31,32 +39,35 @@ struct Samples {
 
   const int* cells_of(std::size_t i) const { return cells.data() + i * draws; }
 
-  std::size_t rows, draws, clusters = 0;
+  std::size_t rows, draws, clusters = 0, most_clusters = 0;
   std::vector<int> cells;
   std::vector<double> f, step;
 };
 
 class Search {
  public:
-  Search(Host& host, const Samples& samples, Random random)
+  Search(Host& host, const Samples& samples, Random random, const std::vector<std::size_t>& rows)
       : host_(host),
         samples_(samples),
         random_(random),
         labels_(samples.rows, kUnplaced),
-        order_(samples.rows) {
-    std::iota(order_.begin(), order_.end(), 0);
-  }
+        order_(rows) {}
 
   // From the labels of a draw, or with none by placing one observation after another.
   void run(const int* start) {
-    for (std::size_t i = 0; start && i < samples_.rows; ++i) place(i, start[i] - 1);
+    for (const std::size_t i : order_) place(i, start ? start[i] - 1 : kUnplaced);
     do {
       while (sweep()) continue;
     } while (merge_best_pair() || dissolve_some());
   }
 
+  void extend(const std::vector<std::size_t>& rows) {
+    order_ = rows;
+    for (std::size_t i = 0; i < kFinalSweeps && sweep(); ++i) continue;
+  }
+
   double loss() const {
-    double sum = 0;
+    double sum = -samples_.f[1] * alone_;
     for (std::size_t k = 0; k < sizes_.size(); ++k) {
       if (sizes_[k] == 0) continue;
       double shared = 0;
@@ -72,15 +83,20 @@ class Search {
     for (std::size_t i = 0; i < samples_.rows; ++i) {
       for (std::size_t s = 0; s < samples_.draws; ++s) {
         const int cell = samples_.cells_of(i)[s];
-        probabilities[i] += tables_[labels_[i]][cell] / totals[cell];
+        probabilities[i] += (labels_[i] == kAlone ? 1 : tables_[labels_[i]][cell]) / totals[cell];
       }
       probabilities[i] /= samples_.draws;
     }
-    return {labels_, probabilities};
+    std::vector<int> labels = labels_;
+    int unused = sizes_.size();
+    for (int& label : labels) label = label == kAlone ? unused++ : label;
+    return {labels, probabilities};
   }
 
  private:
   void tally(std::size_t i, int sign) {
+    alone_ += labels_[i] == kAlone ? sign : 0;
+    if (labels_[i] < 0) return;
     sizes_[labels_[i]] += sign;
     int* table = tables_[labels_[i]].data();
     for (std::size_t s = 0; s < samples_.draws; ++s) table[samples_.cells_of(i)[s]] += sign;
@@ -88,10 +104,9 @@ class Search {
 
   void place(std::size_t i, int label) {
     if (labels_[i] == label) return;
-    if (labels_[i] != kUnplaced) tally(i, -1);
+    tally(i, -1);
     labels_[i] = label;
-    if (label == kUnplaced) return;
-    while (sizes_.size() <= static_cast<std::size_t>(label)) {
+    while (static_cast<int>(sizes_.size()) <= label) {
       sizes_.push_back(0);
       tables_.emplace_back(samples_.clusters);
     }
@@ -100,6 +115,7 @@ class Search {
 
   // What cluster k adds to the loss by holding observation i.
   double cost(std::size_t i, int k) const {
+    if (k == kAlone) return -samples_.step[0];
     const int own = labels_[i] == k;
     const int* table = tables_[k].data();
     const int* cells = samples_.cells_of(i);
@@ -121,7 +137,9 @@ class Search {
     for (int k = 0; k < static_cast<int>(sizes_.size()); ++k) {
       if (sizes_[k] > 0 && k != current) consider(k, cost(i, k));
     }
-    consider(std::find(sizes_.begin(), sizes_.end(), 0) - sizes_.begin(), -samples_.step[0]);
+    const std::size_t empty = std::find(sizes_.begin(), sizes_.end(), 0) - sizes_.begin();
+    consider(empty < samples_.most_clusters + kSpareClusters ? static_cast<int>(empty) : kAlone,
+             cost(i, kAlone));
     place(i, best);
     return best != current;
   }
@@ -157,15 +175,16 @@ class Search {
         }
       }
     }
-    for (std::size_t i = 0; i < labels_.size() && kept != lost; ++i) {
-      if (labels_[i] == lost) place(i, kept);
+    for (const std::size_t i : order_) {
+      if (kept != lost && labels_[i] == lost) place(i, kept);
     }
     return kept != lost;
   }
 
-  // Takes each cluster apart in turn and places its members afresh, until that helps.
+  // Takes each cluster apart in turn and places its members afresh, where that helps.
   bool dissolve_some() {
-    const double before = loss();
+    const double start = loss();
+    double before = start;
     for (int k = 0; k < static_cast<int>(sizes_.size()); ++k) {
       if (sizes_[k] < 2) continue;
       host_.checkpoint();
@@ -175,16 +194,20 @@ class Search {
       }
       for (const std::size_t i : members) place(i, kUnplaced);
       for (const std::size_t i : members) place_best(i);
-      if (loss() < before - kLeastGain * (1 + std::abs(before))) return true;
-      for (const std::size_t i : members) place(i, k);
+      if (const double after = loss(); after < before - kLeastGain * (1 + std::abs(before))) {
+        before = after;
+      } else {
+        for (const std::size_t i : members) place(i, k);
+      }
     }
-    return false;
+    return before < start;
   }
 
   Host& host_;
   const Samples& samples_;
   Random random_;
   std::vector<int> labels_, sizes_;
+  int alone_ = 0;
   std::vector<std::size_t> order_;
   std::vector<std::vector<int>> tables_;
 };
@@ -194,15 +217,24 @@ class Search {
 SummaryPartition summarise_partitions(Host& host, Key key, MatrixView<const int> labels,
                                       Loss loss) {
   const Samples samples(labels, loss);
-  std::vector<SummaryPartition> results(kSearches);
+  std::vector<std::size_t> rows(labels.rows);
+  std::iota(rows.begin(), rows.end(), 0);
+  const std::size_t searched = std::min(rows.size(), kMostSearched);
+  Random random(key, kSearches);
+  for (std::size_t i = 0; i < searched && searched < rows.size(); ++i) {
+    std::swap(rows[i], rows[i + random.index(rows.size() - i)]);
+  }
+  std::vector<std::optional<Search>> searches(kSearches);
   std::vector<double> losses(kSearches);
-  host.run(kSearches, 30.0 * samples.cells.size(), [&](std::size_t index) {
-    Search search(host, samples, Random(key, index));
+  host.run(kSearches, 30.0 * searched * samples.draws, [&](std::size_t index) {
+    Search& search = searches[index].emplace(host, samples, Random(key, index),
+                                             std::vector(rows.begin(), rows.begin() + searched));
     search.run(index % 4 == 0 ? nullptr : labels.column(index * labels.columns / kSearches));
     losses[index] = search.loss();
-    results[index] = search.result();
   });
-  return results[std::min_element(losses.begin(), losses.end()) - losses.begin()];
+  Search& best = *searches[std::min_element(losses.begin(), losses.end()) - losses.begin()];
+  if (searched < rows.size()) best.extend(rows);
+  return best.result();
 }
 
 void similarity(Host& host, MatrixView<const int> labels, const std::vector<std::size_t>& rows,

@@ -33,6 +33,12 @@ struct Range {
 // A block holds kGenerators observations, one coordinate after another.
 constexpr std::size_t kMostFullDimensions = 100;
 
+// Consecutive blocks, whose results go `out_stride` apart.
+struct BlockRun {
+  const double* first;
+  std::size_t blocks, out_stride;
+};
+
 // The centre and spread of a density. If `diagonal`, `factor` has the inverse variances. Otherwise
 // it has the rows of the lower Cholesky factor, with its diagonal inverted.
 struct Ellipse {
@@ -58,6 +64,26 @@ struct ChoiceTable {
   const double* logs;
   double *weights, *reference;
   std::size_t rows;
+};
+
+// height * exp(-z^2 / 2), where z = root * (x - centre).
+struct Bump {
+  double height, centre, root;
+};
+
+// Past this value of z^2 / 2 a bump stays flat, which keeps its products clear of the subnormals.
+constexpr double kFlatBeyond = 600;
+
+// A polynomial in (x - centre) * per_radius.
+constexpr std::size_t kSeriesTerms = 12;
+struct Series {
+  double centre, per_radius, terms[kSeriesTerms];
+};
+
+// `count` is a multiple of kGenerators.
+struct WeightedPoints {
+  const double *x, *weights;
+  std::size_t count;
 };
 
 // Rows of a design, `stride` apart. Each is padded with zeros to a multiple of kColumnGroup.
@@ -110,7 +136,9 @@ struct Kernels {
   void (*add_coordinates)(const double* x, const double* shape, std::size_t rows,
                           SimplexTotals totals);
 
-  void (*normal_logs)(const Ellipse& ellipse, double constant, const double* block, double* out);
+  void (*normal_logs)(const Ellipse& ellipse, double constant, BlockRun run, double* out);
+  // x = exp(x), and sums += x, for whole blocks.
+  void (*add_exponentials)(double* x, std::size_t count, double* sums);
   // `terms` has two elements, like the query's offsets.
   void (*student_logs)(const Ellipse& ellipse, const StudentTerms* terms, const BlockQuery& query,
                        double* out);
@@ -119,6 +147,14 @@ struct Kernels {
   // Picks a row for each lane. Only the `changed` rows have new logs; none means all.
   void (*choose_rows)(const ChoiceTable& table, const std::size_t* changed, std::size_t changes,
                       const double* uniform, double* chosen);
+
+  // The weighted sum, over the points, of the log of the sum of the bumps and any series.
+  double (*bump_log_likelihood)(WeightedPoints points, const Bump* bumps, std::size_t count,
+                                const Series* series);
+  // For each bump, the sums of 1, z and z^2 over its share of the points' weights. `scratch` has a
+  // row of points for each bump, and one more.
+  void (*bump_moments)(WeightedPoints points, const Bump* bumps, std::size_t count, double* scratch,
+                       double* out);
 
   // sums[k][lane] += the sum over rows of weights[row][lane] * scale[row] * tile[row][k].
   void (*add_products)(const double* weights, const double* scale, std::size_t scale_stride,

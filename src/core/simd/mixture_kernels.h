@@ -1,31 +1,54 @@
 // Densities and choices for a block of kGenerators observations, each in its own lane. Included
 // once per target, so it has no guard.
 
-// The squared length of x - centre after the shape's whitening.
-BNP_INLINE Real squared_distance(const Ellipse& e, const double* x) {
-  Real sum = {};
-  if (e.diagonal) {
-    for (std::size_t j = 0; j < e.dimension; ++j) {
-      const Real gap = load(x + j * kGenerators) - e.centre[j];
-      sum += gap * gap * e.factor[j];
-    }
-    return sum;
-  }
-  Real solved[kMostFullDimensions];
+// The squared length of x - centre after the shape's whitening, in consecutive blocks. Each is one
+// long chain of dependent steps, so several side by side take little longer than one.
+template <std::size_t kBlocks>
+BNP_INLINE void squared_distances(const Ellipse& e, const double* x, Real (&sums)[kBlocks]) {
+  Real solved[kMostFullDimensions][kBlocks];
   for (std::size_t j = 0; j < e.dimension; ++j) {
+    Real gaps[kBlocks];
+#pragma GCC unroll 4
+    for (std::size_t b = 0; b < kBlocks; ++b) {
+      gaps[b] = load(x + (b * e.dimension + j) * kGenerators) - e.centre[j];
+    }
+    if (e.diagonal) {
+#pragma GCC unroll 4
+      for (std::size_t b = 0; b < kBlocks; ++b) sums[b] += gaps[b] * gaps[b] * e.factor[j];
+      continue;
+    }
     const double* row = e.factor + j * e.dimension;
-    Real gap = load(x + j * kGenerators) - e.centre[j];
-    for (std::size_t k = 0; k < j; ++k) gap -= solved[k] * row[k];
-    solved[j] = gap * row[j];
-    sum += solved[j] * solved[j];
+    for (std::size_t k = 0; k < j; ++k) {
+#pragma GCC unroll 4
+      for (std::size_t b = 0; b < kBlocks; ++b) gaps[b] -= solved[k][b] * row[k];
+    }
+#pragma GCC unroll 4
+    for (std::size_t b = 0; b < kBlocks; ++b) {
+      solved[j][b] = gaps[b] * row[j];
+      sums[b] += solved[j][b] * solved[j][b];
+    }
   }
-  return sum;
 }
 
-void normal_logs(const Ellipse& e, double constant, const double* block, double* out) {
-  for (std::size_t lane = 0; lane < kGenerators; lane += kWidth) {
-    store(out + lane, constant - 0.5 * squared_distance(e, block + lane));
+template <std::size_t kBlocks>
+BNP_INLINE void normal_logs_from(std::size_t& block, const Ellipse& e, double constant,
+                                 BlockRun run, double* out) {
+  for (; block + kBlocks <= run.blocks; block += kBlocks) {
+    for (std::size_t lane = 0; lane < kGenerators; lane += kWidth) {
+      Real squares[kBlocks] = {};
+      squared_distances(e, run.first + block * e.dimension * kGenerators + lane, squares);
+#pragma GCC unroll 4
+      for (std::size_t b = 0; b < kBlocks; ++b) {
+        store(out + (block + b) * run.out_stride + lane, constant - 0.5 * squares[b]);
+      }
+    }
   }
+}
+
+void normal_logs(const Ellipse& e, double constant, BlockRun run, double* out) {
+  std::size_t block = 0;
+  normal_logs_from<4>(block, e, constant, run, out);
+  normal_logs_from<1>(block, e, constant, run, out);
 }
 
 BNP_INLINE Real either(Real labels, double label, double member, double other) {
@@ -54,7 +77,9 @@ void student_logs(const Ellipse& e, const StudentTerms* terms, const BlockQuery&
         }
       }
     } else {
-      product += slope * squared_distance(e, x);
+      Real squares[1] = {};
+      squared_distances(e, x, squares);
+      product += slope * squares[0];
     }
     const Real constant = either(labels, query.label, terms[1].constant + query.offset[1],
                                  terms[0].constant + query.offset[0]);
@@ -66,13 +91,20 @@ void student_logs(const Ellipse& e, const StudentTerms* terms, const BlockQuery&
 void bounded_odds(const double* top, const double* bottom, double most, double* out) {
   for (std::size_t lane = 0; lane < kGenerators; lane += kWidth) {
     const Real gap = load(top + lane) - load(bottom + lane);
-    store(out + lane, exponential(smaller(larger(gap, splat(-most)), splat(most))));
+    store(out + lane, moderate_exponential(smaller(larger(gap, splat(-most)), splat(most))));
   }
 }
 
 // exp(x), but 0 where it would be subnormal, which is slow on some processors.
 BNP_INLINE Real relative_weight(Real x) {
-  return x > -690.0 ? exponential(larger(x, splat(-690))) : Real{};
+  return x > -690.0 ? moderate_exponential(smaller(x, splat(690))) : Real{};
+}
+
+void add_exponentials(double* x, std::size_t count, double* sums) {
+  for (std::size_t i = 0; i < count; i += kWidth) {
+    store(x + i, relative_weight(load(x + i)));
+    store(sums + i, load(sums + i) + load(x + i));
+  }
 }
 
 void choose_rows(const ChoiceTable& table, const std::size_t* changed, std::size_t changes,

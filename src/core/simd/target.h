@@ -3,6 +3,7 @@
 // clang-format off
 #include "vector_math.h"
 #include "array_kernels.h"
+#include "bump_kernels.h"
 #include "dirichlet_kernels.h"
 #include "mixture_kernels.h"
 #include "random_kernels.h"
@@ -28,9 +29,12 @@ constexpr Kernels kTable = {kName,
                             add_coordinate,
                             add_coordinates,
                             normal_logs,
+                            add_exponentials,
                             student_logs,
                             bounded_odds,
                             choose_rows,
+                            bump_log_likelihood,
+                            bump_moments,
                             add_products,
                             linear_predictors,
                             logistic_terms};

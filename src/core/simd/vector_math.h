@@ -7,6 +7,7 @@ using SingleBits = std::int32_t __attribute__((vector_size(kBytes)));
 using UnsignedSingleBits = std::uint32_t __attribute__((vector_size(kBytes)));
 
 constexpr std::size_t kWidth = kBytes / sizeof(double);
+constexpr double kPerLog2 = 0x1.71547652b82fep0;
 constexpr double kLog2High = 0x1.62e42feep-1;
 constexpr double kLog2Low = 0x1.a39ef35793c76p-33;
 
@@ -82,20 +83,33 @@ BNP_INLINE Single negative_logarithm(Single x) {
   return s * polynomial(s * s, 2.0f, 2.0f / 3, 2.0f / 5, 2.0f / 7) - e * 0.69314718f;
 }
 
-BNP_INLINE Real exponential(Real x) {
-  constexpr double kRound = 0x1.8p52;
-  const Real bounded = smaller(larger(x, splat(-750)), splat(710));
-  const Real k = (bounded * 0x1.71547652b82fep0 + kRound) - kRound;
-  const Real r = (bounded - k * kLog2High) - k * kLog2Low;
+// Adding this leaves a whole number in the low bits.
+constexpr double kRound = 0x1.8p52;
+
+// exp(x) / 2^k, where k is the nearest whole number to x / log(2).
+BNP_INLINE Real reduced_exponential(Real x, Real k) {
+  const Real r = (x - k * kLog2High) - k * kLog2Low;
   const Real r2 = r * r;
   const Real series =
       polynomial(r2, 1.0 / 2, 1.0 / 24, 1.0 / 720, 1.0 / 40320, 1.0 / 3628800, 1.0 / 479001600) +
       r * polynomial(r2, 1.0 / 6, 1.0 / 120, 1.0 / 5040, 1.0 / 362880, 1.0 / 39916800,
                      1.0 / 6227020800);
+  return 1.0 + (r + r2 * series);
+}
+
+// For x within 700 of 0.
+BNP_INLINE Real moderate_exponential(Real x) {
+  const Real rounded = x * kPerLog2 + kRound;
+  return (Real)((Bits)reduced_exponential(x, rounded - kRound) + ((Bits)rounded << 52));
+}
+
+BNP_INLINE Real exponential(Real x) {
+  const Real bounded = smaller(larger(x, splat(-750)), splat(710));
+  const Real k = (bounded * kPerLog2 + kRound) - kRound;
   // 2^k goes on in two halves, so that results pass through the subnormals to 0 and up to Inf.
   const Real half = k * 0.5 + kRound;
   const Real rest = (k - (half - kRound)) + kRound;
-  return (1.0 + (r + r2 * series)) * (Real)(((Bits)half + 1023) << 52) *
+  return reduced_exponential(bounded, k) * (Real)(((Bits)half + 1023) << 52) *
          (Real)(((Bits)rest + 1023) << 52);
 }
 

@@ -1,0 +1,38 @@
+# The default call on large data, on two threads: Rscript bench/mixture-large.R
+# Numbers after the command choose rows of the table.
+
+source("bench/common.R")
+
+# Four equal clusters of unit variance, their centres `gap` apart.
+measure <- function(n, columns, gap) {
+  set.seed(1)
+  truth <- sample(4, n, TRUE)
+  centres <- if (columns == 1) cbind(gap * 1:4) else gap / sqrt(2) * diag(columns)[1:4, ]
+  x <- centres[truth, , drop = FALSE] + rnorm(n * columns)
+  time <- function(expr) system.time(expr)[["elapsed"]]
+  times <- c(
+    time(fit <- suppressWarnings(dp_mixture(x))), time(found <- dp_clusters(fit)$cluster),
+    time(predict(fit))
+  )
+  rows <- summary(fit)$diagnostics
+  density <- startsWith(rows$variable, "log_dens")
+  nearest <- max.col(sweep(x %*% t(centres), 2, rowSums(centres^2) / 2))
+  list(
+    times = times, rhat = c(max(rows$rhat[density]), rows$rhat[1]), clusters = max(found),
+    right = c(sum(apply(table(truth, found), 2, max)) / n, mean(nearest == truth))
+  )
+}
+
+table_head(
+  "Rows", "Columns", "Gap", "Fit, s", "`dp_clusters()`, s", "`predict()`, s", "Peak, MB",
+  "R-hat: density", "R-hat: `n_clusters`", "Clusters", "Rows right (best possible)"
+)
+cases <- list(c(1e5, 1, 4), c(1e5, 1, 2), c(1e5, 10, 4), c(1e6, 1, 4), c(1e6, 1, 2))
+for (case in chosen(cases)) {
+  run <- in_fresh_process(measure, case[1], case[2], case[3])
+  table_row(
+    format(case[1]), case[2:3], sprintf("%.1f", run$value$times), round(run$peak / 1e6),
+    sprintf("%.3f", run$value$rhat), run$value$clusters,
+    sprintf("%.1f%% (%.1f%%)", 100 * run$value$right[1], 100 * run$value$right[2])
+  )
+}

@@ -1,0 +1,61 @@
+// What makes a sweep cheap on large data: the large clusters are held at drawn parameters while
+// the observations choose, so a move among them changes no other observation's chances.
+//
+// Up to its total, a Dirichlet process is a Poisson process of atoms whose masses m have intensity
+// c exp(-m) / m. Given a partition, a cluster's mass is Gamma(size), and the empty atoms keep that
+// intensity. Each atom is held with probability 1 - exp(-rate * m), whatever the labels. That
+// leaves finitely many held, and the rest a Dirichlet process again, with masses smaller by the
+// factor 1 + rate. Those stay integrated out, so nothing is truncated.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+#include "core/random/random.h"
+#include "line_moves.h"
+
+namespace bnp {
+
+template <typename State>
+void hold_atoms(State& state, Random& random, double rate) {
+  const std::size_t clusters = state.slots;
+  for (std::size_t k = 1; k < clusters; ++k) {
+    if (state.clusters[k].size == 0) continue;
+    const double mass = random.gamma(state.clusters[k].size);
+    if (random.uniform() < std::exp(-rate * mass)) continue;
+    state.kernel.draw(random, state.clusters[k], state.hold(k, mass * (1 + rate)));
+  }
+  // An empty held atom is exponential, with a rate that is log-uniform from 1 to 1 + rate.
+  const auto gap = [&] { return -std::log(random.uniform()) / state.prior.concentration(); };
+  for (double log_rate = gap(); log_rate < std::log1p(rate); log_rate += gap()) {
+    const double mass = -std::log(random.uniform()) * std::exp(-log_rate);
+    typename State::Parameters& parameters = state.hold(state.open(), mass * (1 + rate));
+    state.kernel.draw(random, state.clusters[0], parameters);
+  }
+}
+
+// The labels among the held atoms are left meaningless, until a sweep draws them again.
+template <typename State>
+void move_held_atoms(State& state, Random& random, double rate, LineMoves& moves) {
+  std::vector<std::size_t> slots, others;
+  LineAtoms atoms;
+  for (std::size_t k = 1; k < state.slots; ++k) {
+    if (!state.held[k]) continue;
+    slots.push_back(k);
+    atoms.push_back(
+        state.kernel.to_line(state.atoms[k].mass / (1 + rate), state.atoms[k].parameters));
+    state.hold(k, 0);
+  }
+  for (std::size_t i = 0; i < state.points.size(); ++i) {
+    if (!state.held[state.label(i)]) others.push_back(i);
+  }
+  moves.run(random, state.kernel.line_prior(state.prior.concentration(), rate), others, atoms);
+  for (std::size_t k = 0; k < atoms.size(); ++k) {
+    const std::size_t slot = k < slots.size() ? slots[k] : state.open();
+    state.kernel.from_line(atoms[k], state.hold(slot, atoms[k].mass * (1 + rate)));
+  }
+  state.held_sums_current = false;
+}
+
+}  // namespace bnp

@@ -1,0 +1,39 @@
+// The held atoms of a normal mixture on the line. held_atoms.h derives their law.
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+#include "core/simd/kernels.h"
+
+namespace bnp {
+
+struct LineAtom {
+  double mass, mean, variance;
+
+  Bump bump() const {
+    const double root = 1 / std::sqrt(variance);
+    return {mass * root, mean, root};
+  }
+};
+using LineAtoms = std::vector<LineAtom>;
+
+// The intensity of the atoms, which are a Poisson process before the data tilt them.
+struct LinePrior {
+  double mean, mean_weight, df, scale;
+  double concentration, holding_rate;
+
+  // Of the log of the mass.
+  double log_mass_intensity(double mass) const {
+    return std::log(-concentration * std::expm1(-holding_rate * mass)) - mass;
+  }
+  // Of the mean and the log of the variance, less a constant.
+  double log_shape_kernel(const LineAtom& atom) const {
+    return -((df + 1) * std::log(atom.variance) + squares(atom.mean) / atom.variance) / 2;
+  }
+  double squares(double centre) const {
+    return scale + mean_weight * (centre - mean) * (centre - mean);
+  }
+};
+
+}  // namespace bnp

@@ -1,0 +1,34 @@
+// The likelihood of weighted normal atoms on the line, with the labels summed out.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/simd/kernels.h"
+
+namespace bnp {
+
+// Points with weights, padded for the vector kernels.
+class LinePoints {
+ public:
+  void add(double x, double weight);
+  double log_likelihood(const std::vector<Bump>& bumps) const;
+  // Three for each bump: see Kernels::bump_moments.
+  const double* moments(const std::vector<Bump>& bumps);
+  // Takes one observation's weight from the nearest point. The points must be in order.
+  void discount_nearest(double x);
+
+ private:
+  std::size_t size_ = 0;
+  std::vector<double> x_, weights_, scratch_, moments_;
+};
+
+// The log likelihood of all the data, to rounding. Close neighbours share one Taylor series for the
+// sum of the bumps, so on large data the cost does not grow with their number.
+double sorted_log_likelihood(const std::vector<double>& sorted, const std::vector<Bump>& bumps);
+
+// A few points whose likelihood is close to that of the data: two for each bin, which match its
+// first three moments.
+LinePoints condense(const std::vector<double>& sorted, std::size_t bins);
+
+}  // namespace bnp

@@ -1,0 +1,168 @@
+#include "line_moves.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/math/special.h"
+
+namespace bnp {
+namespace {
+
+// A split draws three normal variates: the log odds of the masses, the gap between the means in
+// pooled deviations, and the log ratio of the variances. A random `reach` scales the last two.
+constexpr double kOddsSpread = 2, kGapSpread = 1.5, kRatioSpread = 0.8, kLeastReach = 0.3;
+
+// A run has this many steps for each sqrt(n), and about this many trajectories.
+constexpr double kStepsPerRoot = 2.5, kTrajectories = 3;
+
+// Births are log-uniform between this mass and a few times sqrt(n), past which few would last.
+constexpr double kLeastBirth = 0.1;
+constexpr double kBirthsPerRoot = 4;
+
+constexpr double kChecksToAdapt = 20, kTolerableError = 0.3;
+constexpr std::size_t kMostBins = 4096;
+
+LineAtom merged(const LineAtom& a, const LineAtom& b) {
+  const double mass = a.mass + b.mass, p = a.mass / mass, q = b.mass / mass, gap = b.mean - a.mean;
+  return {mass, a.mean + q * gap, p * a.variance + q * b.variance + p * q * gap * gap};
+}
+
+}  // namespace
+
+LineMoves::LineMoves(const Points& points, std::size_t bins) : points_(points), bins_(bins) {
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    sorted_.push_back(points[i][0]);
+  }
+  std::sort(sorted_.begin(), sorted_.end());
+  condensed_ = condense(sorted_, bins_);
+}
+
+void LineMoves::adapt() {
+  if (checks_ < kChecksToAdapt) return;
+  if (errors_ > kTolerableError * checks_ && bins_ < kMostBins) {
+    bins_ += bins_ / 2;
+    condensed_ = condense(sorted_, bins_);
+  }
+  checks_ = errors_ = 0;
+}
+
+void LineMoves::run(Random& random, const LinePrior& prior, const std::vector<std::size_t>& others,
+                    LineAtoms& atoms) {
+  prior_ = prior;
+  log_shape_constant_ = (prior.df * std::log(prior.scale / 2) + std::log(prior.mean_weight)) / 2 -
+                        log_gamma(prior.df / 2) - kLogRootTwoPi;
+  sketch_ = condensed_;
+  LinePoints left_out;
+  for (const std::size_t i : others) {
+    sketch_.discount_nearest(points_[i][0]);
+    left_out.add(points_[i][0], 1);
+  }
+  current_ = atoms;
+  const double start = current_log_likelihood_ = sketch_.log_likelihood(bumps(atoms));
+  const std::size_t steps = kStepsPerRoot * std::sqrt(points_.size());
+  for (std::size_t i = 0; i < steps; ++i) step(random);
+
+  const auto exact = [&](const std::vector<Bump>& of) {
+    return sorted_log_likelihood(sorted_, of) - left_out.log_likelihood(of);
+  };
+  const double after = exact(bumps(current_));
+  const double error = after - exact(bumps(atoms)) - (current_log_likelihood_ - start);
+  if (std::log(random.uniform()) < error) atoms = current_;
+  ++checks_;
+  errors_ += std::min(1.0, std::abs(error));
+}
+
+// The kind of move is random, as reversibility needs.
+void LineMoves::step(Random& random) {
+  proposal_ = current_;
+  const double root = std::sqrt(points_.size()), kind = random.uniform();
+  double log_ratio;
+  if (kind < kTrajectories / (kStepsPerRoot * root)) {
+    log_ratio =
+        hamiltonian_.propose(random, prior_, sketch_, 1 + random.index(1 + root), proposal_);
+  } else {
+    log_ratio = kind < 0.75 ? split_or_merge(random) : birth_or_death(random);
+  }
+  if (!std::isfinite(log_ratio)) return;
+  const double proposed = sketch_.log_likelihood(bumps(proposal_));
+  if (!(std::log(random.uniform()) < log_ratio + proposed - current_log_likelihood_)) return;
+  current_.swap(proposal_);
+  current_log_likelihood_ = proposed;
+}
+
+double LineMoves::birth_or_death(Random& random) {
+  if (random.uniform() < 0.5) {
+    return proposal_.empty() ? -kInfinity : -log_birth_ratio(take(random), current_.size());
+  }
+  double normal;
+  random.normal(1, &normal);
+  const double most = kBirthsPerRoot * std::sqrt(points_.size());
+  const double variance = prior_.scale / (2 * random.gamma(prior_.df / 2));
+  proposal_.push_back({kLeastBirth * std::pow(most / kLeastBirth, random.uniform()),
+                       prior_.mean + normal * std::sqrt(variance / prior_.mean_weight), variance});
+  return log_birth_ratio(proposal_.back(), proposal_.size());
+}
+
+double LineMoves::log_birth_ratio(const LineAtom& born, std::size_t atoms_after) const {
+  const double most = kBirthsPerRoot * std::sqrt(points_.size());
+  if (born.mass < kLeastBirth || born.mass > most) return kInfinity;
+  return prior_.log_mass_intensity(born.mass) +
+         std::log(std::log(most / kLeastBirth) / atoms_after);
+}
+
+// Both keep the mass, the mean and the variance of the pair.
+double LineMoves::split_or_merge(Random& random) {
+  const bool splits = random.uniform() < 0.5;
+  const double reach = 1 - (1 - kLeastReach) * random.uniform();
+  if (proposal_.size() < (splits ? 1 : 2)) return -kInfinity;
+  const LineAtom taken = take(random);
+  if (!splits) {
+    const LineAtom other = take(random);
+    proposal_.push_back(merged(taken, other));
+    return -log_split_ratio(taken, other, reach, current_.size());
+  }
+  double normals[3];
+  random.normal(3, normals);
+  const double odds = std::exp(kOddsSpread * normals[0]), p = 1 / (1 + odds), q = odds * p;
+  const double shift = reach * kGapSpread * normals[1],
+               ratio = std::exp(reach * kRatioSpread * normals[2]);
+  const double pooled = taken.variance / (1 + p * q * shift * shift),
+               gap = shift * std::sqrt(pooled), variance = pooled / (p + q * ratio);
+  const LineAtom first{p * taken.mass, taken.mean - q * gap, variance},
+      second{q * taken.mass, taken.mean + p * gap, ratio * variance};
+  proposal_.insert(proposal_.end(), {first, second});
+  return log_split_ratio(first, second, reach, proposal_.size());
+}
+
+// On the scale of log mass, mean and log variance, the Jacobian is the pooled deviation.
+double LineMoves::log_split_ratio(const LineAtom& first, const LineAtom& second, double reach,
+                                  std::size_t atoms_after) const {
+  const LineAtom whole = merged(first, second);
+  const double deviation =
+      std::sqrt((first.mass * first.variance + second.mass * second.variance) / whole.mass);
+  const double odds = std::log(second.mass / first.mass) / kOddsSpread,
+               gap = (second.mean - first.mean) / (deviation * reach * kGapSpread),
+               ratio = std::log(second.variance / first.variance) / (reach * kRatioSpread);
+  const double log_proposal = -(odds * odds + gap * gap + ratio * ratio) / 2 - 3 * kLogRootTwoPi;
+  const double volume = kOddsSpread * kGapSpread * kRatioSpread * reach * reach * deviation;
+  const auto log_intensity = [&](const LineAtom& atom) {
+    return prior_.log_mass_intensity(atom.mass) + prior_.log_shape_kernel(atom);
+  };
+  return log_intensity(first) + log_intensity(second) - log_intensity(whole) + log_shape_constant_ -
+         log_proposal + std::log(volume / atoms_after);
+}
+
+LineAtom LineMoves::take(Random& random) {
+  std::swap(proposal_[random.index(proposal_.size())], proposal_.back());
+  const LineAtom taken = proposal_.back();
+  proposal_.pop_back();
+  return taken;
+}
+
+const std::vector<Bump>& LineMoves::bumps(const LineAtoms& atoms) {
+  bumps_.clear();
+  for (const LineAtom& atom : atoms) bumps_.push_back(atom.bump());
+  return bumps_;
+}
+
+}  // namespace bnp

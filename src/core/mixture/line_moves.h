@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/random/random.h"
+#include "line_atoms.h"
+#include "line_hamiltonian.h"
+#include "line_likelihood.h"
+#include "points.h"
+
+namespace bnp {
+
+// Moves on the held atoms with their labels summed out. Many births, deaths, splits, merges and
+// trajectories run against a condensed copy of the data, at a cost free of n. That chain is
+// reversible, so its end is a Metropolis-Hastings proposal, which all the data then accept or
+// refuse. The condensing sets how often they accept, and has no effect on the posterior.
+class LineMoves {
+ public:
+  LineMoves(const Points& points, std::size_t bins);
+
+  // `others` are the observations that belong to no held atom.
+  void run(Random& random, const LinePrior& prior, const std::vector<std::size_t>& others,
+           LineAtoms& atoms);
+  // For warm-up: condenses the data less, if they have refused too often.
+  void adapt();
+
+ private:
+  void step(Random& random);
+  // Each of these edits `proposal_`, and returns its log ratio but for the likelihood.
+  double birth_or_death(Random& random);
+  double split_or_merge(Random& random);
+  double log_birth_ratio(const LineAtom& born, std::size_t atoms_after) const;
+  double log_split_ratio(const LineAtom& first, const LineAtom& second, double reach,
+                         std::size_t atoms_after) const;
+  LineAtom take(Random& random);
+  const std::vector<Bump>& bumps(const LineAtoms& atoms);
+
+  const Points& points_;
+  std::vector<double> sorted_;
+  std::size_t bins_;
+  LinePoints condensed_, sketch_;
+  LinePrior prior_;
+  LineAtoms current_, proposal_;
+  double current_log_likelihood_ = 0, log_shape_constant_ = 0;
+  // Since the last adaptation: the proposals, and the sum of the sizes of their errors.
+  double checks_ = 0, errors_ = 0;
+  std::vector<Bump> bumps_;
+  LineHamiltonian hamiltonian_;
+};
+
+}  // namespace bnp

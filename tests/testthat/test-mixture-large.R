@@ -1,0 +1,84 @@
+# The enumeration tests in test-mixture.R run these same moves on tiny data.
+
+expect_same_means <- function(first, second) {
+  for (j in colnames(first)) {
+    errors <- vapply(list(first, second), function(draws) {
+      posterior::mcse_mean(matrix(draws[, j], ncol = 2))
+    }, double(1))
+    expect_lte(abs(mean(first[, j]) - mean(second[, j])), 5 * sqrt(sum(errors^2)))
+  }
+}
+
+test_that("the samplers for large and small data agree", {
+  set.seed(1)
+  draws_by <- function(moves, x) {
+    fit <- run_moves(x, dp_kernel_normal(), dist_gamma(2, 2), moves, 3000, 2)
+    cbind(fit$summaries, log_density_draws(fit, seq_len(6000), 2))
+  }
+  line <- c(rnorm(598, c(-2, 0, 3), c(1, 1, 0.3)), 9, 30)
+  expect_same_means(draws_by(choose_moves(600, TRUE), line), draws_by(new_moves(8), line))
+  plane <- cbind(rnorm(1100, c(0, 4)), rt(1100, 8))
+  expect_same_means(draws_by(choose_moves(1100, FALSE), plane), draws_by(new_moves(8), plane))
+})
+
+test_that("held atoms, heavy and light, keep the prior when the data say nothing", {
+  set.seed(2)
+  moves <- new_moves(split_merges = 10, holding_rate = 3)
+  counts <- run_moves(double(3000), dp_kernel_binomial(0), 1, moves, 500, 8)$summaries[, 1]
+  expect_within(
+    mean(counts), sum(1 / 1:3000), 5 * posterior::mcse_mean(matrix(counts, ncol = 2))
+  )
+})
+
+test_that("the likelihood by series is the likelihood to rounding", {
+  set.seed(3)
+  x <- sort(c(rnorm(2e5), rep(0.5, 2000), 12))
+  atoms <- list(mass = c(5e4, 1e5, 3, 40), mean = c(-1, 0.5, 0.1, 2), sd = c(1, 0.6, 1e-4, 0.05))
+  density <- Reduce(`+`, Map(function(mass, ...) mass * dnorm(x, ...), atoms$mass, atoms$mean, atoms$sd))
+  expect_digits(
+    cpp_line_log_likelihood(x, atoms$mass, atoms$mean, atoms$sd^2),
+    sum(log(density * sqrt(2 * pi))), 1e-14
+  )
+})
+
+test_that("large data in many dimensions start at their clusters, rare ones too", {
+  skip_on_cran()
+  set.seed(4)
+  truth <- sample(5, 4e4, TRUE, c(0.5, 0.3, 0.15, 0.04, 0.01))
+  x <- 4 * diag(10)[truth, ] + rnorm(4e5)
+  fit <- suppressWarnings(dp_mixture(x, draws = 20, warmup = 0), classes = "bnprobust_convergence")
+  expect_true(all(apply(fit$labels, 2, function(labels) sum(tabulate(labels) > 200)) == 5))
+  found <- dp_clusters(fit)$cluster
+  # Two centres are 5.7 deviations apart, so each other cluster takes 0.23% of a cluster's rows.
+  expect_gt(mean(found == truth), 0.99)
+  expect_gt(mean(max.col(predict(fit, x[1:1000, ], "cluster")) == truth[1:1000]), 0.98)
+})
+
+test_that("a large fit on the line finds the density, and its bands hold it", {
+  skip_on_cran()
+  set.seed(5)
+  centres <- c(-3, -1, 1, 3)
+  fit <- suppressWarnings(
+    dp_mixture(rnorm(4e4, centres), draws = 250, warmup = 50), classes = "bnprobust_slow_clusters"
+  )
+  grid <- -5:5
+  found <- predict(fit, grid)
+  expect_within(found$estimate, rowMeans(dnorm(outer(grid, centres, `-`))), 5 * found$std.error)
+  diagnostics <- mixture_diagnostics(fit)
+  expect_lt(max(diagnostics$rhat[startsWith(diagnostics$variable, "log_dens")]), 1.05)
+  binder <- dp_clusters(fit, "binder")
+  expect_true(all(binder$probability > 0 & binder$probability <= 1))
+})
+
+test_that("slow clusters are reported apart from a slow density", {
+  set.seed(6)
+  fit <- dp_mixture(rnorm(300, c(0, 5)))
+  expect_null(convergence_problem(fit, 1))
+  slow <- fit
+  slow$summaries[, "entropy"] <- sort(fit$summaries[, "entropy"])
+  expect_warning(warn_unless_converged(slow, new_host(1)), class = "bnprobust_slow_clusters")
+  expect_match(printed(slow), "agree on the density, but")
+  first_chain <- seq_len(sum(fit$summaries[1:1000, "n_clusters"]))
+  fit$clusters[2, first_chain] <- fit$clusters[2, first_chain] + 0.3
+  expect_warning(warn_unless_converged(fit, new_host(1)), class = "bnprobust_slow_density")
+})
