@@ -72,12 +72,11 @@ dp_contrast <- function(object, statistic = "mean", type = "difference", referen
 
 draw_groups <- function(host, object, draw, draws, tol) {
   done <- 0
-  next_report <- unclass(Sys.time()) + 0.1
   each <- map_groups(object, function(process) {
     result <- draw(host, process, draws, tol)
     check_size(length(result$values) * length(object$processes), host$call)
     done <<- done + 1
-    if (unclass(Sys.time()) > next_report) host$report(done / length(object$processes))
+    host$report(done / length(object$processes))
     result
   }, host$call)
   names <- lapply(each, function(result) colnames(result$values))

@@ -2,44 +2,61 @@
 
 # A batch stays in the processor's cache, and is still worth a second thread.
 weights_in_a_batch <- 2^18
+# There are enough batches to keep many workers busy, if the draws turn out to be this slow.
+least_batches <- 64
+seconds_worth_workers <- 1
 
 map_measures <- function(host, object, draws, tol, evaluate) {
-  call <- host$call
   atoms <- length(object$counts) + expected_sticks(object, tol)
-  check_size(max(draws, atoms * (1 + NCOL(object$atoms))), call)
-  batch_size <- as.integer(min(max(weights_in_a_batch %/% atoms, 1), 1024))
-  key <- new_key()
-  next_report <- unclass(Sys.time()) + 0.1
-  values <- NULL
-  running <- 0L
+  check_size(max(draws, atoms * (1 + NCOL(object$atoms))), host$call)
+  size <- as.integer(max(min(weights_in_a_batch %/% atoms, ceiling(draws / least_batches)), 1))
+  job <- list(
+    object = object, tol = tol, evaluate = evaluate, draws = draws, size = size, key = new_key(),
+    seeds = sample.int(.Machine$integer.max, ceiling(draws / size))
+  )
+  withr::local_preserve_seed()
+  started <- unclass(Sys.time())
+  first <- evaluate_batch(host, 1L, job)
+  job$shape <- attr(first, "shape")
+  rest <- seq_along(job$seeds)[-1]
+  slow <- (unclass(Sys.time()) - started) * length(rest) > seconds_worth_workers
+  others <- if (slow && has_workers()) {
+    on_workers(host, rest, evaluate_batch, job, uses = c(attr(evaluate, "uses"), list(object$base)))
+  } else {
+    lapply(rest, evaluate_batch, host = host, job = job)
+  }
+  matrix(unlist(c(list(first), others)), draws, byrow = TRUE, dimnames = list(NULL, job$shape$labels))
+}
 
+# The values of one draw after another. The batch has its own seed, for a statistic or a base that needs one.
+evaluate_batch <- function(host, number, job) {
+  set.seed(job$seeds[number], "Mersenne-Twister", "Inversion", "Rejection")
+  before <- (number - 1L) * job$size
+  count <- min(job$size, job$draws - before)
+  batch <- draw_measures(host, job$key, job$object, job$tol, before + 1L, count)
+  evaluate <- job$evaluate
+  fresh <- job$object$concentration > 0
+  shape <- job$shape
+  values <- vector("list", count)
+  running <- 0L
   withCallingHandlers(
-    for (first in seq.int(1L, draws, by = batch_size)) {
-      batch <- draw_measures(host, key, object, tol, first, min(batch_size, draws - first + 1L))
-      for (i in seq_along(batch$weights)) {
-        x <- if (object$concentration == 0) batch$pool else atoms_of_draw(batch, i)
-        draw <- running <- first + i - 1L
-        value <- evaluate(x, batch$weights[[i]])
-        running <- 0L
-        if (draw == 1L) {
-          values <- start_values(value, draws, call)
-          labels <- names(value)
-        }
-        if (!is_next_value(value, nrow(values), labels)) {
-          refuse_value(value, draw, nrow(values), labels, call)
-        }
-        values[, draw] <- value
-        if (unclass(Sys.time()) > next_report) {
-          host$report(draw / draws)
-          next_report <- unclass(Sys.time()) + 0.1
-        }
-      }
+    for (i in seq_len(count)) {
+      x <- if (fresh) atoms_of_draw(batch, i) else batch$pool
+      running <- before + i
+      value <- evaluate(x, batch$weights[[i]])
+      running <- 0L
+      if (is.null(shape)) shape <- value_shape(value, job$draws, host$call)
+      if (!has_shape(value, shape)) refuse_value(value, before + i, shape, host$call)
+      values[[i]] <- value
     },
     error = function(error) {
-      if (running > 0) refuse("{.arg statistic} failed on draw {running}.", call, parent = error)
+      if (running > 0) {
+        refuse("{.arg statistic} failed on draw {running}.", host$call, parent = error)
+      }
     }
   )
-  t(values)
+  host$report(number / length(job$seeds))
+  structure(as.double(unlist(values, use.names = FALSE)), shape = shape)
 }
 
 atoms_of_draw <- function(batch, i) {
@@ -47,14 +64,16 @@ atoms_of_draw <- function(batch, i) {
   vctrs::vec_slice(batch$pool, sequence(c(observed, batch$fresh[i]), c(1L, batch$first_fresh[i])))
 }
 
-is_next_value <- function(value, size, labels) {
-  holds_numbers(value) && length(value) == size && !anyNA(value) && identical(names(value), labels)
-}
-
-start_values <- function(value, draws, call) {
+# What the first draw's value sets for the rest.
+value_shape <- function(value, draws, call) {
   size <- max(1, length(value))
   check_size(as.double(size) * draws, call)
-  matrix(0, size, draws, dimnames = list(value_labels(value, size), NULL))
+  list(size = size, names = names(value), labels = value_labels(value, size))
+}
+
+has_shape <- function(value, shape) {
+  holds_numbers(value) && length(value) == shape$size && !anyNA(value) &&
+    identical(names(value), shape$names)
 }
 
 value_labels <- function(value, size) {
@@ -70,15 +89,15 @@ value_labels <- function(value, size) {
   replace(labels, named, names(value)[named])
 }
 
-refuse_value <- function(value, draw, size, labels, call) {
+refuse_value <- function(value, draw, shape, call) {
   problem <- if (!holds_numbers(value) || length(value) == 0) {
     "return numbers, but returned {describe(value)}"
-  } else if (length(value) != size) {
-    "keep its length of {size}, but returned {length(value)} value{?s}"
+  } else if (length(value) != shape$size) {
+    "keep its length of {shape$size}, but returned {length(value)} value{?s}"
   } else if (anyNA(value)) {
     "return no missing values, but returned {sum(is.na(value))}"
   } else {
-    "keep its names ({list_some(labels)}), but returned ({list_some(names(value))})"
+    "keep its names ({list_some(shape$names)}), but returned ({list_some(names(value))})"
   }
   refuse(paste("{.arg statistic} must", problem, "on draw {draw}."), call)
 }

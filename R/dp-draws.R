@@ -30,6 +30,9 @@
 #' `x` holds the *distinct* observations, sorted if they are single numbers, and then any atoms
 #' drawn from the base. So take every variable from `x`, not from the original data.
 #'
+#' The statistic may use random numbers, which [set.seed()] before the call fixes. Under a `future`
+#' plan, draws that would take over a second in all go to its workers, with the same results.
+#'
 #' @inheritParams dp_sample_measure
 #' @param statistic The name of a compiled statistic, or a function.
 #' @param ... Arguments of the statistic.
@@ -122,7 +125,7 @@ bind_statistic <- function(statistic, call) {
     ), call)
   }
   function(...) {
-    if (identical(statistic, stats::weighted.mean)) {
+    evaluate <- if (identical(statistic, stats::weighted.mean)) {
       # It takes no data frame, not even of one column.
       function(x, w) statistic(if (is.data.frame(x) && length(x) == 1) x[[1]] else x, w, ...)
     } else if ("w" %in% arguments) {
@@ -130,5 +133,6 @@ bind_statistic <- function(statistic, call) {
     } else {
       function(x, w) statistic(x, weights = w, ...)
     }
+    structure(evaluate, uses = list(statistic, ...))
   }
 }

@@ -4,15 +4,17 @@ new_key <- function() {
   floor(stats::runif(2) * 2^32)
 }
 
-# The progress bar is made on the first report, so short work pays nothing for it. It closes with
-# `call`, which is also the frame that errors name.
+# The progress bar is made on the first report that is due, so short work pays nothing for it. It
+# closes with `call`, which is also the frame that errors name.
 new_host <- function(threads, label = "Working", call = caller_env()) {
   force(call)
   bar <- NULL
+  due <- unclass(Sys.time()) + 0.1
   report <- function(fraction) {
-    if (isTRUE(getOption("knitr.in.progress"))) {
+    if (unclass(Sys.time()) < due || isTRUE(getOption("knitr.in.progress"))) {
       return(invisible())
     }
+    due <<- unclass(Sys.time()) + 0.05
     bar <<- bar %||%
       cli::cli_progress_bar(label, total = 1000, auto_terminate = FALSE, .envir = call)
     cli::cli_progress_update(set = floor(1000 * fraction), id = bar, .envir = call)

@@ -65,6 +65,9 @@ missing values. Its names become the variable names. The weights argument may al
 
 \code{x} holds the \emph{distinct} observations, sorted if they are single numbers, and then any atoms
 drawn from the base. So take every variable from \code{x}, not from the original data.
+
+The statistic may use random numbers, which \code{\link[=set.seed]{set.seed()}} before the call fixes. Under a \code{future}
+plan, draws that would take over a second in all go to its workers, with the same results.
 }
 
 \examples{
