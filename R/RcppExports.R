@@ -53,10 +53,6 @@ cpp_draw_urn <- function(host, key, concentration, counts, size, draws) {
     .Call(`_bnprobust_cpp_draw_urn`, host, key, concentration, counts, size, draws)
 }
 
-cpp_weighted_quantiles <- function(x, weights, probs) {
-    .Call(`_bnprobust_cpp_weighted_quantiles`, x, weights, probs)
-}
-
 cpp_draw_superiority <- function(host, key, groups, tolerance, draws) {
     .Call(`_bnprobust_cpp_draw_superiority`, host, key, groups, tolerance, draws)
 }
@@ -73,8 +69,8 @@ cpp_estimate_mean <- function(host, process, alpha) {
     .Call(`_bnprobust_cpp_estimate_mean`, host, process, alpha)
 }
 
-cpp_mean_cdf <- function(host, process, s) {
-    .Call(`_bnprobust_cpp_mean_cdf`, host, process, s)
+cpp_mean_cdf <- function(host, process, points) {
+    .Call(`_bnprobust_cpp_mean_cdf`, host, process, points)
 }
 
 cpp_estimate_variance <- function(process) {
@@ -227,5 +223,13 @@ cpp_choose_path <- function() {
 
 cpp_supported_paths <- function() {
     .Call(`_bnprobust_cpp_supported_paths`)
+}
+
+cpp_weighted_quantiles <- function(x, weights, probs) {
+    .Call(`_bnprobust_cpp_weighted_quantiles`, x, weights, probs)
+}
+
+cpp_summarise_columns <- function(x, weights, alpha) {
+    .Call(`_bnprobust_cpp_summarise_columns`, x, weights, alpha)
 }
 

@@ -79,64 +79,9 @@ draw_censored_quantiles <- function(host, object, probs, draws) {
   matrix(values, draws)[, match(probs, sorted), drop = FALSE]
 }
 
-# As new_reach(), counting only those still observed where no event has yet been seen.
-censored_reach <- function(object, kind, at, label) {
-  events <- sum(object$counts)
-  n <- events + sum(object$censored$counts)
-  if (kind == "quantile") {
-    return(reach_rows(object, label, open_above = at^n, open_below = (1 - at)^n))
-  }
-  lost <- c(
-    0, cumsum(object$censored$counts)
-  )[findInterval(at, object$censored$atoms, left.open = TRUE) + 1]
-  none <- ifelse(is.finite(at) & at < min(Inf, object$atoms), 1 / (n - lost), 0)
-  all <- ifelse(
-    is.finite(at) & at >= max(
-      object$atoms, object$censored$atoms
-    ) & max(-Inf, object$atoms) > max(object$censored$atoms),
-    1 / events, 0
-  )
-  if (kind == "cdf") {
-    reach_rows(object, label, 0, 0, none, all)
-  } else {
-    reach_rows(object, label, 0, 0, all, none)
-  }
-}
-
-# The compiled statistics that censored data have, as in dp-draws-compiled.R.
-censored_statistics <- list(
-  mean = function(job) censored_result(job, "mean", restricted_means(job, Inf)),
-  median = function(job) {
-    censored_result(
-      job, "median", draw_censored_quantiles(job$host, job$object, 0.5, job$draws), "quantile",
-      0.5, FALSE
-    )
-  },
-  quantile = function(job, probs) {
-    probs <- check_numbers(probs, 0, 1, call = job$call)
-    censored_result(
-      job, "quantile", draw_censored_quantiles(job$host, job$object, probs, job$draws), "quantile",
-      probs
-    )
-  },
-  cdf = function(job, q) {
-    q <- check_numbers(q, call = job$call)
-    censored_result(job, "cdf", 1 - survival_at(job, q), "cdf", q)
-  },
-  survival = function(job, times) {
-    times <- check_numbers(times, call = job$call)
-    censored_result(job, "survival", survival_at(job, times), "survival", times)
-  },
-  rmst = function(job, tau) {
-    tau <- check_numbers(tau, -largest_value, call = job$call)
-    censored_result(job, "rmst", restricted_means(job, tau), NULL, tau, length(tau) > 1)
-  }
-)
-
 survival_at <- function(job, times) {
-  draw_at_times(
-    job$host, hazard_cells(job$object, times, FALSE, job$call), times, job$draws
-  )$survival
+  cells <- hazard_cells(job$object, times, FALSE, job$call)
+  draw_at_times(job$host, cells, times, job$draws)$survival
 }
 
 restricted_means <- function(job, tau) {
@@ -152,14 +97,6 @@ check_base_mean <- function(object, tau, call) {
   # Capping tames only the upper tail.
   exposed <- any(tau == Inf) || law_ends(guess$law)[1] == -Inf
   if (exposed && is.nan(cpp_estimate_variance(guess))) check_moment(NaN, "mean", object, call)
-}
-
-censored_result <- function(job, name, values, kind = NULL, at = 0, show_at = !is.null(kind)) {
-  colnames(values) <- if (show_at) make.unique(paste0(name, "[", number_labels(at), "]")) else name
-  list(
-    values = values,
-    reach = if (!is.null(kind)) censored_reach(job$object, kind, at, colnames(values))
-  )
 }
 
 undefined_note <- paste(

@@ -65,15 +65,17 @@ labelled <- function(job, name, values, kind = NULL, at = 0, show_at = !is.null(
   index <- list(if (job$width > 1) job$names[column], if (show_at) number_labels(at))
   index <- do.call(paste, c(index[lengths(index) > 0], sep = ","))
   colnames(values) <- if (length(index) == 0) name else make.unique(paste0(name, "[", index, "]"))
+  ranges <- function() asplit(job_ranges(job)[, column, drop = FALSE], 1)
   reach <- if (!is.null(kind)) {
-    ranges <- job_ranges(job)
-    range <- list(ranges[1, column], ranges[2, column])
-    new_reach(job$object, kind, rep(at, job$width), colnames(values), range)
+    new_reach(job$object, kind, rep(at, job$width), colnames(values), ranges())
   }
   list(values = values, reach = reach)
 }
 
-draw_location <- function(job, kind, column, threshold = 0) {
+draw_location <- function(job, kind, column, threshold = Inf) {
+  if (is_censored(job$object)) {
+    return(restricted_means(job, threshold))
+  }
   scale <- job_scale(job)
   if (kind == "capped") {
     scale$centre <- pmin(scale$centre, min(threshold))
@@ -110,6 +112,9 @@ draw_comoments <- function(job, pairs = NULL) {
 }
 
 draw_quantiles <- function(job, probs) {
+  if (is_censored(job$object)) {
+    return(draw_censored_quantiles(job$host, job$object, probs, job$draws))
+  }
   check_size(as.double(job$draws) * length(probs) * job$width, job$call)
   process <- job_process(job)
   if (is.null(process)) {
@@ -127,6 +132,9 @@ draw_quantiles <- function(job, probs) {
 }
 
 draw_tails <- function(job, points, lower) {
+  if (is_censored(job$object)) {
+    return(if (lower) 1 - survival_at(job, points) else survival_at(job, points))
+  }
   process <- job_process(job)
   if (is.null(process)) {
     kind <- if (lower) "at_most" else "above"

@@ -1,8 +1,11 @@
 # What every compiled statistic needs: the chosen columns as numbers, and a way to draw more.
 
-new_job <- function(host, object, draws, tol, columns = NULL) {
+new_job <- function(host, object, draws, tol = 1e-8, columns = NULL) {
   call <- host$call
   check_size(draws, call)
+  if (is_censored(object)) {
+    return(list(host = host, call = call, object = object, draws = draws, width = 1L))
+  }
   # With no data, a few draws from the base show its columns and its scale.
   example <- object$atoms %||% draw_base(host, object, 64L)
   if (!is.null(columns)) {

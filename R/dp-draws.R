@@ -88,14 +88,12 @@ bind_compiled <- function(name, arguments, call) {
   columns <- arguments$columns
   arguments$columns <- NULL
   function(host, object, draws, tol) {
-    if (is_censored(object) && name %in% names(censored_statistics)) {
-      job <- list(host = host, call = call, object = object, draws = draws)
-      return(do.call(censored_statistics[[name]], c(list(job), arguments), quote = TRUE))
+    if (name %in% c("var", "sd", "cov", "cor")) {
+      check_uncensored(object, paste0("\"", name, "\""), call)
     }
-    check_uncensored(object, paste0("\"", name, "\""), call)
     job <- new_job(host, object, draws, tol, columns)
     result <- do.call(compiled_statistics[[name]], c(list(job), arguments), quote = TRUE)
-    if (anyNA(result$values)) {
+    if (anyNA(result$values) && !is_censored(object)) {
       at <- which(is.na(result$values), arr.ind = TRUE)[1, ]
       refuse("{.val {colnames(result$values)[at[2]]}} is undefined on draw {at[1]}.", call, at = at)
     }

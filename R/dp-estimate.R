@@ -58,14 +58,15 @@ dp_mean <- function(object, level = 0.95, tau = Inf, draws = 4000,
   alpha <- tail_probability(level)
   check_that(tau, is_number(tau) && tau > -Inf, "one number", "tau", environment())
   draws <- check_count(draws)
+  host <- new_host(threads)
   if (is_censored(object) || tau < Inf) {
-    return(estimate_restricted_mean(new_host(threads), object, as.double(tau), alpha, draws))
+    return(estimate_restricted_mean(host, object, as.double(tau), alpha, draws))
   }
   process <- as_process(object)
   if (alpha < 5e-10) {
     refuse("{.arg level} must be at most 1 - 1e-9 for a mean, not {level}.", environment())
   }
-  columns <- in_core(cpp_estimate_mean(new_host(1), process, alpha))
+  columns <- in_core(cpp_estimate_mean(host, process, alpha))
   check_moment(columns$estimate, "mean", object)
   new_estimates(columns, one_value_note(object))
 }
@@ -113,7 +114,7 @@ dp_variance <- function(object, level = 0.95, draws = 4000, threads = getOption(
   alpha <- tail_probability(level)
   draws <- check_count(draws, least = 2)
   estimate <- check_moment(in_core(cpp_estimate_variance(process)), "variance", object)
-  job <- new_job(new_host(threads, "Drawing"), object, draws, tol = 1e-8)
+  job <- new_job(new_host(threads, "Drawing"), object, draws)
   columns <- summarise_columns(compiled_statistics$var(job)$values, NULL, alpha)
   columns$estimate <- estimate
   new_estimates(columns, c(

@@ -26,9 +26,8 @@ hazard_cells <- function(object, cuts, fine, call) {
   }
   later <- function(mass) c(rev(cumsum(rev(mass)))[-1], 0)
   # Those censored at a cell's end are known to outlive it.
-  waiting <- later(
-    diff(c(0, up_to(censored, ends)))
-  ) + c(censored$counts, 0)[match(ends, censored$atoms, length(censored$counts) + 1)]
+  at_end <- censored$counts[match(ends, censored$atoms)] %|% 0
+  waiting <- later(diff(c(0, up_to(censored, ends)))) + at_end
   cells <- list(
     end = ends, start = c(-Inf, ends[-length(ends)]), inside = events + guess,
     beyond = later(events) + later(guess) + waiting, position = ends,
@@ -65,11 +64,8 @@ split_base <- function(cells, events, guess, law) {
 point_within <- function(law, start, end, share) {
   from_tail <- function(lower, rows) {
     first <- cpp_law_tails(law, start[rows], lower)
-    cpp_law_quantiles(
-      law,
-      first + rep_len(share, length(start))[rows] * (cpp_law_tails(law, end[rows], lower) - first),
-      lower
-    )
+    mass <- cpp_law_tails(law, end[rows], lower) - first
+    cpp_law_quantiles(law, first + rep_len(share, length(start))[rows] * mass, lower)
   }
   low <- cpp_law_tails(law, start) < 0.5
   x <- replace(replace(start, low, from_tail(TRUE, low)), !low, from_tail(FALSE, !low))

@@ -114,7 +114,7 @@ estimate_usual <- function(object, level, call = caller_env()) {
       term = c("quantile[0.25]", "median", "quantile[0.75]"), std.error = NA_real_, quartiles[-1]
     )
   )
-  columns <- c("term", "estimate", "std.error", "conf.low", "conf.high")
+  columns <- c("term", estimate_columns)
   new_estimates(rows[columns], c(attr(average, "notes"), attr(quartiles, "notes")))
 }
 

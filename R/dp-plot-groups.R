@@ -12,15 +12,15 @@ plot_curves <- function(object, level, simultaneous, call = caller_env()) {
   }))
   curves$group <- factor(curves$group, names(processes))
   few <- length(processes) <= 4
-  colours <- rep_len(
-    unname(grDevices::palette.colors(9)[if (few) c(6, 7, 4, 8) else 6]), length(processes)
-  )
+  colours <- rep_len(group_colours[if (few) 1:4 else 1], length(processes))
+  line_types <- rep_len(if (few) c(1, 5, 4, 3) else 1, length(processes))
   legend <- if (grouped && few) ggplot2::guide_legend(toString(names(object$keys))) else "none"
   ggplot2::ggplot(curves, ggplot2::aes(.data$at, .data$estimate)) +
     ggplot2::geom_ribbon(
       ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high, fill = .data$group), alpha = 0.25
     ) +
-    ggplot2::geom_line(ggplot2::aes(colour = .data$group)) +
+    ggplot2::geom_line(ggplot2::aes(colour = .data$group, linetype = .data$group)) +
+    ggplot2::scale_linetype_manual(values = line_types, guide = legend) +
     ggplot2::scale_colour_manual(
       values = colours, aesthetics = c("colour", "fill"), guide = legend
     ) +

@@ -1,14 +1,10 @@
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-palette_of <- c(posterior = "#0072B2", band = "#A6D3EF", prior = "#D55E00", data = "#000000")
-
 plot_cdf <- function(x, level, simultaneous, call = caller_env()) {
   exact <- simultaneous || has_exact_estimates(x)
   curves <- if (exact) exact_curves(x, level, simultaneous, call) else drawn_curves(x, level, call)
-  lines <- c(
-    Posterior = "posterior", Data = "data", `Prior guess` = "prior"
-  )[c(!is.null(x$atoms), !is.null(x$atoms), !is.null(curves$prior))]
-  if (is.null(x$atoms)) {
-    lines <- c(`Prior guess` = "estimate")
+  lines <- if (is.null(x$atoms)) {
+    c(`Prior guess` = "estimate")
+  } else {
+    c(Posterior = "posterior", Data = "data", `Prior guess` = if (!is.null(curves$prior)) "prior")
   }
   curves$posterior <- curves$estimate
   long <- data.frame(

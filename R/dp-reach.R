@@ -7,15 +7,23 @@
 # Each estimate is a "quantile", "cdf" or "survival" `at` a probability or a point. `range` is that
 # of the column it concerns.
 new_reach <- function(object, kind, at, label, range = observed_range(object)) {
-  if (is.null(object$atoms)) {
+  n <- observed_count(object)
+  if (n == 0) {
     return(NULL)
   }
-  n <- sum(object$counts)
   if (kind == "quantile") {
     return(reach_rows(object, label, open_above = at^n, open_below = (1 - at)^n))
   }
-  before <- (is.finite(at) & at < range[[1]]) / n
-  after <- (is.finite(at) & at >= range[[2]]) / n
+  lost <- 0
+  if (is_censored(object)) {
+    # Before the first event, only those still observed count. The curve ends only at an event.
+    censored <- object$censored
+    lost <- c(0, cumsum(censored$counts))[findInterval(at, censored$atoms, left.open = TRUE) + 1]
+    last <- max(-Inf, object$atoms)
+    range <- list(min(Inf, object$atoms), if (last > max(censored$atoms)) last else Inf)
+  }
+  before <- ifelse(is.finite(at) & at < range[[1]], 1 / (n - lost), 0)
+  after <- ifelse(is.finite(at) & at >= range[[2]], 1 / sum(object$counts), 0)
   if (kind == "cdf") {
     reach_rows(object, label, unseen_above = before, unseen_below = after)
   } else {
@@ -73,9 +81,8 @@ limit_to_data <- function(columns, reach, alpha, notes = NULL) {
 
   note <- function(rows, ending) {
     rows <- rows & above + below > 0
-    if (any(rows)) paste0(
-      "The data do not reach ", list_some(unique(reach$label[rows])), ": ", ending
-    )
+    labels <- list_some(unique(reach$label[rows]))
+    if (any(rows)) paste0("The data do not reach ", labels, ": ", ending)
   }
   new_estimates(columns, c(
     notes,

@@ -67,7 +67,7 @@ dp_sample_bins <- function(object, breaks, draws, threads = getOption("mc.cores"
   }
   host <- new_host(threads, "Drawing")
   bins <- if (is_censored(object)) {
-    left <- survival_at(list(host = host, object = object, call = call, draws = draws), breaks)
+    left <- survival_at(new_job(host, object, draws), breaks)
     cbind(1, left) - cbind(left, 0)
   } else if (is.function(object$base)) {
     draw_bins_by_sticks(host, object, breaks, draws)
@@ -141,7 +141,7 @@ draw_bins <- function(host, process, breaks, draws) {
 }
 
 draw_bins_by_sticks <- function(host, object, breaks, draws) {
-  job <- new_job(host, object, draws, tol = 1e-8)
+  job <- new_job(host, object, draws)
   if (job$width > 1) {
     refuse("{.arg object} must have one column to be binned, not {job$width}.", host$call)
   }

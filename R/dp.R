@@ -75,7 +75,8 @@ dp_posterior <- function(x, ...) {
 dp_posterior.default <- function(x, prior = dp_prior(0), counts = NULL, na.rm = FALSE, ...,
                                  threads = getOption("mc.cores", 2L)) {
   check_dots_unused(...)
-  update_dp(new_host(threads, "Sorting"), x, prior, counts, check_flag(na.rm))
+  check_flag(na.rm)
+  update_dp(new_host(threads, "Sorting"), x, prior, counts, na.rm)
 }
 
 update_dp <- function(host, x, prior, counts, drop_missing) {

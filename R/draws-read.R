@@ -39,6 +39,9 @@ as_plain_draws <- function(x, arg, call) {
     # posterior would read a factor's codes as draws.
     as_double_matrix(if (is.data.frame(x)) as.data.frame(x) else x, arg, call)
   } else if (is.list(x)) {
+    # posterior would read each of these as a variable with one draw.
+    scalars <- is.null(names(x)) && all(lengths(x) == 1) && !any(vapply(x, is.list, logical(1)))
+    check_that(x, !scalars, "posterior draws (for a list of numbers, use `unlist()`)", arg, call)
     rapply(
       unclass(x), refuse_non_numbers, c("factor", "character"), what = name_argument(arg),
       call = call

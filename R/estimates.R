@@ -1,5 +1,7 @@
 # Tables of estimates, and the remarks that print under them.
 
+estimate_columns <- c("estimate", "std.error", "conf.low", "conf.high")
+
 new_estimates <- function(columns, notes = NULL) {
   vctrs::new_data_frame(
     lapply(columns, unname),
@@ -30,48 +32,15 @@ print.bnprobust_summary <- function(x, ...) {
   NextMethod()
 }
 
-describe_dropped <- function(rows) {
-  if (rows > 0) cli::pluralize("{rows} row{?s} with missing values dropped.")
-}
-
-say <- function(...) {
-  writeLines(strwrap(c(...), width = getOption("width")))
-}
-
-list_some <- function(labels, most = 3) {
-  shown <- paste(labels[seq_len(min(most, length(labels)))], collapse = ", ")
-  if (length(labels) > most) paste(shown, "and", length(labels) - most, "more") else shown
-}
-
-# Short, unless it takes more digits to tell the numbers apart.
-number_labels <- function(x) {
-  short <- sprintf("%.7g", x)
-  if (length(unique(short)) == length(unique(x))) short else sprintf("%.17g", x)
-}
-
-format_count <- function(n) {
-  format(n, big.mark = ",", scientific = FALSE)
-}
-
-format_percent <- function(p) {
-  paste0(format(100 * p, digits = 3), "%")
-}
-
 # The estimate columns for each column of a matrix of draws. `weights` is NULL, or sums to 1.
 summarise_columns <- function(values, weights, alpha) {
-  probs <- c(alpha, 1 - alpha)
-  each <- vapply(seq_len(ncol(values)), function(j) {
-    x <- values[, j]
-    if (anyNA(x)) {
-      return(c(NA, NA, limits_despite_missing(x, weights, probs)))
-    }
-    if (is.null(weights)) {
-      return(c(mean(x), stats::sd(x), stats::quantile(x, probs, names = FALSE)))
-    }
-    centre <- sum(weights * x)
-    c(centre, sqrt(sum(weights * (x - centre)^2)), cpp_weighted_quantiles(x, weights, probs))
-  }, double(4))
-  list(estimate = each[1, ], std.error = each[2, ], conf.low = each[3, ], conf.high = each[4, ])
+  columns <- cpp_summarise_columns(values, weights, alpha)
+  for (j in which(is.na(columns$conf.low))) {
+    limits <- limits_despite_missing(values[, j], weights, c(alpha, 1 - alpha))
+    columns$conf.low[j] <- limits[1]
+    columns$conf.high[j] <- limits[2]
+  }
+  columns
 }
 
 # Limits that hold wherever the missing draws lie, or NA where there are too many.

@@ -65,9 +65,8 @@ partition_factor <- function(law, n) {
     weights = function(k) tilt(rep(1, nrow(nodes)), terms(k)),
     log = function(k) {
       distinct <- unique(k)
-      vapply(
-        distinct, function(k) max(terms(k)) + log(sum(exp(terms(k) - max(terms(k))))), double(1)
-      )[match(k, distinct)]
+      log_sum <- function(x) max(x) + log(sum(exp(x - max(x))))
+      vapply(lapply(distinct, terms), log_sum, double(1))[match(k, distinct)]
     }
   )
 }

@@ -82,9 +82,9 @@ print.summary.dp_mixture <- function(x, ...) {
 
 # The rows differ too much in scale to share a format.
 print_diagnostics <- function(table) {
-  columns <- c("estimate", "std.error", "conf.low", "conf.high")
-  table[columns] <- lapply(table[columns], formatC, digits = 3, format = "fg", flag = "#")
-  table[columns] <- lapply(table[columns], sub, pattern = "\\.$", replacement = "")
+  table[estimate_columns] <- lapply(table[estimate_columns], function(x) {
+    sub("\\.$", "", formatC(x, digits = 3, format = "fg", flag = "#"))
+  })
   table$rhat <- formatC(table$rhat, digits = 2, format = "f")
   print(table, digits = 1, row.names = FALSE)
 }

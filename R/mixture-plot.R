@@ -3,13 +3,12 @@
 plot.dp_mixture <- function(x, type = NULL, level = 0.95, loss = "vi", ...) {
   check_dots_unused(...)
   check_mixture(x)
+  level <- check_fraction(level)
   width <- ncol(x$data$values)
   type <- type %||% if (width == 1) "density" else "clusters"
   check_choice(type, c(if (width <= 2) "density", "clusters", "trace"))
   switch(type,
-    density = if (width == 1) plot_line_density(
-      x, check_fraction(level)
-    ) else plot_plane_density(x),
+    density = if (width == 1) plot_line_density(x, level) else plot_plane_density(x),
     clusters = plot_clusters(x, dp_clusters(x, loss)),
     trace = plot_traces(x)
   )
@@ -58,8 +57,20 @@ predict_over_trials <- function(fit, grid, level) {
   stats::predict(fit, grid, level = level, size = size)
 }
 
+# More points than this hide each other, and are slow to draw. An irrational stride cannot fall in
+# step with a pattern in the rows.
+plotted_rows <- function(fit, most = 5000) {
+  n <- nrow(fit$data$values)
+  if (n <= most) seq_len(n) else unique(ceiling(n * as.vector(even_points(most, 1))))
+}
+
+rows_caption <- function(fit) {
+  shown <- c(length(plotted_rows(fit)), nrow(fit$data$values))
+  if (shown[1] < shown[2]) paste(format_count(shown[1]), "of", format_count(shown[2]), "rows shown")
+}
+
 plot_plane_density <- function(fit) {
-  values <- fit$data$values
+  values <- fit$data$values[plotted_rows(fit), , drop = FALSE]
   grid <- expand.grid(
     x = padded_grid(values[, 1], 50, fit$model$unit[1]),
     y = padded_grid(values[, 2], 50, fit$model$unit[2])
@@ -72,12 +83,13 @@ plot_plane_density <- function(fit) {
     ggplot2::geom_contour(ggplot2::aes(z = .data$density), colour = palette_of[["posterior"]]) +
     ggplot2::labs(
       x = mixture_columns(fit)[1], y = mixture_columns(fit)[2],
-      caption = "Contours of the posterior mean density"
+      caption = paste(c("Contours of the posterior mean density", rows_caption(fit)), collapse = "; ")
     )
 }
 
 plot_clusters <- function(fit, clusters) {
-  values <- fit$data$values
+  values <- fit$data$values[plotted_rows(fit), , drop = FALSE]
+  clusters <- clusters[plotted_rows(fit), ]
   columns <- mixture_columns(fit)
   # The palette has 8 colours.
   group <- pmin(clusters$cluster, 8L)
@@ -98,14 +110,13 @@ plot_clusters <- function(fit, clusters) {
     long, ggplot2::aes(.data$x, .data$y, colour = .data$cluster, shape = .data$cluster)
   ) +
     ggplot2::geom_point(ggplot2::aes(alpha = .data$probability)) +
-    ggplot2::scale_colour_manual(
-      values = unname(grDevices::palette.colors(9)[c(6, 7, 4, 8, 2, 3, 1, 9)])
-    ) +
+    ggplot2::scale_colour_manual(values = group_colours) +
     ggplot2::scale_shape_manual(values = c(16, 17, 15, 3, 4, 8, 1, 2)) +
     ggplot2::scale_alpha(limits = 0:1) +
     (if (length(columns) > 2) ggplot2::facet_grid(down ~ across, scales = "free")) +
     ggplot2::labs(
-      x = axes[[1]], y = axes[[2]], colour = "Cluster", shape = "Cluster", alpha = "Probability"
+      x = axes[[1]], y = axes[[2]], colour = "Cluster", shape = "Cluster", alpha = "Probability",
+      caption = rows_caption(fit)
     )
 }
 

@@ -32,6 +32,7 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
   check_mixture(object)
   check_dots_unused(...)
   check_choice(type, c("density", "cdf", "cluster"))
+  check_choice(loss, c("vi", "binder"))
   alpha <- tail_probability(level)
   host <- new_host(threads, "Predicting")
   points <- read_new_points(object, newdata, size, call)

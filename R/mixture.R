@@ -57,7 +57,8 @@ dp_mixture <- function(x, kernel = dp_kernel_normal(), concentration = dist_gamm
   check_that(
     kernel, inherits(kernel, "dp_kernel"), "a kernel, such as `dp_kernel_normal()`", "kernel", call
   )
-  data <- read_mixture_data(x, kernel, check_flag(na.rm), call)
+  check_flag(na.rm)
+  data <- read_mixture_data(x, kernel, na.rm, call)
   moves <- choose_moves(nrow(data$values), kernel$family == "normal" && ncol(data$values) == 1)
   plan <- list(
     starts = rep_len(c(1L, 4L, 16L, 8L), check_count(chains)), draws = check_count(draws),

@@ -86,21 +86,21 @@ predict.dp_glm <- function(object, newdata = NULL, type = "link", level = 0.95, 
     object$family$linkinv
   }
   alpha <- tail_probability(level)
-  values <- unclass(coefficient_draws(object))
+  # The offset has the coefficient 1.
+  values <- cbind(unclass(coefficient_draws(object)), 1)
   frame <- if (is.null(newdata)) object$frame else frame_to_predict(object, newdata, call)
   x <- design_matrix(object, frame, call)
   offset <- stats::model.offset(frame) %||% double(nrow(x))
-  leftover <- abs(
-    x %*% object$null_space
-  ) > 1e-6 * (abs(x) %*% abs(object$null_space) + 1e-6 * rowSums(abs(x)))
+  rounding <- 1e-6 * (abs(x) %*% abs(object$null_space) + 1e-6 * rowSums(abs(x)))
+  leftover <- abs(x %*% object$null_space) > rounding
   known <- which(is.finite(rowSums(x) + offset) & rowSums(leftover) == 0)
-  estimates <- vctrs::vec_init(new_estimates(summarise_columns(cbind(0), NULL, alpha)), nrow(x))
-  for (rows in split(known, seq_along(known) %/% 256)) {
-    fitted <- tcrossprod(
-      values, x[rows, object$kept, drop = FALSE]
-    ) + rep(offset[rows], each = nrow(values))
-    estimates[rows, ] <- summarise_columns(array(transform(fitted), dim(fitted)), NULL, alpha)
+  estimates <- matrix(NA_real_, nrow(x), 4, dimnames = list(NULL, estimate_columns))
+  for (rows in split(known, seq_along(known) %/% 64)) {
+    fitted <- transform(tcrossprod(values, cbind(x[rows, object$kept, drop = FALSE], offset[rows])))
+    dim(fitted) <- c(nrow(values), length(rows))
+    estimates[rows, ] <- unlist(summarise_columns(fitted, NULL, alpha), use.names = FALSE)
   }
+  estimates <- as.data.frame(estimates)
   if (is.null(newdata) && inherits(attr(frame, "na.action"), "exclude")) {
     estimates <- vctrs::vec_slice(
       estimates, stats::naresid(attr(frame, "na.action"), seq_len(nrow(x)))

@@ -86,6 +86,8 @@ fit_regression <- function(host, frame, family, prior, contrasts, draws) {
   check_that(
     prior, usable, "a `dp_prior()` whose base, if any, is a function giving rows", "prior", call
   )
+  valid <- is.null(contrasts) || (is.list(contrasts) && rlang::is_named(contrasts))
+  check_that(contrasts, valid, "a list named by variable", "contrasts", call)
   terms <- attr(frame, "terms")
   model <- list(
     terms = terms, levels = stats::.getXlevels(terms, frame), contrasts = contrasts,
@@ -117,9 +119,9 @@ fit_regression <- function(host, frame, family, prior, contrasts, draws) {
     )),
     class = "dp_glm"
   )
-  if (length(failed) > 0) rlang::warn(
-    failure_note(fit), class = "bnprobust_convergence", call = call
-  )
+  if (length(failed) > 0) {
+    rlang::warn(failure_note(fit), class = "bnprobust_convergence", call = call)
+  }
   fit
 }
 

@@ -111,7 +111,3 @@ print.dr_breakdown <- function(x, ...) {
   say(if (nrow(x) > 10) paste("as.data.frame() shows all", nrow(x), "variables."), margin_caveat)
   invisible(x)
 }
-
-format_near_one <- function(p) {
-  format(p, digits = if (p < 1) min(15, 3 - floor(log10(1 - p) + 1)) else 1)
-}

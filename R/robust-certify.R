@@ -1,4 +1,5 @@
-# The bound on total variation from draws. Each set of draws has its `log_ratio` of the priors.
+# The bound on total variation from draws. Each set of draws has its `log_ratio` of the priors, and
+# the `share` of its number that ratio_efficiency() leaves.
 
 certify_draws <- function(draws, refit, extremes, mc_level) {
   sets <- Filter(Negate(is.null), list(draws, refit))
@@ -36,7 +37,7 @@ trimming_plan <- function(size) {
 # are exchangeable, so leaving out k draws leaves out a Beta(k + 2, n - k - 1) mass.
 trimmed_regions <- function(draws, trims, risk) {
   weights <- weights_of(draws)
-  size <- ratio_efficiency(draws$log_ratio, draws) / sum(weights^2)
+  size <- draws$share / sum(weights^2)
   finite <- which(is.finite(draws$log_ratio) & weights > 0)
   finite <- finite[order(draws$log_ratio[finite])]
   first <- trims[, 1] + 1
@@ -54,6 +55,9 @@ trimmed_regions <- function(draws, trims, risk) {
 }
 
 ratio_efficiency <- function(log_ratio, draws) {
+  if (draws$independent) {
+    return(1)
+  }
   ranks <- rank(log_ratio)
   shares <- c(efficiency(ranks, draws), efficiency(ranks, draws, posterior::ess_tail))
   # A ratio that is constant on the draws says nothing of how they mix.

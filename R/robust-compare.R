@@ -18,9 +18,8 @@ compare_priors <- function(x, alternative, prior, refit, settings) {
 }
 
 read_refits <- function(refit, alternatives, variables, call) {
-  by_name <- rlang::is_bare_list(refit) && rlang::is_named(refit) && all(
-    names(refit) %in% alternatives
-  )
+  by_name <- rlang::is_bare_list(refit) && rlang::is_named(refit) &&
+    all(names(refit) %in% alternatives)
   if (!is.null(refit) && !by_name && length(alternatives) > 1) {
     refuse("{.arg refit} must be a list of draws named among {.val {alternatives}}.", call)
   }
@@ -48,6 +47,7 @@ weights_of <- function(draws) {
 compare_prior <- function(draws, refit, ratio, baseline, settings) {
   terms <- ratio$terms(draws$values)
   draws$log_ratio <- check_log_ratio(rowSums(terms), Inf, "x", "prior", settings$call)
+  draws$share <- ratio_efficiency(draws$log_ratio, draws)
   smoothed <- smooth_ratio(draws$log_ratio, draws)
   if (is.null(refit)) {
     sample <- list(values = draws$values, old = weights_of(draws), new = smoothed$weights)
@@ -55,6 +55,7 @@ compare_prior <- function(draws, refit, ratio, baseline, settings) {
   } else {
     refit$log_ratio <- rowSums(ratio$terms(refit$values))
     check_log_ratio(refit$log_ratio, -Inf, "refit", "alternative", settings$call)
+    refit$share <- ratio_efficiency(refit$log_ratio, refit)
     sample <- bridge_draws(draws, refit)
     doubt <- NULL
   }

@@ -19,11 +19,11 @@ compare_processes <- function(object, alternative, breaks, settings) {
     cells <- lapply(list(process, other), cpp_cell_masses, breaks)
     tv <- vapply(seq_along(breaks), function(j) {
       sides <- lapply(cells, function(masses) c(sum(masses[seq_len(j)]), sum(masses[-seq_len(j)])))
-      compare_cells(sides[[1]], sides[[2]], settings, distance_only = TRUE)
+      cell_distance(sides[[1]], sides[[2]], settings)
     }, double(1))
-    if (length(moved) > length(tv)) tv <- c(
-      mean_distance(process, other, original, variables, settings), tv
-    )
+    if (length(moved) > length(tv)) {
+      tv <- c(mean_distance(process, other, original, variables, settings), tv)
+    }
     variables <- append(
       variables, list(shift = ifelse(moved == 0, 0, moved / original$std.error), tv = tv), 5
     )
@@ -76,9 +76,8 @@ process_alternatives <- function(process, alternative, call) {
   }
   check_that(alternative, length(several) > 0, "one or more priors", "alternative", call)
   stats::setNames(nm = alternative_names(several), lapply(several, function(prior) {
-    is_prior <- inherits(
-      prior, "dp"
-    ) && is.null(prior$atoms) && (is.null(prior$base) || is_law(prior$base))
+    is_prior <- inherits(prior, "dp") && !is_grouped(prior) && observed_count(prior) == 0 &&
+      (is.null(prior$base) || is_law(prior$base))
     check_that(
       prior, is_prior || (is_number(prior) && prior >= 0 && prior < 1e100),
       "a concentration, or a `dp_prior()` whose base is a univariate distribution", "alternative",
@@ -118,10 +117,8 @@ describe_process <- function(process, breaks, settings) {
 }
 
 mean_cdf_at <- function(process, points, settings) {
-  vapply(
-    points, function(s) if (is.finite(s)) cpp_mean_cdf(settings$host, process, s) else s > 0,
-    double(1)
-  )
+  finite <- is.finite(points)
+  replace(as.double(points > 0), finite, cpp_mean_cdf(settings$host, process, points[finite]))
 }
 
 mean_distance <- function(process, other, original, variables, settings) {
@@ -137,24 +134,26 @@ mean_distance <- function(process, other, original, variables, settings) {
   sum(abs(diff(c(0, gaps, 0)))) / 2
 }
 
-# `f` and `g` are the parameters of two Dirichlet posteriors.
-compare_cells <- function(f, g, settings, distance_only = FALSE) {
-  used <- f > 0 | g > 0
-  f <- f[used]
-  g <- g[used]
-  singular <- min(f, g) == 0
-  tv <- bound <- as.double(singular)
-  local <- if (singular) Inf else 0
-  if (!singular && length(f) > 1) {
-    pair <- dirichlet_pair(settings$host, f, g, on_simplex = length(f) <= 8)
-    tv <- pair$distance()
-    if (!distance_only) {
-      bound <- least_bound(pair$evidence(pair$best(no_evidence())))
-      local <- expm1(pair$log_range(pair$central(tail_probability(settings$level) / length(f))))
-    }
+# `f` and `g` are the parameters of two Dirichlet posteriors. NULL where the answer is plain: they
+# are singular, or the same single point.
+cell_pair <- function(f, g, settings) {
+  if (all((f > 0) == (g > 0)) && sum(f > 0) > 1) {
+    dirichlet_pair(settings$host, f[f > 0], g[g > 0], on_simplex = sum(f > 0) <= 8)
   }
-  if (distance_only) {
-    return(tv)
+}
+
+cell_distance <- function(f, g, settings) {
+  pair <- cell_pair(f, g, settings)
+  if (is.null(pair)) as.double(any((f > 0) != (g > 0))) else pair$distance()
+}
+
+compare_cells <- function(f, g, settings) {
+  tv <- bound <- cell_distance(f, g, settings)
+  local <- if (tv > 0) Inf else 0
+  pair <- cell_pair(f, g, settings)
+  if (!is.null(pair)) {
+    bound <- least_bound(pair$evidence(pair$best(no_evidence())))
+    local <- expm1(pair$log_range(pair$central(tail_probability(settings$level) / sum(f > 0))))
   }
   list(
     tv = tv, bound = bound, local_separation = local, pareto_k = NA_real_, reliable = TRUE,

@@ -48,9 +48,8 @@ read_alternatives <- function(alternative, prior, variables, call) {
   several <- if (is_distribution(alternative) && only_variable) {
     stats::setNames(as.list(alternative), if (length(alternative) > 1) format(alternative))
   } else if (is_distribution_list(alternative)) {
-    labelled <- only_variable && !any(
-      sub("[[].*", "", names(alternative)) == sub("[[].*", "", variables)
-    )
+    stem <- function(names) sub("[[].*", "", names)
+    labelled <- only_variable && !any(stem(names(alternative)) == stem(variables))
     if (labelled && length(alternative) > 1) alternative else list(alternative)
   } else if (rlang::is_bare_list(alternative) && length(alternative) > 0) {
     alternative
@@ -121,16 +120,11 @@ joint_ratio <- function(prior, alternative, values, settings) {
     survey_ratio(sides, check_box(NULL, ncol(values), settings$call), settings$call)
   }
   logs <- if (!is.null(survey$look)) survey$look(survey$points)
+  uncovered <- logs$ratio == Inf & logs$logs[, 2] > survey$frames[[2]]$peak - 10
   list(
-    terms = function(values) {
-      cbind(
-        joint = sides[[2]]$on_draws(values) - sides[[1]]$on_draws(values)
-      )
-    },
+    terms = function(x) cbind(joint = sides[[2]]$on_draws(x) - sides[[1]]$on_draws(x)),
     extremes = if (is.null(logs)) c(-Inf, Inf) else survey$extremes, exact = is.null(logs),
-    escapes = any(
-      logs$ratio == Inf & logs$logs[, 2] > survey$frames[[2]]$peak - 10, na.rm = TRUE
-    ) ||
+    escapes = any(uncovered, na.rm = TRUE) ||
       any(sides[[2]]$box[, 1] < sides[[1]]$box[, 1] | sides[[2]]$box[, 2] > sides[[1]]$box[, 2]),
     variables = colnames(values)
   )

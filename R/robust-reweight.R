@@ -14,9 +14,8 @@ weight_distance <- function(old, new) {
 smooth_ratio <- function(log_ratio, draws) {
   finite <- is.finite(log_ratio)
   if (all(finite) && width_of(log_ratio) < 1e-11) {
-    return(list(weights = weights_of(draws), k = 0, share = 1))
+    return(list(weights = weights_of(draws), k = 0))
   }
-  share <- ratio_efficiency(log_ratio, draws)
   k <- Inf
   if (sum(finite) >= 25) {
     relative <- round(log_ratio[finite] - max(log_ratio), 11)
@@ -24,14 +23,14 @@ smooth_ratio <- function(log_ratio, draws) {
     # Equal weights at the top, as under a truncation, have no tail to fit: posterior warns.
     fit <- suppressWarnings(posterior::pareto_smooth(
       if (tied) fill_steps(relative) else relative,
-      r_eff = share, are_log_weights = TRUE, return_k = TRUE, verbose = FALSE
+      r_eff = draws$share, are_log_weights = TRUE, return_k = TRUE, verbose = FALSE
     ))
     k <- fit$diagnostics$khat
     # Smoothing would give tied draws different weights.
     if (is.finite(k) && !tied) log_ratio[finite] <- fit$x
     if (!is.finite(k)) k <- if (sum(relative == 0) > 5) 0 else Inf
   }
-  list(weights = tilt(weights_of(draws), log_ratio), k = k, share = share)
+  list(weights = tilt(weights_of(draws), log_ratio), k = k)
 }
 
 # A Pareto tail cannot be fitted to a few repeated values, so this joins their steps by ramps.

@@ -36,11 +36,8 @@ line_integrals <- function(densities, survey, call) {
     best = function(others) {
       cells <- function(cuts) {
         cell <- factor(findInterval(x, cuts, left.open = TRUE), c(0, seq_along(cuts)))
-        ratios <- t(
-          vapply(
-            split(seen$ratio[seen$noise < 1e-6], cell[seen$noise < 1e-6]), extremes_of, double(2)
-          )
-        )
+        clear <- seen$noise < 1e-6
+        ratios <- t(vapply(split(seen$ratio[clear], cell[clear]), extremes_of, double(2)))
         ratios[c(1, nrow(ratios)), ] <- rep(survey$extremes, each = 2)
         cbind(ratios, shares(cuts))
       }

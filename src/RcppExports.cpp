@@ -181,18 +181,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_weighted_quantiles
-Rcpp::NumericVector cpp_weighted_quantiles(const Rcpp::NumericVector& x, const Rcpp::NumericVector& weights, const Rcpp::NumericVector& probs);
-RcppExport SEXP _bnprobust_cpp_weighted_quantiles(SEXP xSEXP, SEXP weightsSEXP, SEXP probsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type probs(probsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_weighted_quantiles(x, weights, probs));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_draw_superiority
 Rcpp::NumericMatrix cpp_draw_superiority(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& groups, double tolerance, int draws);
 RcppExport SEXP _bnprobust_cpp_draw_superiority(SEXP hostSEXP, SEXP keySEXP, SEXP groupsSEXP, SEXP toleranceSEXP, SEXP drawsSEXP) {
@@ -247,14 +235,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_mean_cdf
-double cpp_mean_cdf(const Rcpp::List& host, const Rcpp::List& process, double s);
-RcppExport SEXP _bnprobust_cpp_mean_cdf(SEXP hostSEXP, SEXP processSEXP, SEXP sSEXP) {
+std::vector<double> cpp_mean_cdf(const Rcpp::List& host, const Rcpp::List& process, std::vector<double> points);
+RcppExport SEXP _bnprobust_cpp_mean_cdf(SEXP hostSEXP, SEXP processSEXP, SEXP pointsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
-    Rcpp::traits::input_parameter< double >::type s(sSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_mean_cdf(host, process, s));
+    Rcpp::traits::input_parameter< std::vector<double> >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mean_cdf(host, process, points));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -729,6 +717,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_weighted_quantiles
+Rcpp::NumericVector cpp_weighted_quantiles(const Rcpp::NumericVector& x, const Rcpp::NumericVector& weights, const Rcpp::NumericVector& probs);
+RcppExport SEXP _bnprobust_cpp_weighted_quantiles(SEXP xSEXP, SEXP weightsSEXP, SEXP probsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type probs(probsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_weighted_quantiles(x, weights, probs));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_summarise_columns
+Rcpp::List cpp_summarise_columns(const Rcpp::NumericMatrix& x, SEXP weights, double alpha);
+RcppExport SEXP _bnprobust_cpp_summarise_columns(SEXP xSEXP, SEXP weightsSEXP, SEXP alphaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_summarise_columns(x, weights, alpha));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_global_bound", (DL_FUNC) &_bnprobust_cpp_global_bound, 2},
@@ -744,7 +756,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_draw_quantiles", (DL_FUNC) &_bnprobust_cpp_draw_quantiles, 5},
     {"_bnprobust_cpp_draw_weights", (DL_FUNC) &_bnprobust_cpp_draw_weights, 7},
     {"_bnprobust_cpp_draw_urn", (DL_FUNC) &_bnprobust_cpp_draw_urn, 6},
-    {"_bnprobust_cpp_weighted_quantiles", (DL_FUNC) &_bnprobust_cpp_weighted_quantiles, 3},
     {"_bnprobust_cpp_draw_superiority", (DL_FUNC) &_bnprobust_cpp_draw_superiority, 5},
     {"_bnprobust_cpp_draw_hazards", (DL_FUNC) &_bnprobust_cpp_draw_hazards, 6},
     {"_bnprobust_cpp_tally", (DL_FUNC) &_bnprobust_cpp_tally, 3},
@@ -788,6 +799,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_dirichlet_log_range", (DL_FUNC) &_bnprobust_cpp_dirichlet_log_range, 4},
     {"_bnprobust_cpp_choose_path", (DL_FUNC) &_bnprobust_cpp_choose_path, 0},
     {"_bnprobust_cpp_supported_paths", (DL_FUNC) &_bnprobust_cpp_supported_paths, 0},
+    {"_bnprobust_cpp_weighted_quantiles", (DL_FUNC) &_bnprobust_cpp_weighted_quantiles, 3},
+    {"_bnprobust_cpp_summarise_columns", (DL_FUNC) &_bnprobust_cpp_summarise_columns, 3},
     {NULL, NULL, 0}
 };
 

@@ -98,20 +98,6 @@ Rcpp::List cpp_draw_urn(const Rcpp::List& host, const Rcpp::NumericVector& key,
   return Rcpp::List::create(Rcpp::Named("atoms") = atoms, Rcpp::Named("fresh") = fresh);
 }
 
-// Column after column, each with all the probabilities.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector cpp_weighted_quantiles(const Rcpp::NumericVector& x,
-                                           const Rcpp::NumericVector& weights,
-                                           const Rcpp::NumericVector& probs) {
-  const bnp::MatrixView<const double> columns = view(x);
-  Rcpp::NumericVector out(probs.size() * columns.columns);
-  for (std::size_t j = 0; j < columns.columns; ++j) {
-    bnp::weighted_quantiles(columns.column(j), weights.begin(), columns.rows, probs.begin(),
-                            probs.size(), out.begin() + j * probs.size());
-  }
-  return out;
-}
-
 // Each group has `concentration`, `values`, `counts` and `base`. The first is the reference.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_draw_superiority(const Rcpp::List& host, const Rcpp::NumericVector& key,

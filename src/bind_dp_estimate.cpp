@@ -21,10 +21,13 @@ Rcpp::List cpp_estimate_mean(const Rcpp::List& host, const Rcpp::List& process, 
 }
 
 // [[Rcpp::export(rng = false)]]
-double cpp_mean_cdf(const Rcpp::List& host, const Rcpp::List& process, double s) {
+std::vector<double> cpp_mean_cdf(const Rcpp::List& host, const Rcpp::List& process,
+                                 std::vector<double> points) {
   bnp::Host lent = as_host(host);
   const bnp::Process dp = as_process(process);
-  return bnp::MeanLaw(lent, dp, dp.moments()).tail(s, bnp::Tail::lower);
+  bnp::MeanLaw law(lent, dp, dp.moments());
+  for (double& s : points) s = law.tail(s, bnp::Tail::lower);
+  return points;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/dp/estimators.h"
+#include "core/math/summarise.h"
 #include "r_host.h"
 
 inline Rcpp::List as_columns(const std::vector<bnp::Estimate>& rows) {

@@ -38,7 +38,7 @@ test_that("the limit for the mass outside, and the bound, cover the truth", {
 test_that("each limit for the mass outside fails exactly as often as it should", {
   set.seed(2)
   missed <- replicate(3000, {
-    draws <- list(values = cbind(runif(50)), independent = TRUE)
+    draws <- list(values = cbind(runif(50)), share = 1)
     draws$log_ratio <- draws$values[, 1]
     regions <- trimmed_regions(draws, rbind(c(0, 0), c(4, 2)), 0.1)
     1 - (regions[, 2] - regions[, 1]) > regions[, 3]

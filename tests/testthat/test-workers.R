@@ -22,7 +22,10 @@ test_that("two workers give a sequential run's results", {
   run <- function() {
     list(
       draws = seeded(numbers(dp_draws(post, statistic, 130, pause = 0.01))),
-      fits = seeded(list(quick_mixture(faithful), quick_mixture(faithful$waiting, chains = 3)))
+      fits = seeded(list(
+        quick_mixture(faithful),
+        quick_mixture(faithful$waiting, concentration = distributional::dist_weibull(2, 1), chains = 3)
+      ))
     )
   }
   alone <- run()

@@ -4,14 +4,11 @@
 
 #include <vector>
 
+#include "core/math/summarise.h"
 #include "core/parallel/host.h"
 #include "process.h"
 
 namespace bnp {
-
-struct Estimate {
-  double estimate, sd, low, high;
-};
 
 // Of Beta(a, b). A shape of 0 gives a point mass.
 Estimate beta_estimate(double a, double b, double alpha);

@@ -1,10 +1,8 @@
 #include "measure.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
-#include "core/law/law.h"
 #include "core/math/search.h"
 #include "sticks.h"
 
@@ -90,45 +88,6 @@ std::size_t draw_urn(Host& host, Key key, Masses masses, MatrixView<int> out) {
     }
   }
   return fresh.back();
-}
-
-// A histogram finds the bucket that holds each quantile, and only that bucket is searched.
-void weighted_quantiles(const double* x, const double* weights, std::size_t size,
-                        const double* probabilities, std::size_t count, double* out) {
-  const Range range = kernels().range(x, size);
-  const double per_unit = size / 16 / (range.greatest - range.least);
-  const bool spread = per_unit > 0 && std::isfinite(per_unit);
-  const auto bucket = [&](double value) -> std::ptrdiff_t {
-    return spread ? (value - range.least) * per_unit : 0;
-  };
-  std::vector<double> masses(size / 16 + 1);
-  for (std::size_t i = 0; i < size; ++i) masses[bucket(x[i])] += weights[i];
-
-  std::vector<Atom> atoms;
-  for (std::size_t k = 0; k < count; ++k) {
-    double needed = probabilities[k];
-    const auto reaches = [&](double mass) { return mass >= needed && probabilities[k] < 1; };
-    std::ptrdiff_t chosen = 0;
-    while (chosen < bucket(range.greatest) && !reaches(masses[chosen])) needed -= masses[chosen++];
-    atoms.clear();
-    for (std::size_t i = 0; i < size; ++i) {
-      if (bucket(x[i]) == chosen) atoms.push_back({x[i], weights[i]});
-    }
-    Atom *first = atoms.data(), *last = first + atoms.size();
-    while (last - first > 1) {
-      Atom* middle = first + (last - first) / 2;
-      std::nth_element(first, middle, last, [](Atom a, Atom b) { return a.value < b.value; });
-      const double left =
-          std::accumulate(first, middle, 0.0, [](double sum, Atom a) { return sum + a.mass; });
-      if (reaches(left)) {
-        last = middle;
-      } else {
-        needed -= left;
-        first = middle;
-      }
-    }
-    out[k] = first->value;
-  }
 }
 
 }  // namespace bnp

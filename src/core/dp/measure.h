@@ -39,8 +39,4 @@ class MeasureDraws {
 // are numbered on from there. Returns how many are fresh.
 std::size_t draw_urn(Host& host, Key key, Masses masses, MatrixView<int> out);
 
-// The least x whose weight, with that of all below it, reaches each of the probabilities.
-void weighted_quantiles(const double* x, const double* weights, std::size_t size,
-                        const double* probabilities, std::size_t count, double* out);
-
 }  // namespace bnp

@@ -140,7 +140,8 @@ class GibbsSweep {
       const BlockQuery query{block,
                              s_.labels.data() + first,
                              static_cast<double>(k),
-                             {s_.prior.log_join(size), s_.prior.log_join(size - 1)}};
+                             {s_.prior.log_join(size), s_.prior.log_join(size - 1)},
+                             1};
       s_.kernel.log_predictive(s_.clusters[k], query, row(k));
     }
   }

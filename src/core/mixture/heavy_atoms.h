@@ -11,6 +11,8 @@
 
 namespace bnp {
 
+constexpr std::size_t kTileBlocks = 8, kTileSize = kTileBlocks * kBlockSize;
+
 // The held atoms that take nearly every observation. Each observation's pick among them depends on
 // no other's, so a whole tile picks at once.
 template <typename State>

@@ -43,12 +43,13 @@ class CountKernel {
     return c.sums[2] + Family::log_evidence(first_, second_, c.sums[0], c.sums[1]);
   }
   void log_predictive(const Cluster& c, const BlockQuery& query, double* out) const {
-    for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
-      const Point x{query.block + lane};
+    for (std::size_t i = 0; i < query.blocks * kBlockSize; ++i) {
+      const std::size_t lane = i % kBlockSize;
+      const Point x{query.block + 3 * (i - lane) + lane};
       const bool member = query.labels[lane] == query.label;
-      out[lane] = query.offset[member] + x[2] +
-                  Family::log_evidence(first_ + (c.sums[0] - member * x[0]),
-                                       second_ + (c.sums[1] - member * x[1]), x[0], x[1]);
+      out[i] = query.offset[member] + x[2] +
+               Family::log_evidence(first_ + (c.sums[0] - member * x[0]),
+                                    second_ + (c.sums[1] - member * x[1]), x[0], x[1]);
     }
   }
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/dp/estimators.h"
+#include "core/math/summarise.h"
 #include "core/matrix_view.h"
 #include "core/parallel/host.h"
 #include "partition_prior.h"
@@ -59,7 +59,7 @@ class MixtureModel {
   virtual std::vector<Estimate> predict(Host& host, Key key, const StoredDraws& draws,
                                         MatrixView<const double> points, bool cumulative,
                                         double alpha) const = 0;
-  // A row of `out` for each draw, and a column for each of at most kTileSize points.
+  // A row of `out` for each draw, and a column for each of at most kBlockSize points.
   virtual void draw_densities(Host& host, Key key, const StoredDraws& draws,
                               MatrixView<const double> points, MatrixView<double> out) const = 0;
   // `shares` has a column for each stored cluster, which divides it among the columns of `out`.

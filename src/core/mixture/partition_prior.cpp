@@ -46,7 +46,12 @@ void DirichletPrior::update(Random& random, std::size_t clusters) {
   if (fixed_) return;
   if (from_prior_.empty()) {
     from_prior_.resize(256);
-    hyperprior_->sample(random, from_prior_.size(), from_prior_.data());
+    // A law of the host's would draw from the host's generator, and not from this chain's stream.
+    if (hyperprior_->thread_safe()) {
+      hyperprior_->sample(random, from_prior_.size(), from_prior_.data());
+    } else {
+      hyperprior_->Law::sample(random, from_prior_.size(), from_prior_.data());
+    }
   }
   consider(random, representable(from_prior_.back()), 0, clusters);
   from_prior_.pop_back();

@@ -10,8 +10,6 @@
 namespace bnp {
 
 constexpr std::size_t kBlockSize = kGenerators;
-// Work that suits several blocks at once takes a tile of them.
-constexpr std::size_t kTileBlocks = 8, kTileSize = kTileBlocks * kBlockSize;
 
 // One observation within a block.
 struct Point {
@@ -40,10 +38,6 @@ class Points {
   const double* block(std::size_t index) const {
     return values_.data() + offset(index * kBlockSize);
   }
-  BlockRun tile(std::size_t index) const {
-    return {block(index * kTileBlocks), std::min(kTileBlocks, blocks() - index * kTileBlocks),
-            kBlockSize};
-  }
   Point operator[](std::size_t i) const { return {values_.data() + offset(i)}; }
 
  private:
@@ -56,9 +50,9 @@ class Points {
 };
 
 // A query in which no observation is a member.
-inline BlockQuery outsiders(const double* block, double offset) {
+inline BlockQuery outsiders(const double* block, double offset, std::size_t blocks = 1) {
   static constexpr double kNoLabels[kBlockSize] = {};
-  return {block, kNoLabels, -1, {offset, offset}};
+  return {block, kNoLabels, -1, {offset, offset}, blocks};
 }
 
 }  // namespace bnp

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "core/dirichlet/dirichlet.h"
-#include "core/dp/measure.h"
 #include "core/dp/sticks.h"
 #include "model.h"
 #include "points.h"
@@ -23,16 +22,15 @@ class Predictor {
     const std::vector<Draw> draws = restore(host, stored, &key);
     const Points points(rows);
     std::vector<Estimate> estimates(points.size());
-    const Blocks tiles{points.size(), kTileSize};
+    const Blocks tiles = tiles_of(points);
     host.run(tiles.count(), 50.0 * tiles.length(0) * draws.size(), [&](std::size_t tile) {
       std::vector<double> values(tiles.length(tile) * draws.size());
-      double means[kTileSize] = {};
+      double means[kLongestTile] = {}, drawn[kLongestTile], expected[kLongestTile];
       for (std::size_t s = 0; s < draws.size(); ++s) {
-        double drawn[kTileSize] = {}, expected[kTileSize] = {};
         if (cumulative) {
-          distribution(draws[s], points, tile, drawn);
+          distribution(draws[s], points, tiles.first(tile), tiles.length(tile), drawn);
         } else {
-          density(draws[s], points, tile, drawn, expected);
+          density(draws[s], run_of(points, tiles, tile), drawn, expected);
         }
         for (std::size_t i = 0; i < tiles.length(tile); ++i) {
           values[i * draws.size() + s] = drawn[i];
@@ -40,8 +38,10 @@ class Predictor {
         }
       }
       for (std::size_t i = 0; i < tiles.length(tile); ++i) {
-        estimates[tiles.first(tile) + i] =
-            summarise(values.data() + i * draws.size(), stored, means[i], alpha);
+        Estimate& estimate = estimates[tiles.first(tile) + i];
+        estimate =
+            summarise_draws(values.data() + i * draws.size(), stored.weights, draws.size(), alpha);
+        estimate.estimate = means[i];
       }
     });
     return estimates;
@@ -52,8 +52,8 @@ class Predictor {
     const std::vector<Draw> draws = restore(host, stored, &key);
     const Points points(rows);
     for (std::size_t s = 0; s < draws.size(); ++s) {
-      double drawn[kTileSize] = {}, expected[kTileSize];
-      density(draws[s], points, 0, drawn, expected);
+      double drawn[kBlockSize], expected[kBlockSize];
+      density(draws[s], {points.block(0), 1, kBlockSize}, drawn, expected);
       for (std::size_t i = 0; i < rows.rows; ++i) out(s, i) = drawn[i];
     }
   }
@@ -62,32 +62,33 @@ class Predictor {
                 MatrixView<const double> rows, MatrixView<double> out) const {
     const std::vector<Draw> draws = restore(host, stored, nullptr);
     const Points points(rows);
-    const Blocks tiles{points.size(), kTileSize};
+    const Blocks tiles = tiles_of(points);
     host.run(tiles.count(), 30.0 * tiles.length(0) * draws.size(), [&](std::size_t tile) {
       const std::size_t length = tiles.length(tile);
+      const BlockRun run = run_of(points, tiles, tile);
       std::vector<double> chances;
       const double* share = shares.data;
       for (std::size_t s = 0; s < draws.size(); ++s) {
         const std::size_t count = draws[s].clusters.size() - 1;
-        chances.resize(count * kTileSize);
-        double tops[kTileSize], totals[kTileSize] = {};
+        chances.resize(count * kLongestTile);
+        double tops[kLongestTile], totals[kLongestTile] = {};
         std::fill_n(tops, length, -kInfinity);
         for (std::size_t k = 0; k < count; ++k) {
-          double* row = chances.data() + k * kTileSize;
-          predictive_logs(draws[s], k, points, tile, row);
+          double* row = chances.data() + k * kLongestTile;
+          predictive_logs(draws[s], k, run, row);
           for (std::size_t i = 0; i < length; ++i) tops[i] = std::max(tops[i], row[i]);
         }
         for (std::size_t k = 0; k < count; ++k) {
-          double* row = chances.data() + k * kTileSize;
+          double* row = chances.data() + k * kLongestTile;
           for (std::size_t i = 0; i < length; ++i) row[i] -= tops[i];
-          kernels().add_exponentials(row, points.tile(tile).blocks * kBlockSize, totals);
+          kernels().add_exponentials(row, run.blocks * kBlockSize, totals);
         }
         for (std::size_t i = 0; i < length; ++i) totals[i] = stored.weights[s] / totals[i];
         for (std::size_t k = 0; k < count; ++k, share += shares.rows) {
           for (std::size_t j = 0; j < out.columns; ++j) {
             double* sums = &out(tiles.first(tile), j);
             for (std::size_t i = 0; i < length && share[j] > 0; ++i) {
-              sums[i] += share[j] * totals[i] * chances[k * kTileSize + i];
+              sums[i] += share[j] * totals[i] * chances[k * kLongestTile + i];
             }
           }
         }
@@ -96,8 +97,11 @@ class Predictor {
   }
 
  private:
+  // A tile reads every draw from memory, so long ones are faster.
+  static constexpr std::size_t kLongestTile = 256;
   // Stick-breaking stops when what is left weighs less than this in the whole mixture.
   static constexpr double kLeastWeight = 1e-4;
+  // See density().
   static constexpr std::size_t kSteadySize = 500;
 
   // The clusters, with an empty one last, and a draw of the mixing distribution.
@@ -157,59 +161,53 @@ class Predictor {
     }
   }
 
-  void predictive_logs(const Draw& draw, std::size_t cluster, const Points& points,
-                       std::size_t tile, double* logs) const {
-    for (std::size_t b = 0; b < points.tile(tile).blocks; ++b) {
-      kernel_.log_predictive(
-          draw.clusters[cluster],
-          outsiders(points.block(tile * kTileBlocks + b), draw.log_shares[cluster]),
-          logs + b * kBlockSize);
-    }
+  // Enough of them to keep the threads busy.
+  static Blocks tiles_of(const Points& points) {
+    return {points.size(), std::min(kLongestTile, (1 + points.blocks() / 8) * kBlockSize)};
+  }
+  static BlockRun run_of(const Points& points, Blocks tiles, std::size_t tile) {
+    return {points.block(tiles.first(tile) / kBlockSize),
+            Blocks{tiles.length(tile), kBlockSize}.count(), kBlockSize};
+  }
+
+  void predictive_logs(const Draw& draw, std::size_t k, BlockRun run, double* logs) const {
+    kernel_.log_predictive(draw.clusters[k], outsiders(run.first, draw.log_shares[k], run.blocks),
+                           logs);
   }
 
   // `expected` has the same mean as `drawn`, and less noise: it integrates out the weights and
   // parameters of the clusters that are small enough to make much.
-  void density(const Draw& draw, const Points& points, std::size_t tile, double* drawn,
-               double* expected) const {
-    const std::size_t length = points.tile(tile).blocks * kBlockSize;
+  void density(const Draw& draw, BlockRun run, double* drawn, double* expected) const {
+    const std::size_t length = run.blocks * kBlockSize;
     const auto steady = [&](std::size_t k) {
       return k < draw.clusters.size() && draw.clusters[k].size >= kSteadySize;
     };
-    double logs[kTileSize];
+    double logs[kLongestTile];
+    std::fill_n(drawn, length, 0.0);
     for (const bool wanted : {true, false}) {
       for (std::size_t k = 0; k < draw.atoms.size(); ++k) {
         if (steady(k) != wanted) continue;
-        kernel_.log_density(draw.atoms[k], draw.log_weights[k], points.tile(tile), logs);
+        kernel_.log_density(draw.atoms[k], draw.log_weights[k], run, logs);
         kernels().add_exponentials(logs, length, drawn);
       }
       if (wanted) std::copy_n(drawn, length, expected);
     }
     for (std::size_t k = 0; k < draw.clusters.size(); ++k) {
       if (steady(k)) continue;
-      predictive_logs(draw, k, points, tile, logs);
+      predictive_logs(draw, k, run, logs);
       kernels().add_exponentials(logs, length, expected);
     }
   }
 
-  void distribution(const Draw& draw, const Points& points, std::size_t tile, double* out) const {
-    for (std::size_t i = 0; i < Blocks{points.size(), kTileSize}.length(tile); ++i) {
+  void distribution(const Draw& draw, const Points& points, std::size_t first, std::size_t count,
+                    double* out) const {
+    for (std::size_t i = 0; i < count; ++i) {
       double sum = 0;
       for (std::size_t k = 0; k < draw.atoms.size(); ++k) {
-        sum += draw.weights[k] * kernel_.cdf(draw.atoms[k], points[tile * kTileSize + i]);
+        sum += draw.weights[k] * kernel_.cdf(draw.atoms[k], points[first + i]);
       }
       out[i] = std::min(1.0, sum);
     }
-  }
-
-  static Estimate summarise(const double* values, const StoredDraws& stored, double mean,
-                            double alpha) {
-    double squares = 0, limits[2];
-    for (std::size_t s = 0; s < stored.count; ++s) {
-      squares += stored.weights[s] * (values[s] - mean) * (values[s] - mean);
-    }
-    const double probabilities[] = {alpha, 1 - alpha};
-    weighted_quantiles(values, stored.weights, stored.count, probabilities, 2, limits);
-    return {mean, std::sqrt(squares), limits[0], limits[1]};
   }
 
   const Kernel& kernel_;

@@ -57,6 +57,8 @@ struct StudentTerms {
 struct BlockQuery {
   const double *block, *labels;
   double label, offset[2];
+  // Consecutive ones, which share `labels`.
+  std::size_t blocks;
 };
 
 // A row of kGenerators log weights for each option, and the weights relative to `reference`.

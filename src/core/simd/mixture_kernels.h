@@ -59,32 +59,37 @@ BNP_INLINE Real bounded_logarithm(Real x) {
   return logarithm(smaller(larger(x, splat(1e-300)), splat(1e300)));
 }
 
+BNP_INLINE Real log_student_base(const Ellipse& e, Real slope, const double* x) {
+  if (!e.diagonal) {
+    Real squares[1] = {};
+    squared_distances(e, x, squares);
+    return bounded_logarithm(1.0 + slope * squares[0]);
+  }
+  // The coordinates share their power, so one logarithm serves several.
+  Real logs = {}, product = splat(1);
+  for (std::size_t j = 0; j < e.dimension; ++j) {
+    const Real gap = load(x + j * kGenerators) - e.centre[j];
+    product *= larger(1.0 + gap * gap * (slope * e.factor[j]), Real{});
+    if (j % 6 == 5 && j + 1 < e.dimension) {
+      logs += bounded_logarithm(product);
+      product = splat(1);
+    }
+  }
+  return logs + bounded_logarithm(product);
+}
+
 void student_logs(const Ellipse& e, const StudentTerms* terms, const BlockQuery& query,
                   double* out) {
   for (std::size_t lane = 0; lane < kGenerators; lane += kWidth) {
     const Real labels = load(query.labels + lane);
-    const double* x = query.block + lane;
     const Real slope = either(labels, query.label, terms[1].slope, terms[0].slope);
-    Real logs = {}, product = splat(1);
-    if (e.diagonal) {
-      // The coordinates share their power, so one logarithm serves several.
-      for (std::size_t j = 0; j < e.dimension; ++j) {
-        const Real gap = load(x + j * kGenerators) - e.centre[j];
-        product *= larger(1.0 + gap * gap * (slope * e.factor[j]), Real{});
-        if (j % 6 == 5 && j + 1 < e.dimension) {
-          logs += bounded_logarithm(product);
-          product = splat(1);
-        }
-      }
-    } else {
-      Real squares[1] = {};
-      squared_distances(e, x, squares);
-      product += slope * squares[0];
-    }
     const Real constant = either(labels, query.label, terms[1].constant + query.offset[1],
                                  terms[0].constant + query.offset[0]);
     const Real power = either(labels, query.label, terms[1].power, terms[0].power);
-    store(out + lane, constant + power * (logs + bounded_logarithm(product)));
+    for (std::size_t b = 0; b < query.blocks; ++b) {
+      const double* x = query.block + b * e.dimension * kGenerators + lane;
+      store(out + b * kGenerators + lane, constant + power * log_student_base(e, slope, x));
+    }
   }
 }
 

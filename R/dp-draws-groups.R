@@ -1,0 +1,43 @@
+# The draws of several groups, side by side.
+
+draw_groups <- function(host, object, draw, draws, tol) {
+  done <- 0
+  each <- map_groups(object, function(process) {
+    result <- draw(host, process, draws, tol)
+    check_size(length(result$values) * length(object$processes), host$call)
+    done <<- done + 1
+    host$report(done / length(object$processes))
+    result
+  }, host$call)
+  names <- lapply(each, function(result) colnames(result$values))
+  odd <- which(!vapply(names, identical, logical(1), names[[1]]))
+  if (length(odd) > 0) {
+    refuse(
+      "{.arg statistic} must give the same names in every group, unlike in {.val {names(odd)[1]}}.",
+      host$call
+    )
+  }
+  each
+}
+
+# A row for each column, missing where the rule does not apply.
+full_reach <- function(result) {
+  result$reach %||% vctrs::vec_init(reach_rows(list(concentration = 0), ""), ncol(result$values))
+}
+
+# The label goes first in each name's brackets.
+join_groups <- function(each, labels) {
+  names <- colnames(each[[1]]$values)
+  indexed <- grepl("^[^[]+\\[.*\\]$", names)
+  stem <- ifelse(indexed, sub("\\[.*", "", names), names)
+  rest <- ifelse(indexed, sub("^[^[]+\\[", ",", names), "]")
+  values <- unlist(lapply(each, `[[`, "values"), use.names = FALSE)
+  dim(values) <- c(nrow(each[[1]]$values), length(names) * length(each))
+  dimnames(values) <- list(NULL, paste0(stem, "[", rep(labels, each = length(names)), rest))
+  reach <- NULL
+  if (!all(vapply(each, function(result) is.null(result$reach), logical(1)))) {
+    reach <- vctrs::vec_rbind(!!!unname(lapply(each, full_reach)))
+    reach$label <- colnames(values)
+  }
+  list(values = values, reach = reach)
+}

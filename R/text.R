@@ -1,0 +1,41 @@
+# Numbers and labels as text.
+
+describe_dropped <- function(rows) {
+  if (rows > 0) cli::pluralize("{rows} row{?s} with missing values dropped.")
+}
+
+say <- function(...) {
+  writeLines(strwrap(c(...), width = getOption("width")))
+}
+
+list_some <- function(labels, most = 3) {
+  shown <- paste(labels[seq_len(min(most, length(labels)))], collapse = ", ")
+  if (length(labels) > most) paste(shown, "and", length(labels) - most, "more") else shown
+}
+
+# Short, unless it takes more digits to tell the numbers apart.
+number_labels <- function(x) {
+  short <- sprintf("%.7g", x)
+  if (length(unique(short)) == length(unique(x))) short else sprintf("%.17g", x)
+}
+
+format_count <- function(n) {
+  format(n, big.mark = ",", scientific = FALSE)
+}
+
+format_percent <- function(p) {
+  paste0(format(100 * p, digits = 3), "%")
+}
+
+format_near_one <- function(p) {
+  format(p, digits = if (p < 1) min(15, 3 - floor(log10(1 - p) + 1)) else 1)
+}
+
+# A printed bound is a bound too. The allowance for rounding is not worth a digit.
+format_upwards <- function(x, digits = 4) {
+  shown <- signif(x, digits)
+  format(
+    ifelse(shown * (1 + 2e-11) < x, shown + 10^(floor(log10(x)) + 1 - digits), shown),
+    digits = digits
+  )
+}

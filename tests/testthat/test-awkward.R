@@ -1,0 +1,108 @@
+calls <- withr::with_seed(1, export_calls())
+
+# Runs `check(result, label, plain)` with each of the `forms` in each argument that takes numbers.
+for_each_form <- function(forms, check) {
+  for (name in names(calls)) {
+    arguments <- calls[[name]]$arguments
+    plain <- outcome(name, arguments)
+    for (argument in calls[[name]]$numbers) {
+      for (form in names(forms)) {
+        changed <- replace(arguments, argument, list(forms[[form]](arguments[[argument]])))
+        check(outcome(name, changed), paste(name, argument, form), plain)
+      }
+    }
+  }
+}
+
+test_that("the table of calls covers every export, and each is valid", {
+  exports <- getNamespaceExports("bnprobust")
+  expect_in(exports[!startsWith(exports, "dist_") & exports != "tidy"], names(calls))
+  for (name in names(calls)) expect_false(is_refusal(outcome(name, calls[[name]]$arguments)))
+})
+
+test_that("numbers as users hold them give what plain numbers give", {
+  forms <- list(
+    integer = as.integer, series = stats::ts, days = function(x) as.difftime(x, units = "days"),
+    labelled = function(x) structure(x, labels = c(low = 1), class = c("labelled", "numeric")),
+    as_is = I, array = as.array
+  )
+  for_each_form(forms, function(result, label, plain) {
+    expect_equal(shown_numbers(result), shown_numbers(plain), label = label)
+  })
+})
+
+test_that("a column gives what plain numbers give, unless a vector there is a row", {
+  forms <- list(
+    scaled = function(x) scale(x, 0, 1), tibble = function(x) tibble::tibble(x = x),
+    table = function(x) as.table(stats::setNames(x, paste0("x", seq_along(x))))
+  )
+  for_each_form(forms, function(result, label, plain) {
+    if (grepl(" (alpha|on) [st][ci]|^ddirichlet x [st][ci]|weights tibble", label)) {
+      # A matrix of parameters has a distribution in each row, and here that is valid.
+      expect_true(is_refusal(result) || startsWith(label, "rdirichlet"), label = label)
+    } else {
+      expect_equal(shown_numbers(result), shown_numbers(plain), label = label)
+    }
+  })
+})
+
+test_that("factors, text and missing values are refused wherever numbers are needed", {
+  forms <- list(
+    factor = factor, comma = function(x) replace(x, 2, "1,5"), list = as.list,
+    absent = function(x) replace(x, 2, "n/a"), missing = function(x) x * NA
+  )
+  for_each_form(forms, function(result, label, plain) {
+    expect_true(is_refusal(result), label = label)
+    if (grepl("comma|absent", label) && is_refusal(result)) {
+      expect_match(conditionMessage(result), "1,5|n/a", label = label)
+    }
+  })
+})
+
+test_that("extreme and degenerate numbers are refused, or give numbers", {
+  forms <- list(
+    infinite = function(x) replace(x, 2, Inf), negative = function(x) -x, zero = function(x) 0 * x,
+    empty = function(x) x[0], single = function(x) x[1], logical = function(x) x > 2,
+    shifted = function(x) x + 1e9, tiny = function(x) x * 1e-9
+  )
+  for_each_form(forms, function(result, label, plain) {
+    expect_true(is_refusal(result) || !any(is.nan(shown_numbers(result))), label = label)
+  })
+})
+
+test_that("no argument of any export takes nonsense without a refusal of ours", {
+  skip_on_cran()
+  points <- c("q", "times", "breaks", "above", "below", "lower")
+  nonsense <- list(NA, "n/a", factor("1"), list(list()), quote(stop("parsed")), 1i, -Inf, new.env())
+  for (name in names(calls)) {
+    arguments <- calls[[name]]$arguments
+    optional <- names(formals(if (name == "dp_posterior") dp_posterior.default else name))
+    for (argument in setdiff(c(names(arguments), optional), c("...", "subset", "na.action"))) {
+      for (value in nonsense) {
+        result <- outcome(name, replace(arguments, argument, list(call("quote", value))))
+        meaningful <- identical(value, -Inf) && (argument %in% points || name == "dr_breakdown")
+        expect_true(
+          is_refusal(result) || meaningful, label = paste(name, argument, deparse(value)[1])
+        )
+      }
+    }
+    if ("..." %in% optional) expect_true(is_refusal(outcome(name, arguments, unknown = 1)))
+  }
+})
+
+test_that("data near 1e9, or scaled by 1e-9, give the same answer moved", {
+  set.seed(2)
+  x <- round(stats::rnorm(60, c(0, 4)) * 1024) / 1024
+  group <- rep(1:2, 30)
+  locations <- function(y) {
+    post <- dp_posterior(y)
+    withr::with_seed(3, c(
+      limits(dp_mean(post)), limits(dp_quantile(post, 0.3)), dp_draws(post, "mean", 5),
+      dp_sample_urn(post, 3), dr_range(y, 1)$low, coef(dp_lm(y ~ 0 + factor(group), draws = 20)),
+      tidy(quick_mixture(y))$mean
+    ))
+  }
+  plain <- locations(x)
+  expect_within(locations(x + 1e9) - 1e9, plain, 1e-5)
+  expect_within(locations(x * 1e-9) * 1e9, plain, 1e-5)
+})
