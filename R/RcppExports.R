@@ -45,8 +45,8 @@ cpp_draw_quantiles <- function(host, key, process, probs, draws) {
     .Call(`_bnprobust_cpp_draw_quantiles`, host, key, process, probs, draws)
 }
 
-cpp_draw_weights <- function(host, key, concentration, counts, tolerance, first, draws) {
-    .Call(`_bnprobust_cpp_draw_weights`, host, key, concentration, counts, tolerance, first, draws)
+cpp_draw_weights <- function(host, key, concentration, counts, tolerance, first, draws, joined) {
+    .Call(`_bnprobust_cpp_draw_weights`, host, key, concentration, counts, tolerance, first, draws, joined)
 }
 
 cpp_draw_urn <- function(host, key, concentration, counts, size, draws) {
@@ -205,8 +205,8 @@ cpp_normalise_masses <- function(masses) {
     .Call(`_bnprobust_cpp_normalise_masses`, masses)
 }
 
-cpp_product_distance <- function(host, coordinates) {
-    .Call(`_bnprobust_cpp_product_distance`, host, coordinates)
+cpp_product_distance <- function(host, coordinates, bins) {
+    .Call(`_bnprobust_cpp_product_distance`, host, coordinates, bins)
 }
 
 cpp_normal_log_range <- function(host, f_mean, f_covariance, g_mean, g_covariance, box) {

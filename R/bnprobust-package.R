@@ -7,9 +7,9 @@
 #' instructions to `baseline`, `avx2` or `avx512`. A seed gives the same draws on each, to rounding.
 #'
 #' @section Other machines:
-#' With future.apply installed and a `future::plan()` set, the chains of [dp_mixture()] and the draws
-#' of a slow statistic in [dp_draws()] run on the plan's workers, one thread each. The workers need
-#' bnprobust installed. On the same platform the results equal those of a sequential run.
+#' With future.apply installed and a `future::plan()` set, the chains of [dp_mixture()] and the
+#' draws of a slow statistic in [dp_draws()] run on the plan's workers, one thread each. The workers
+#' need bnprobust installed. On the same platform the results equal those of a sequential run.
 #'
 #' @section Errors:
 #' Every error that the package raises has the class `bnprobust_error`.

@@ -28,7 +28,11 @@
 #' ddirichlet(x, c(1, 2, 5))
 #' @export
 rdirichlet <- function(n, alpha, log = FALSE, threads = getOption("mc.cores", 2L)) {
-  count <- if (!missing(n) && vctrs::obj_is_vector(n) && length(n) > 1) length(n) else check_count(n, least = 0)
+  count <- if (!missing(n) && vctrs::obj_is_vector(n) && length(n) > 1) {
+    length(n)
+  } else {
+    check_count(n, least = 0)
+  }
   shapes <- check_shapes(alpha)
   check_flag(log)
   check_size(as.double(count) * ncol(shapes))

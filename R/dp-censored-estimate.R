@@ -9,7 +9,9 @@ censored_tail <- function(host, object, times, settings) {
   columns[1:2] <- lapply(expected_survival(cells), `[`, at)
   list(
     columns = columns, alpha = alpha,
-    notes = c(paste("The limits come from", settings$draws, "draws."), if (anyNA(at)) undefined_note)
+    notes = c(
+      paste("The limits come from", settings$draws, "draws."), if (anyNA(at)) undefined_note
+    )
   )
 }
 

@@ -2,14 +2,14 @@
 
 # A batch stays in the processor's cache, and is still worth a second thread.
 weights_in_a_batch <- 2^18
-# There are enough batches to keep many workers busy, if the draws turn out to be this slow.
-least_batches <- 64
+# Draws that would take longer than this go to any workers.
 seconds_worth_workers <- 1
 
 map_measures <- function(host, object, draws, tol, evaluate) {
   atoms <- length(object$counts) + expected_sticks(object, tol)
   check_size(max(draws, atoms * (1 + NCOL(object$atoms))), host$call)
-  size <- as.integer(max(min(weights_in_a_batch %/% atoms, ceiling(draws / least_batches)), 1))
+  # Enough batches to keep many workers busy, and few enough to cost little.
+  size <- as.integer(max(min(weights_in_a_batch %/% atoms, sqrt(draws)), 1))
   job <- list(
     object = object, tol = tol, evaluate = evaluate, draws = draws, size = size, key = new_key(),
     seeds = sample.int(.Machine$integer.max, ceiling(draws / size))
@@ -25,10 +25,13 @@ map_measures <- function(host, object, draws, tol, evaluate) {
   } else {
     lapply(rest, evaluate_batch, host = host, job = job)
   }
-  matrix(unlist(c(list(first), others)), draws, byrow = TRUE, dimnames = list(NULL, job$shape$labels))
+  matrix(
+    unlist(c(list(first), others)), draws, byrow = TRUE, dimnames = list(NULL, job$shape$labels)
+  )
 }
 
-# The values of one draw after another. The batch has its own seed, for a statistic or a base that needs one.
+# The values of one draw after another. The batch has its own seed, for a statistic or a base that
+# needs one.
 evaluate_batch <- function(host, number, job) {
   set.seed(job$seeds[number], "Mersenne-Twister", "Inversion", "Rejection")
   before <- (number - 1L) * job$size

@@ -3,13 +3,16 @@ plot_curves <- function(object, level, simultaneous, call = caller_env()) {
   grouped <- is_grouped(object)
   processes <- if (grouped) utils::head(object$processes, 24) else list(Posterior = object)
   survival <- !is.null(processes[[1]]$censored)
-  curves <- vctrs::vec_rbind(.names_to = "group", !!!lapply(processes, function(process) {
-    seen <- sort(c(process_of(process, call)$values, process$censored$atoms))
-    at <- plotting_points(seen, if (survival) 0)
+  times <- lapply(
+    processes, function(one) sort(c(process_of(one, call)$values, one$censored$atoms))
+  )
+  ends <- if (survival) 0 else range(unlist(times))
+  curves <- vctrs::vec_rbind(.names_to = "group", !!!Map(function(process, seen) {
+    at <- plotting_points(seen, ends)
     at <- at[!survival | (at >= min(0, seen) & at <= max(seen))]
     estimates <- (if (survival) dp_survival else dp_cdf)(process, at, level, simultaneous)
     vctrs::new_data_frame(c(list(at = at), estimates[-1]))
-  }))
+  }, processes, times))
   curves$group <- factor(curves$group, names(processes))
   few <- length(processes) <= 4
   colours <- rep_len(group_colours[if (few) 1:4 else 1], length(processes))

@@ -41,13 +41,16 @@ dp_sample_measure <- function(object, draws, tol = 1e-8, threads = getOption("mc
   tol <- check_fraction(tol)
   atoms <- length(object$counts) + expected_sticks(object, tol)
   check_size(draws * atoms * (NCOL(object$atoms) + 1.5))
-  batch <- draw_measures(new_host(threads, "Drawing"), new_key(), object, tol, 1L, draws)
+  batch <- draw_measures(new_host(threads, "Drawing"), new_key(), object, tol, 1L, draws, TRUE)
   observed <- length(object$counts)
-  rows <- sequence(rbind(observed, batch$fresh), from = rbind(1L, batch$first_fresh))
+  atom <- if (object$concentration == 0) {
+    vctrs::vec_rep(slice_atoms(batch$pool, seq_len(observed)), draws)
+  } else {
+    slice_atoms(batch$pool, sequence(rbind(observed, batch$fresh), rbind(1L, batch$first_fresh)))
+  }
   vctrs::new_data_frame(list(
     .draw = rep.int(seq_len(draws), observed + batch$fresh),
-    atom = slice_atoms(batch$pool, rows),
-    weight = unlist(batch$weights)
+    atom = atom, weight = batch$weights[[1]]
   ))
 }
 
@@ -123,15 +126,15 @@ slice_atoms <- function(pool, rows) {
 }
 
 # Draws `first` onwards. Each has the observed atoms of `pool`, and `fresh` more from `first_fresh`.
-draw_measures <- function(host, key, object, tol, first, draws) {
-  weights <- in_core(
-    cpp_draw_weights(host, key, object$concentration, object$counts, tol, first, draws),
+draw_measures <- function(host, key, object, tol, first, draws, joined = FALSE) {
+  drawn <- in_core(
+    cpp_draw_weights(host, key, object$concentration, object$counts, tol, first, draws, joined),
     host$call
   )
   observed <- length(object$counts)
-  fresh <- lengths(weights) - observed
+  fresh <- drawn$lengths - observed
   list(
-    weights = weights, pool = atom_pool(host, object, sum(fresh)), fresh = fresh,
+    weights = drawn$weights, pool = atom_pool(host, object, sum(fresh)), fresh = fresh,
     first_fresh = observed + cumsum(fresh) - fresh + 1L
   )
 }

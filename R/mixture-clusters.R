@@ -7,6 +7,12 @@
 #' miss the very best. Beyond 5000 rows it searches a random 5000, and then places all the rows in
 #' four sweeps.
 #'
+#' With cluster sizes \eqn{a_j} and \eqn{b_k} in two partitions, and \eqn{n_{jk}} rows in common,
+#' the loss is proportional to \eqn{\sum h(a_j) + \sum h(b_k) - 2 \sum h(n_{jk})}. For the variation
+#' of information \eqn{h(n) = n \log n}, and for Binder's loss \eqn{h(n) = n^2}. Components that
+#' overlap heavily, such as normals two standard deviations apart, come out as one cluster under the
+#' first. The second leaves their doubtful rows by themselves.
+#'
 #' @param fit A `dp_mixture`.
 #' @param loss `"vi"`, the variation of information, or `"binder"`, which counts the pairs that are
 #'   wrongly together or apart and tends to give more small clusters.

@@ -83,7 +83,9 @@ plot_plane_density <- function(fit) {
     ggplot2::geom_contour(ggplot2::aes(z = .data$density), colour = palette_of[["posterior"]]) +
     ggplot2::labs(
       x = mixture_columns(fit)[1], y = mixture_columns(fit)[2],
-      caption = paste(c("Contours of the posterior mean density", rows_caption(fit)), collapse = "; ")
+      caption = paste(
+        c("Contours of the posterior mean density", rows_caption(fit)), collapse = "; "
+      )
     )
 }
 
@@ -112,7 +114,7 @@ plot_clusters <- function(fit, clusters) {
     ggplot2::geom_point(ggplot2::aes(alpha = .data$probability)) +
     ggplot2::scale_colour_manual(values = group_colours) +
     ggplot2::scale_shape_manual(values = c(16, 17, 15, 3, 4, 8, 1, 2)) +
-    ggplot2::scale_alpha(limits = 0:1) +
+    ggplot2::scale_alpha(limits = 0:1, range = c(0.3, 1)) +
     (if (length(columns) > 2) ggplot2::facet_grid(down ~ across, scales = "free")) +
     ggplot2::labs(
       x = axes[[1]], y = axes[[2]], colour = "Cluster", shape = "Cluster", alpha = "Probability",

@@ -1,5 +1,8 @@
 #' Densities and memberships from a mixture
 #'
+#' The density is \eqn{\int kernel(x | \theta) \, dP(\theta)}. Its time grows as the distinct points
+#' times the draws.
+#'
 #' The bands come from draws of the mixture's weights and parameters, so they carry all the
 #' posterior's uncertainty. For less noise, the estimate of the density integrates out those of
 #' clusters below 500 rows. A fit always gives the same result: it holds its own random key.

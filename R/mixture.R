@@ -6,18 +6,20 @@ mixture_format <- 1L
 #' Density estimation and clustering, with no limit on the number of clusters.
 #'
 #' The model is \eqn{x_i \sim kernel(\theta_i)}, \eqn{\theta_i \sim P}, \eqn{P \sim DP(c, G_0)}.
-#' Chains run in parallel: on threads, or on the workers of a `future` plan (see [bnprobust]).
+#' Chains run in parallel: on threads, or on the workers of a `future` plan (see
+#' [bnprobust-package]).
 #'
 #' @section The sampler:
 #' Each sweep updates the hyperparameters and the concentration, and then the label of every
 #' observation. The other moves follow from the size of the data. All leave the posterior
 #' invariant, and none truncates the process.
 #'
-#' | Data | Moves | Default `thin` |
-#' |---|---|---|
-#' | normal, one column, 200 rows or more | births, deaths, splits, merges and Hamiltonian steps with the labels summed out | 1 |
-#' | other, up to 1000 rows | split-merge; all parameters integrated out | 2 |
-#' | other, more rows | split-merge; large clusters held at drawn parameters during a sweep | 2, or 1 past 20,000 rows |
+#' * Small data: split-merge moves, with every parameter integrated out.
+#' * Over 1000 rows: the same, but large clusters are held at drawn parameters during a sweep.
+#' * One normal column of 200 rows or more: the held clusters also make births, deaths, splits,
+#'   merges and Hamiltonian steps with the labels summed out.
+#'
+#' The default `thin` is 1 in the last case and past 20,000 rows, and otherwise 2.
 #'
 #' On up to 1000 rows, chains start from 1, 4, 16 and 8 random clusters in turn. On more, each
 #' starts from a heuristic fit to growing samples of its own. Time grows about in proportion to the
@@ -130,7 +132,9 @@ sample_mixture <- function(host, data, kernel, concentration, plan) {
   check_size(total * (6 + min(n, 5) * cluster_cells) + kept * length(plan$starts) * n / 2, call)
 
   concentration_law(concentration, "concentration", call)
-  job <- list(key = new_key(), model = model, rows = rows, concentration = concentration, plan = plan)
+  job <- list(
+    key = new_key(), model = model, rows = rows, concentration = concentration, plan = plan
+  )
   chains <- seq_along(plan$starts)
   found <- if (has_workers()) {
     do.call(Map, c(list(c), on_workers(host, chains, run_chains, job)))

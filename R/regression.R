@@ -8,6 +8,8 @@ regression_format <- 1L
 #' deviance, under it. The model need not be true: the posterior is that of its best approximation,
 #' and for large samples its standard deviations are the sandwich ones.
 #'
+#' \deqn{\beta(P) = \arg\min_\beta \int deviance(y, x^T \beta) \, dP(x, y)}
+#'
 #' Aliased columns get the coefficient `NA`, as in [stats::lm()]. Separation is an error that names
 #' the coefficients that run away. Draws on which scoring does not converge are left out, with a
 #' warning that is repeated by `print()`.
@@ -160,10 +162,12 @@ draw_changes <- function(host, rows, cluster, model, anchor, prior, draws) {
   stick_key <- new_key()
   do.call(rbind, lapply(seq.int(1L, draws, by = batch), function(first) {
     count <- min(batch, draws - first + 1L)
-    sticks <- cpp_draw_weights(host, stick_key, prior$concentration, double(), 1e-6, first, count)
-    fresh <- base_rows(host, model, prior, sum(lengths(sticks)))
-    fresh$weights <- fresh$weights * unlist(sticks)
-    if (first > 1) host$report(first / draws)
-    solve(whiten_rows(fresh, anchor, rep(seq_len(count) - 1L, lengths(sticks))), first, count)
+    sticks <- cpp_draw_weights(
+      host, stick_key, prior$concentration, double(), 1e-6, first, count, TRUE
+    )
+    fresh <- base_rows(host, model, prior, sum(sticks$lengths))
+    fresh$weights <- fresh$weights * sticks$weights[[1]]
+    host$report(first / draws)
+    solve(whiten_rows(fresh, anchor, rep(seq_len(count) - 1L, sticks$lengths)), first, count)
   }))
 }

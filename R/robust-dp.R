@@ -144,7 +144,7 @@ cell_pair <- function(f, g, settings) {
 
 cell_distance <- function(f, g, settings) {
   pair <- cell_pair(f, g, settings)
-  if (is.null(pair)) as.double(any((f > 0) != (g > 0))) else pair$distance()
+  if (is.null(pair)) as.double(any((f > 0) != (g > 0))) else pair$distance(resolution = 1024)
 }
 
 compare_cells <- function(f, g, settings) {

@@ -96,6 +96,7 @@ plot_concentrations <- function(x) {
     ggplot2::scale_x_log10() +
     ggplot2::labs(
       x = "Concentration, or its hyperprior's median", colour = NULL, shape = NULL,
-      y = paste("Number of clusters, with", format_percent(x$level), "interval")
+      y = "Number of clusters",
+      caption = paste("Posterior mean and", format_percent(x$level), "interval")
     )
 }

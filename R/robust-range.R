@@ -65,19 +65,20 @@ plot.dr_range <- function(x, ...) {
   shown <- utils::head(unique(x$variable), 12)
   ranges <- vctrs::new_data_frame(x)[x$variable %in% shown & is.finite(x$separation), ]
   ranges$variable <- factor(ranges$variable, shown)
-  band <- function(low, high, label) {
-    mapping <- ggplot2::aes(ymin = .data[[low]], ymax = .data[[high]], colour = label)
+  band <- function(low, high, label, width) {
+    limits <- ggplot2::aes(ymin = .data[[low]], ymax = .data[[high]], fill = label, colour = label)
     list(
-      ggplot2::geom_ribbon(mapping, fill = palette_of[["band"]], alpha = 0.5),
-      ggplot2::geom_linerange(mapping)
+      ggplot2::geom_ribbon(limits, colour = NA, alpha = 0.45),
+      ggplot2::geom_linerange(limits[names(limits) != "fill"], linewidth = width)
     )
   }
+  colours <- unname(palette_of[c("posterior", "band")])
   ggplot2::ggplot(ranges, ggplot2::aes(.data$separation)) +
-    band("conf.low", "conf.high", "Widest interval") +
-    band("low", "high", "Range of the mean") +
+    band("conf.low", "conf.high", "Widest interval", 0.8) +
+    band("low", "high", "Range of the mean", 1.6) +
     ggplot2::geom_point(ggplot2::aes(y = .data$estimate)) +
-    ggplot2::scale_colour_manual(values = unname(palette_of[c("posterior", "prior")])) +
+    ggplot2::scale_colour_manual(values = colours, aesthetics = c("colour", "fill")) +
     ggplot2::scale_x_continuous(transform = "log1p", breaks = c(0, 1, 3, 10^(1:6))) +
     ggplot2::facet_wrap("variable", scales = "free_y") +
-    ggplot2::labs(x = "Separation from the prior", y = "Value", colour = NULL)
+    ggplot2::labs(x = "Separation from the prior", y = "Value", colour = NULL, fill = NULL)
 }

@@ -42,7 +42,7 @@ print.prior_sensitivity <- function(x, ...) {
   shown <- data.frame(
     alternative = overall$alternative, tv = format(overall$tv, digits = 2),
     bound = vapply(overall$bound, format_upwards, character(1), digits = 2),
-    reliable = overall$reliable, sensitive = overall$sensitive,
+    reliable = as.character(overall$reliable), sensitive = as.character(overall$sensitive),
     `largest shift` = largest(variables, abs(variables$shift), shifts), check.names = FALSE
   )
   if (anyDuplicated(x$contributions$alternative)) {
@@ -50,7 +50,7 @@ print.prior_sensitivity <- function(x, ...) {
       x$contributions, x$contributions$tv, x$contributions$prior
     )
   }
-  say("Total variation between your posterior and the one under each alternative prior:")
+  say("Total variation from your posterior, under each alternative prior:")
   print(shown, row.names = FALSE, right = FALSE)
   say(
     if (nrow(x$regions) > 0) {
@@ -91,6 +91,7 @@ plot.prior_sensitivity <- function(x, variable = NULL, ...) {
       xmin = .data$conf.low, xmax = .data$conf.high, colour = .data$kind, shape = .data$kind
     )) +
     prior_colours() +
+    ggplot2::scale_x_continuous(n.breaks = 4) +
     ggplot2::facet_wrap("variable", scales = "free_x") +
     ggplot2::labs(
       x = paste("Posterior mean and", format_percent(x$level), "interval"), y = "Prior",

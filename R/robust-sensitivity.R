@@ -40,10 +40,10 @@
 #'
 #' @section A Dirichlet process:
 #' Two such posteriors are in general mutually singular, so they are compared on what is observed,
-#' with no simulation. `tv` and `bound` concern the probabilities of the cells that `breaks` make.
-#' The variables are the distribution function at each break, whose `tv` is exact, and the mean,
-#' whose `tv` is taken on a grid. The standard panel multiplies and divides the concentration by 4,
-#' and shifts the base either way.
+#' with no simulation. `tv`, good to about three digits, and `bound` concern the probabilities of
+#' the cells that `breaks` make. The variables are the distribution function at each break, whose
+#' `tv` is exact, and the mean, whose `tv` is taken on a grid. The standard panel multiplies and
+#' divides the concentration by 4, and shifts the base either way.
 #'
 #' @section A mixture:
 #' An alternative is a concentration or a hyperprior, and a vector or list gives several. The

@@ -65,7 +65,7 @@ dirichlet_pair <- function(host, f, g, on_simplex = TRUE) {
       }
       sum((abs(g - f) * log(pmin(on[, 2], 1) / pmax(on[, 1], 0)))[f != g])
     },
-    distance = function() product_distance(host, breaks(f), breaks(g))
+    distance = function(...) product_distance(host, breaks(f), breaks(g), ...)
   )
 }
 

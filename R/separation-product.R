@@ -36,7 +36,8 @@ stack_profiles <- function(profiles, labels = NULL) {
   stacked
 }
 
-product_distance <- function(host, f, g) {
+# The error falls as the square of the `resolution`, and the time rises as it.
+product_distance <- function(host, f, g, resolution = 8192) {
   distances <- unlist(Map(function(f, g) law_pair(host, f, g)$distance(), f, g))
   differing <- which(distances > 1e-13)
   if (length(differing) <= 1 || max(distances) == 1) {
@@ -47,11 +48,11 @@ product_distance <- function(host, f, g) {
       c(cpp_law_points(f[[j]]), cpp_law_points(g[[j]]))
     } else {
       unlist(lapply(list(f[[j]], g[[j]]), function(law) {
-        c(quantile_grid(law, 8191, reach = 6.5), law_ends(law))
+        c(quantile_grid(law, resolution - 1, reach = 6.5), law_ends(law))
       }))
     }
     cuts <- sort(unique(cuts))
     cbind(cpp_law_cell_masses(f[[j]], cuts), cpp_law_cell_masses(g[[j]], cuts))
   })
-  max(distances, cpp_product_distance(host, partitions))
+  max(distances, cpp_product_distance(host, partitions, resolution))
 }

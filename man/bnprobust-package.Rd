@@ -22,9 +22,9 @@ instructions to \code{baseline}, \code{avx2} or \code{avx512}. A seed gives the 
 
 \section{Other machines}{
 
-With future.apply installed and a \code{future::plan()} set, the chains of \code{\link[=dp_mixture]{dp_mixture()}} and the draws
-of a slow statistic in \code{\link[=dp_draws]{dp_draws()}} run on the plan's workers, one thread each. The workers need
-bnprobust installed. On the same platform the results equal those of a sequential run.
+With future.apply installed and a \code{future::plan()} set, the chains of \code{\link[=dp_mixture]{dp_mixture()}} and the
+draws of a slow statistic in \code{\link[=dp_draws]{dp_draws()}} run on the plan's workers, one thread each. The workers
+need bnprobust installed. On the same platform the results equal those of a sequential run.
 }
 
 \section{Errors}{

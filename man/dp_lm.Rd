@@ -62,6 +62,8 @@ deviance, under it. The model need not be true: the posterior is that of its bes
 and for large samples its standard deviations are the sandwich ones.
 }
 \details{
+\deqn{\beta(P) = \arg\min_\beta \int deviance(y, x^T \beta) \, dP(x, y)}
+
 Aliased columns get the coefficient \code{NA}, as in \code{\link[stats:lm]{stats::lm()}}. Separation is an error that names
 the coefficients that run away. Draws on which scoring does not converge are left out, with a
 warning that is repeated by \code{print()}.

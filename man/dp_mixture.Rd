@@ -47,19 +47,22 @@ Density estimation and clustering, with no limit on the number of clusters.
 }
 \details{
 The model is \eqn{x_i \sim kernel(\theta_i)}, \eqn{\theta_i \sim P}, \eqn{P \sim DP(c, G_0)}.
-Chains run in parallel: on threads, or on the workers of a \code{future} plan (see \link{bnprobust}).
+Chains run in parallel: on threads, or on the workers of a \code{future} plan (see
+\link{bnprobust-package}).
 }
 \section{The sampler}{
 
 Each sweep updates the hyperparameters and the concentration, and then the label of every
 observation. The other moves follow from the size of the data. All leave the posterior
-invariant, and none truncates the process.\tabular{lll}{
-   Data \tab Moves \tab Default \code{thin} \cr
-   normal, one column, 200 rows or more \tab births, deaths, splits, merges and Hamiltonian steps with the labels summed out \tab 1 \cr
-   other, up to 1000 rows \tab split-merge; all parameters integrated out \tab 2 \cr
-   other, more rows \tab split-merge; large clusters held at drawn parameters during a sweep \tab 2, or 1 past 20,000 rows \cr
+invariant, and none truncates the process.
+\itemize{
+\item Small data: split-merge moves, with every parameter integrated out.
+\item Over 1000 rows: the same, but large clusters are held at drawn parameters during a sweep.
+\item One normal column of 200 rows or more: the held clusters also make births, deaths, splits,
+merges and Hamiltonian steps with the labels summed out.
 }
 
+The default \code{thin} is 1 in the last case and past 20,000 rows, and otherwise 2.
 
 On up to 1000 rows, chains start from 1, 4, 16 and 8 random clusters in turn. On more, each
 starts from a heuristic fit to growing samples of its own. Time grows about in proportion to the

@@ -43,11 +43,14 @@ For \code{"cluster"}, a matrix of probabilities with a column for each summary c
 Otherwise a data frame with \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high}.
 }
 \description{
+The density is \eqn{\int kernel(x | \theta) \, dP(\theta)}. Its time grows as the distinct points
+times the draws.
+}
+\details{
 The bands come from draws of the mixture's weights and parameters, so they carry all the
 posterior's uncertainty. For less noise, the estimate of the density integrates out those of
 clusters below 500 rows. A fit always gives the same result: it holds its own random key.
-}
-\details{
+
 Memberships concern the summary clusters of \code{\link[=dp_clusters]{dp_clusters()}}. In each draw a row is shared among
 that draw's clusters by their predictive densities, and each of those among the summary clusters
 by the members that they have in common.

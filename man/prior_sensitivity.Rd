@@ -107,10 +107,10 @@ either way. Positive and bounded families change in the same spirit and keep the
 \section{A Dirichlet process}{
 
 Two such posteriors are in general mutually singular, so they are compared on what is observed,
-with no simulation. \code{tv} and \code{bound} concern the probabilities of the cells that \code{breaks} make.
-The variables are the distribution function at each break, whose \code{tv} is exact, and the mean,
-whose \code{tv} is taken on a grid. The standard panel multiplies and divides the concentration by 4,
-and shifts the base either way.
+with no simulation. \code{tv}, good to about three digits, and \code{bound} concern the probabilities of
+the cells that \code{breaks} make. The variables are the distribution function at each break, whose
+\code{tv} is exact, and the mean, whose \code{tv} is taken on a grid. The standard panel multiplies and
+divides the concentration by 4, and shifts the base either way.
 }
 
 \section{A mixture}{

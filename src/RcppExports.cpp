@@ -151,8 +151,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_weights
-Rcpp::List cpp_draw_weights(const Rcpp::List& host, const Rcpp::NumericVector& key, double concentration, const Rcpp::NumericVector& counts, double tolerance, int first, int draws);
-RcppExport SEXP _bnprobust_cpp_draw_weights(SEXP hostSEXP, SEXP keySEXP, SEXP concentrationSEXP, SEXP countsSEXP, SEXP toleranceSEXP, SEXP firstSEXP, SEXP drawsSEXP) {
+Rcpp::List cpp_draw_weights(const Rcpp::List& host, const Rcpp::NumericVector& key, double concentration, const Rcpp::NumericVector& counts, double tolerance, int first, int draws, bool joined);
+RcppExport SEXP _bnprobust_cpp_draw_weights(SEXP hostSEXP, SEXP keySEXP, SEXP concentrationSEXP, SEXP countsSEXP, SEXP toleranceSEXP, SEXP firstSEXP, SEXP drawsSEXP, SEXP joinedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
@@ -162,7 +162,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     Rcpp::traits::input_parameter< int >::type first(firstSEXP);
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_weights(host, key, concentration, counts, tolerance, first, draws));
+    Rcpp::traits::input_parameter< bool >::type joined(joinedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_weights(host, key, concentration, counts, tolerance, first, draws, joined));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -661,13 +662,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_product_distance
-double cpp_product_distance(const Rcpp::List& host, const Rcpp::List& coordinates);
-RcppExport SEXP _bnprobust_cpp_product_distance(SEXP hostSEXP, SEXP coordinatesSEXP) {
+double cpp_product_distance(const Rcpp::List& host, const Rcpp::List& coordinates, int bins);
+RcppExport SEXP _bnprobust_cpp_product_distance(SEXP hostSEXP, SEXP coordinatesSEXP, SEXP binsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type coordinates(coordinatesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_product_distance(host, coordinates));
+    Rcpp::traits::input_parameter< int >::type bins(binsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_product_distance(host, coordinates, bins));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -754,7 +756,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_ddirichlet", (DL_FUNC) &_bnprobust_cpp_ddirichlet, 4},
     {"_bnprobust_cpp_draw_features", (DL_FUNC) &_bnprobust_cpp_draw_features, 9},
     {"_bnprobust_cpp_draw_quantiles", (DL_FUNC) &_bnprobust_cpp_draw_quantiles, 5},
-    {"_bnprobust_cpp_draw_weights", (DL_FUNC) &_bnprobust_cpp_draw_weights, 7},
+    {"_bnprobust_cpp_draw_weights", (DL_FUNC) &_bnprobust_cpp_draw_weights, 8},
     {"_bnprobust_cpp_draw_urn", (DL_FUNC) &_bnprobust_cpp_draw_urn, 6},
     {"_bnprobust_cpp_draw_superiority", (DL_FUNC) &_bnprobust_cpp_draw_superiority, 5},
     {"_bnprobust_cpp_draw_hazards", (DL_FUNC) &_bnprobust_cpp_draw_hazards, 6},
@@ -794,7 +796,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_mass_log_range", (DL_FUNC) &_bnprobust_cpp_mass_log_range, 3},
     {"_bnprobust_cpp_mass_log_ratios", (DL_FUNC) &_bnprobust_cpp_mass_log_ratios, 3},
     {"_bnprobust_cpp_normalise_masses", (DL_FUNC) &_bnprobust_cpp_normalise_masses, 1},
-    {"_bnprobust_cpp_product_distance", (DL_FUNC) &_bnprobust_cpp_product_distance, 2},
+    {"_bnprobust_cpp_product_distance", (DL_FUNC) &_bnprobust_cpp_product_distance, 3},
     {"_bnprobust_cpp_normal_log_range", (DL_FUNC) &_bnprobust_cpp_normal_log_range, 6},
     {"_bnprobust_cpp_dirichlet_log_range", (DL_FUNC) &_bnprobust_cpp_dirichlet_log_range, 4},
     {"_bnprobust_cpp_choose_path", (DL_FUNC) &_bnprobust_cpp_choose_path, 0},

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "core/dp/feature_draws.h"
 #include "core/dp/hazards.h"
@@ -69,22 +70,30 @@ Rcpp::NumericMatrix cpp_draw_quantiles(const Rcpp::List& host, const Rcpp::Numer
   return out;
 }
 
+// A vector for each draw, or if `joined` one for them all.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_draw_weights(const Rcpp::List& host, const Rcpp::NumericVector& key,
                             double concentration, const Rcpp::NumericVector& counts,
-                            double tolerance, int first, int draws) {
+                            double tolerance, int first, int draws, bool joined) {
   bnp::Host lent = as_host(host);
   bnp::MeasureDraws measures(lent, as_key(key), as_masses(concentration, counts), tolerance,
                              first - 1, draws);
-  Rcpp::List out(draws);
+  Rcpp::IntegerVector lengths(draws);
+  for (int draw = 0; draw < draws; ++draw) lengths[draw] = measures.length(draw);
+  Rcpp::List out(joined ? 1 : draws);
   std::vector<double*> weights(draws);
   for (int draw = 0; draw < draws; ++draw) {
-    Rcpp::NumericVector one = Rcpp::no_init(measures.length(draw));
-    weights[draw] = one.begin();
-    out[draw] = one;
+    if (joined && draw > 0) {
+      weights[draw] = weights[draw - 1] + lengths[draw - 1];
+      continue;
+    }
+    Rcpp::NumericVector vector = Rcpp::no_init(
+        joined ? std::accumulate(lengths.begin(), lengths.end(), R_xlen_t{0}) : lengths[draw]);
+    weights[draw] = vector.begin();
+    out[draw] = vector;
   }
   measures.write(weights);
-  return out;
+  return Rcpp::List::create(Rcpp::Named("weights") = out, Rcpp::Named("lengths") = lengths);
 }
 
 // [[Rcpp::export(rng = false)]]

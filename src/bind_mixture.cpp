@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/mixture/cluster_count.h"
 #include "core/mixture/line_atoms.h"
 #include "core/mixture/line_likelihood.h"
 #include "core/mixture/model.h"

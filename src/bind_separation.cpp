@@ -94,7 +94,7 @@ Rcpp::NumericVector cpp_normalise_masses(const Rcpp::List& masses) {
 
 // Each coordinate is a matrix with a row for each cell, and the columns f and g.
 // [[Rcpp::export(rng = false)]]
-double cpp_product_distance(const Rcpp::List& host, const Rcpp::List& coordinates) {
+double cpp_product_distance(const Rcpp::List& host, const Rcpp::List& coordinates, int bins) {
   bnp::Host lent = as_host(host);
   std::vector<std::vector<bnp::CellMasses>> partitions;
   for (SEXP coordinate : coordinates) {
@@ -102,7 +102,7 @@ double cpp_product_distance(const Rcpp::List& host, const Rcpp::List& coordinate
     partitions.emplace_back();
     for (int i = 0; i < cells.nrow(); ++i) partitions.back().push_back({cells(i, 0), cells(i, 1)});
   }
-  return bnp::product_distance(lent, std::move(partitions));
+  return bnp::product_distance(lent, std::move(partitions), bins);
 }
 
 // [[Rcpp::export(rng = false)]]

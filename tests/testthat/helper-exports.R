@@ -59,7 +59,9 @@ outcome <- function(name, arguments, ...) {
   changes <- list(...)
   arguments[names(changes)] <- changes
   tryCatch(
-    withr::with_seed(1, suppressWarnings(do.call(name, arguments), classes = "bnprobust_convergence")),
+    withr::with_seed(
+      1, suppressWarnings(do.call(name, arguments), classes = "bnprobust_convergence")
+    ),
     bnprobust_error = identity
   )
 }
@@ -74,5 +76,7 @@ shown_numbers <- function(result) {
         !identical(result$counts, double())) {
     result <- tidy(result)
   }
-  unname(rapply(list(unclass(result)), as.double, c("numeric", "integer", "matrix"), how = "unlist"))
+  unname(
+    rapply(list(unclass(result)), as.double, c("numeric", "integer", "matrix"), how = "unlist")
+  )
 }

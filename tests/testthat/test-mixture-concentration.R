@@ -49,3 +49,20 @@ test_that("reweighting to another concentration agrees with enumeration and with
   expect_false(summary(prior_sensitivity(fit, 30))$reliable)
   expect_equal(10^ggplot2::layer_data(plot(prior_sensitivity(fit)))$x, c(0.25, 0.5, 2, 4, 1))
 })
+
+test_that("the prior number of clusters keeps its moments and far tails at any concentration", {
+  for (n in c(1, 2, 7, 3000)) {
+    for (c in c(1e-100, 1e-3, 1, 400, 1e5, 1e12)) {
+      p <- dp_n_clusters(n, c)$probability
+      open <- c / (c + seq_len(n - 1))
+      expect_digits(sum(p * (seq_len(n) - 1)), sum(open), 1e-11)
+      ends <- c(prod(seq_len(n - 1) / (c + seq_len(n - 1))), prod(open))
+      expect_within(p[c(1, n)], ends, 1e-10 * ends + 1e-280)
+    }
+  }
+  several <- distributional::dist_sample(list(c(0.01, 3, 900)))
+  each <- vapply(c(0.01, 3, 900), function(c) dp_n_clusters(3000, c)$probability, double(3000))
+  expect_within(
+    dp_n_clusters(3000, several)$probability, rowMeans(each), 1e-10 * rowMeans(each) + 1e-279
+  )
+})

@@ -5,7 +5,7 @@ expect_same_means <- function(first, second) {
     errors <- vapply(list(first, second), function(draws) {
       posterior::mcse_mean(matrix(draws[, j], ncol = 2))
     }, double(1))
-    expect_lte(abs(mean(first[, j]) - mean(second[, j])), 5 * sqrt(sum(errors^2)))
+    testthat::expect_lte(abs(mean(first[, j]) - mean(second[, j])), 5 * sqrt(sum(errors^2)))
   }
 }
 
@@ -34,7 +34,9 @@ test_that("the likelihood by series is the likelihood to rounding", {
   set.seed(3)
   x <- sort(c(rnorm(2e5), rep(0.5, 2000), 12))
   atoms <- list(mass = c(5e4, 1e5, 3, 40), mean = c(-1, 0.5, 0.1, 2), sd = c(1, 0.6, 1e-4, 0.05))
-  density <- Reduce(`+`, Map(function(mass, ...) mass * dnorm(x, ...), atoms$mass, atoms$mean, atoms$sd))
+  density <- Reduce(
+    `+`, Map(function(mass, ...) mass * dnorm(x, ...), atoms$mass, atoms$mean, atoms$sd)
+  )
   expect_digits(
     cpp_line_log_likelihood(x, atoms$mass, atoms$mean, atoms$sd^2),
     sum(log(density * sqrt(2 * pi))), 1e-14

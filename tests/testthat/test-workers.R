@@ -24,7 +24,9 @@ test_that("two workers give a sequential run's results", {
       draws = seeded(numbers(dp_draws(post, statistic, 130, pause = 0.01))),
       fits = seeded(list(
         quick_mixture(faithful),
-        quick_mixture(faithful$waiting, concentration = distributional::dist_weibull(2, 1), chains = 3)
+        quick_mixture(
+          faithful$waiting, concentration = distributional::dist_weibull(2, 1), chains = 3
+        )
       ))
     )
   }

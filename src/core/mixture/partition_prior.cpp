@@ -77,25 +77,4 @@ std::vector<Atom> concentration_nodes(const Law& concentration) {
   return nodes;
 }
 
-// Observation i + 1 opens a cluster with probability c / (c + i), whatever the others did.
-std::vector<double> cluster_count_prior(Host& host, const Law& concentration,
-                                        std::size_t observations) {
-  std::vector<double> total(observations), p(observations);
-  for (const Atom& node : concentration_nodes(concentration)) {
-    std::size_t first = 0, last = 0;
-    p[0] = 1;
-    for (std::size_t i = 1; i < observations; ++i) {
-      if (i % 1024 == 0) host.checkpoint();
-      const double open = node.value / (node.value + i), join = i / (node.value + i);
-      p[++last] = 0;
-      for (std::size_t k = last; k > first; --k) p[k] = p[k] * join + p[k - 1] * open;
-      p[first] *= join;
-      while (p[last] < 1e-290) --last;
-      while (p[first] < 1e-290) ++first;
-    }
-    for (std::size_t k = first; k <= last; ++k) total[k] += node.mass * p[k];
-  }
-  return total;
-}
-
 }  // namespace bnp

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "core/law/law.h"
-#include "core/parallel/host.h"
 
 namespace bnp {
 
@@ -33,10 +32,6 @@ class DirichletPrior {
   double concentration_, log_concentration_, log_normaliser_;
   std::vector<double> log_sizes_, log_growths_, from_prior_;
 };
-
-// The prior probabilities of 1, ..., observations clusters.
-std::vector<double> cluster_count_prior(Host& host, const Law& concentration,
-                                        std::size_t observations);
 
 // Values of the concentration with their masses, which integrate as its hyperprior does.
 std::vector<Atom> concentration_nodes(const Law& concentration);

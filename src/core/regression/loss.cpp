@@ -59,6 +59,8 @@ void Deviance::differentiate(const double* y, std::size_t rows, double* predicto
     }
     return;
   }
+  if (link == Link::log && canonical())
+    return kernels().poisson_terms(y, rows, predictors, weights);
   if (link == Link::log) kernels().exp(predictors, rows * kLanes);
   for (std::size_t at = 0; at < rows * kLanes; ++at) {
     const Mean mean = invert(link, predictors[at]);

@@ -218,8 +218,19 @@ struct LogRatio::Terms : Coefficients {
     return sign_changes(rising, sign_changes(bend, low, high), low, high);
   }
 
+  // Neighbouring intervals share their reference and an end, and wide logarithms are slow.
+  struct Memory {
+    double x = std::numeric_limits<double>::quiet_NaN();
+    Wide value;
+  };
+  Wide recall(double x, Memory& memory) const {
+    if (x != memory.x) memory = {x, at(x)};
+    return memory.value;
+  }
+
   bool integer;
   std::optional<double> f_size;
+  mutable Memory last_reference, last_end;
 };
 
 LogRatio::LogRatio(const Formula& f, const Formula& g)
@@ -232,7 +243,7 @@ LogRatio::LogRatio(const Formula& f, const Formula& g)
 LogRatio::~LogRatio() = default;
 
 Extremes LogRatio::extremes(double from, double to, double reference) const {
-  const Wide origin = terms_->at(reference);
+  const Wide origin = terms_->recall(reference, terms_->last_reference);
   Extremes found;
   const auto include = [&](const Wide& value) {
     found.include(static_cast<double>(value - origin));
@@ -241,7 +252,7 @@ Extremes LogRatio::extremes(double from, double to, double reference) const {
     if (turn >= from && turn <= to) include(terms_->at_turn(turn, from, to));
   }
   for (const double end : {from, to}) {
-    const Wide limit = terms_->at(end);
+    const Wide limit = terms_->recall(end, terms_->last_end);
     include(limit);
     if (!isinf(limit) || terms_->integer) continue;
     // If the last doubles head away from the limit, the ratio turns beyond them, at a value

@@ -8,8 +8,6 @@ namespace {
 
 using Partition = std::vector<CellMasses>;
 
-// Merging costs about the square of a bin's width, since it blurs the one threshold that matters.
-constexpr std::size_t kBins = 8192;
 // Past this log ratio, a cell adds to the overlap of the two laws less than rounding does.
 constexpr double kCertainLogRatio = 40;
 
@@ -35,15 +33,16 @@ double reach(const Partition& cells, const std::vector<double>& log_ratios) {
   return largest;
 }
 
-Partition multiply(Host& host, Partition a, Partition b) {
+// Merging costs about the square of a bin's width, since it blurs the one threshold that matters.
+Partition multiply(Host& host, Partition a, Partition b, std::size_t count) {
   const std::vector<double> a_logs = keep_shared(a), b_logs = keep_shared(b);
   const double half = std::clamp(reach(a, a_logs) + reach(b, b_logs), 1e-300, kCertainLogRatio);
-  const double per_unit = kBins / 2 / half;
-  Partition bins(kBins, {0, 0});
+  const double per_unit = count / 2 / half;
+  Partition bins(count, {0, 0});
   for (std::size_t i = 0; i < a.size(); ++i) {
     if (i % 256 == 0) host.checkpoint();
     for (std::size_t j = 0; j < b.size(); ++j) {
-      const double place = std::clamp((a_logs[i] + b_logs[j] + half) * per_unit, 0.0, kBins - 1.0);
+      const double place = std::clamp((a_logs[i] + b_logs[j] + half) * per_unit, 0.0, count - 1.0);
       CellMasses& bin = bins[static_cast<std::size_t>(place)];
       bin.f += a[i].f * b[j].f;
       bin.g += a[i].g * b[j].g;
@@ -67,12 +66,12 @@ double overlap(Partition a, Partition b) {
 
 }  // namespace
 
-double product_distance(Host& host, std::vector<Partition> coordinates) {
+double product_distance(Host& host, std::vector<Partition> coordinates, std::size_t bins) {
   const Partition whole = {{1, 1}};
   Partition joint = coordinates.size() > 1 ? coordinates.front() : whole;
-  if (coordinates.size() > 2) joint = multiply(host, joint, whole);
+  if (coordinates.size() > 2) joint = multiply(host, joint, whole, bins);
   for (std::size_t k = 1; k + 1 < coordinates.size(); ++k) {
-    joint = multiply(host, joint, multiply(host, coordinates[k], whole));
+    joint = multiply(host, joint, multiply(host, coordinates[k], whole, bins), bins);
   }
   return std::clamp(1 - overlap(joint, coordinates.back()), 0.0, 1.0);
 }

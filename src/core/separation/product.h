@@ -13,6 +13,7 @@ struct CellMasses {
 
 // The total variation between two products of independent coordinates, each given on a fine
 // partition. Past two coordinates, cells of nearly equal ratio are merged as it goes.
-double product_distance(Host& host, std::vector<std::vector<CellMasses>> coordinates);
+double product_distance(Host& host, std::vector<std::vector<CellMasses>> coordinates,
+                        std::size_t bins);
 
 }  // namespace bnp

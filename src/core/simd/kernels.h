@@ -164,8 +164,9 @@ struct Kernels {
   // out[row][lane] = start[row] + the sum over k of tile[row][k] * coefficients[k][lane].
   void (*linear_predictors)(RowTile tile, std::size_t columns, const double* start,
                             const double* coefficients, double* out);
-  // Deviance::differentiate() for logistic regression.
+  // Deviance::differentiate() for logistic and Poisson regression.
   void (*logistic_terms)(const double* y, std::size_t rows, double* predictors, double* weights);
+  void (*poisson_terms)(const double* y, std::size_t rows, double* predictors, double* weights);
 };
 
 // The widest path that this processor has, or the one that BNPROBUST_SIMD names.

@@ -55,3 +55,12 @@ void logistic_terms(const double* y, std::size_t rows, double* predictors, doubl
     store(weights + at, weight * mean * rest);
   }
 }
+
+void poisson_terms(const double* y, std::size_t rows, double* predictors, double* weights) {
+  for (std::size_t at = 0; at < rows * kLanes; at += kWidth) {
+    const Real mean = exponential(smaller(load(predictors + at), splat(300)));
+    const Real weight = load(weights + at);
+    store(predictors + at, weight * (y[at / kLanes] - mean));
+    store(weights + at, weight * mean);
+  }
+}

@@ -37,4 +37,5 @@ constexpr Kernels kTable = {kName,
                             bump_moments,
                             add_products,
                             linear_predictors,
-                            logistic_terms};
+                            logistic_terms,
+                            poisson_terms};
