@@ -6,6 +6,7 @@ if (!nzchar(Sys.getenv("BNPROBUST_BENCH_INSTALLED"))) {
 }
 library(bnprobust)
 set.seed(1)
+options(cli.progress_show_after = Inf)
 
 # The median time of one evaluation, garbage collection included.
 seconds <- function(expr, budget = 1, least = 3) {

@@ -56,7 +56,8 @@ cases <- list(
   list("`faithful`", faithful, "50x", 20000, 10000),
   list("four overlapping normals, n = 1e3", rnorm(1000, c(-3, -1, 1, 3)), "100x", 40000, 20000),
   list(
-    "four clusters, n = 2e3, 5 dimensions", centres[rep(1:4, 500), ] + rnorm(1e4), "50x", 3000, 10000
+    "four clusters, n = 2e3, 5 dimensions", centres[rep(1:4, 500), ] + rnorm(1e4), "50x", 3000,
+    10000
   ),
   list("four overlapping normals, n = 1e4", rnorm(1e4, c(-3, -1, 1, 3)), "200x", 10000, 4000)
 )
