@@ -31,8 +31,8 @@ class FullNormal : public NormalKernel<false> {
                                                                       dimension_)) {
       throw std::domain_error(
           "The covariance of a cluster must be invertible, but is singular to rounding. Drop a "
-          "column "
-          "that the others determine, or use `covariance = \"diagonal\"`.");
+          "column that the others determine, or a row that is far out in several, or use "
+          "`covariance = \"diagonal\"`.");
     }
     update_terms(c, 2 * invert_diagonal(c.factor));
   }

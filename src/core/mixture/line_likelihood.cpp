@@ -7,17 +7,34 @@
 #include <queue>
 #include <utility>
 
+#include "core/math/search.h"
+#include "core/math/special.h"
+
 namespace bnp {
 namespace {
 
 struct Bin {
   const double *first, *end;
+  double coarseness;
 
   double count() const { return end - first; }
-  // Two points stand exactly for two observations.
-  double coarseness() const { return count() > 2 ? std::cbrt(count()) * (end[-1] - *first) : 0; }
-  bool operator<(const Bin& other) const { return coarseness() < other.coarseness(); }
+  bool operator<(const Bin& other) const { return coarseness < other.coarseness; }
 };
+
+// Roughly the fourth root of the bin's error: for an atom of the data's own unit, which might
+// appear anywhere, or for one of those given.
+Bin make_bin(const double* first, const double* end, double observations, const LineAtoms& atoms) {
+  // Two points stand exactly for two observations.
+  if (end - first <= 2) return {first, end, 0};
+  double sharpness = 2 * std::cbrt((end - first) / observations);
+  for (const LineAtom& atom : atoms) {
+    const double root = atom.bump().root;
+    const double share = normal_tail((end[-1] - atom.mean) * root, Tail::lower) -
+                         normal_tail((*first - atom.mean) * root, Tail::lower);
+    sharpness = std::max(sharpness, root * std::cbrt(share * atom.mass / observations));
+  }
+  return {first, end, sharpness * (end[-1] - *first)};
+}
 
 // The Gauss rule of the bin's own observations.
 void add_rule(const Bin& bin, LinePoints& out) {
@@ -96,21 +113,40 @@ const double* LinePoints::moments(const std::vector<Bump>& bumps) {
   return moments_.data();
 }
 
-void LinePoints::discount_nearest(double x) {
-  std::size_t i = std::lower_bound(x_.begin(), x_.begin() + size_ - 1, x) - x_.begin();
-  if (i > 0 && x - x_[i - 1] < x_[i] - x) --i;
-  weights_[i] = std::max(0.0, weights_[i] - 1);
+std::size_t LinePoints::nearest(double x) const {
+  const std::size_t i = count_below(x_.data(), size_, x);
+  return i > 0 && x - x_[i - 1] < x_[i] - x ? i - 1 : i;
 }
 
-LinePoints condense(const std::vector<double>& sorted, std::size_t bins) {
+void LinePoints::discount_nearest(double x) {
+  double& weight = weights_[nearest(x)];
+  weight = std::max(0.0, weight - 1);
+}
+
+Bump LinePoints::soften(Bump bump) const {
+  const std::size_t i = nearest(bump.centre);
+  if (weights_[i] < 1.5 || size_ < 2) return bump;
+  const double spacing = std::min(i > 0 ? x_[i] - x_[i - 1] : kInfinity,
+                                  i + 1 < size_ ? x_[i + 1] - x_[i] : kInfinity);
+  const double narrowness = bump.root * spacing / 2;
+  if (narrowness <= 1) return bump;
+  // What rises above the density of the observations around it would go unused.
+  const double unused = 0.15 * bump.height * (1 - 1 / narrowness) * spacing / weights_[i];
+  return {bump.height / narrowness / (1 + unused), bump.centre, bump.root / narrowness};
+}
+
+LinePoints condense(const std::vector<double>& sorted, std::size_t bins, const LineAtoms& atoms) {
   std::priority_queue<Bin> queue;
-  queue.push({sorted.data(), sorted.data() + sorted.size()});
-  while (queue.size() < bins && queue.top().coarseness() > 0) {
+  const auto push = [&](const double* first, const double* end) {
+    queue.push(make_bin(first, end, sorted.size(), atoms));
+  };
+  push(sorted.data(), sorted.data() + sorted.size());
+  while (queue.size() < bins && queue.top().coarseness > 0) {
     const Bin bin = queue.top();
     queue.pop();
     const double* cut = std::upper_bound(bin.first, bin.end - 1, (*bin.first + bin.end[-1]) / 2);
-    queue.push({bin.first, cut});
-    queue.push({cut, bin.end});
+    push(bin.first, cut);
+    push(cut, bin.end);
   }
   std::vector<Bin> ordered;
   for (; !queue.empty(); queue.pop()) ordered.push_back(queue.top());

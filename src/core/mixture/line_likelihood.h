@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/simd/kernels.h"
+#include "line_atoms.h"
 
 namespace bnp {
 
@@ -15,10 +16,15 @@ class LinePoints {
   double log_likelihood(const std::vector<Bump>& bumps) const;
   // Three for each bump: see Kernels::bump_moments.
   const double* moments(const std::vector<Bump>& bumps);
+  // A bump too narrow for points that stand for many observations, made to score about as it would
+  // on those. It could otherwise gain without limit by sitting on one. The points must be in order.
+  Bump soften(Bump bump) const;
   // Takes one observation's weight from the nearest point. The points must be in order.
   void discount_nearest(double x);
 
  private:
+  std::size_t nearest(double x) const;
+
   std::size_t size_ = 0;
   std::vector<double> x_, weights_, scratch_, moments_;
 };
@@ -28,7 +34,7 @@ class LinePoints {
 double sorted_log_likelihood(const std::vector<double>& sorted, const std::vector<Bump>& bumps);
 
 // A few points whose likelihood is close to that of the data: two for each bin, which match its
-// first three moments.
-LinePoints condense(const std::vector<double>& sorted, std::size_t bins);
+// first three moments. Bins are narrow where the atoms are.
+LinePoints condense(const std::vector<double>& sorted, std::size_t bins, const LineAtoms& atoms);
 
 }  // namespace bnp

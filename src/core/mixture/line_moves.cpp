@@ -19,8 +19,8 @@ constexpr double kStepsPerRoot = 2.5, kTrajectories = 3;
 constexpr double kLeastBirth = 0.1;
 constexpr double kBirthsPerRoot = 4;
 
-constexpr double kChecksToAdapt = 20, kTolerableError = 0.3;
-constexpr std::size_t kMostBins = 4096;
+constexpr double kChecksToAdapt = 10, kTolerableError = 0.3;
+constexpr std::size_t kMostBins = 1024;
 
 LineAtom merged(const LineAtom& a, const LineAtom& b) {
   const double mass = a.mass + b.mass, p = a.mass / mass, q = b.mass / mass, gap = b.mean - a.mean;
@@ -34,15 +34,13 @@ LineMoves::LineMoves(const Points& points, std::size_t bins) : points_(points), 
     sorted_.push_back(points[i][0]);
   }
   std::sort(sorted_.begin(), sorted_.end());
-  condensed_ = condense(sorted_, bins_);
+  condensed_ = condense(sorted_, bins_, {});
 }
 
 void LineMoves::adapt() {
   if (checks_ < kChecksToAdapt) return;
-  if (errors_ > kTolerableError * checks_ && bins_ < kMostBins) {
-    bins_ += bins_ / 2;
-    condensed_ = condense(sorted_, bins_);
-  }
+  if (errors_ > kTolerableError * checks_ && bins_ < kMostBins) bins_ += bins_ / 2;
+  condensed_ = condense(sorted_, bins_, accepted_);
   checks_ = errors_ = 0;
 }
 
@@ -58,16 +56,18 @@ void LineMoves::run(Random& random, const LinePrior& prior, const std::vector<st
     left_out.add(points_[i][0], 1);
   }
   current_ = atoms;
-  const double start = current_log_likelihood_ = sketch_.log_likelihood(bumps(atoms));
+  const double start = current_log_likelihood_ = sketched(atoms);
   const std::size_t steps = kStepsPerRoot * std::sqrt(points_.size());
   for (std::size_t i = 0; i < steps; ++i) step(random);
 
-  const auto exact = [&](const std::vector<Bump>& of) {
-    return sorted_log_likelihood(sorted_, of) - left_out.log_likelihood(of);
+  const auto exact = [&](const LineAtoms& of) {
+    bumps_.clear();
+    for (const LineAtom& atom : of) bumps_.push_back(atom.bump());
+    return sorted_log_likelihood(sorted_, bumps_) - left_out.log_likelihood(bumps_);
   };
-  const double after = exact(bumps(current_));
-  const double error = after - exact(bumps(atoms)) - (current_log_likelihood_ - start);
+  const double error = exact(current_) - exact(atoms) - (current_log_likelihood_ - start);
   if (std::log(random.uniform()) < error) atoms = current_;
+  accepted_ = atoms;
   ++checks_;
   errors_ += std::min(1.0, std::abs(error));
 }
@@ -84,7 +84,7 @@ void LineMoves::step(Random& random) {
     log_ratio = kind < 0.75 ? split_or_merge(random) : birth_or_death(random);
   }
   if (!std::isfinite(log_ratio)) return;
-  const double proposed = sketch_.log_likelihood(bumps(proposal_));
+  const double proposed = sketched(proposal_);
   if (!(std::log(random.uniform()) < log_ratio + proposed - current_log_likelihood_)) return;
   current_.swap(proposal_);
   current_log_likelihood_ = proposed;
@@ -159,10 +159,10 @@ LineAtom LineMoves::take(Random& random) {
   return taken;
 }
 
-const std::vector<Bump>& LineMoves::bumps(const LineAtoms& atoms) {
+double LineMoves::sketched(const LineAtoms& atoms) {
   bumps_.clear();
-  for (const LineAtom& atom : atoms) bumps_.push_back(atom.bump());
-  return bumps_;
+  for (const LineAtom& atom : atoms) bumps_.push_back(sketch_.soften(atom.bump()));
+  return sketch_.log_likelihood(bumps_);
 }
 
 }  // namespace bnp

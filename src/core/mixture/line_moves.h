@@ -22,7 +22,7 @@ class LineMoves {
   // `others` are the observations that belong to no held atom.
   void run(Random& random, const LinePrior& prior, const std::vector<std::size_t>& others,
            LineAtoms& atoms);
-  // For warm-up: condenses the data less, if they have refused too often.
+  // For warm-up: condenses the data to suit the atoms, and less if they have refused too often.
   void adapt();
 
  private:
@@ -34,14 +34,15 @@ class LineMoves {
   double log_split_ratio(const LineAtom& first, const LineAtom& second, double reach,
                          std::size_t atoms_after) const;
   LineAtom take(Random& random);
-  const std::vector<Bump>& bumps(const LineAtoms& atoms);
+  // The log likelihood of the condensed data.
+  double sketched(const LineAtoms& atoms);
 
   const Points& points_;
   std::vector<double> sorted_;
   std::size_t bins_;
   LinePoints condensed_, sketch_;
   LinePrior prior_;
-  LineAtoms current_, proposal_;
+  LineAtoms accepted_, current_, proposal_;
   double current_log_likelihood_ = 0, log_shape_constant_ = 0;
   // Since the last adaptation: the proposals, and the sum of the sizes of their errors.
   double checks_ = 0, errors_ = 0;

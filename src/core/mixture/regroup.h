@@ -17,13 +17,21 @@ namespace bnp {
 std::vector<bool> two_means(Random& random, const Points& points,
                             const std::vector<std::size_t>& members);
 
+// Each half needs enough members to have a shape of its own.
 template <typename State>
-void bisect_clusters(State& state, Random& random) {
+bool can_bisect(const State& state, std::size_t size) {
+  return size >= 20 + 6 * state.points.dimension();
+}
+
+// Returns how many it has cut.
+template <typename State>
+std::size_t bisect_clusters(State& state, Random& random) {
+  std::size_t count = 0;
   std::vector<std::vector<std::size_t>> members(state.slots);
   for (std::size_t i = 0; i < state.points.size(); ++i) members[state.label(i)].push_back(i);
   for (const std::vector<std::size_t>& cluster : members) {
-    // Each half needs enough members to have a shape of its own.
-    if (cluster.size() < 20 + 6 * state.points.dimension()) continue;
+    if (!can_bisect(state, cluster.size())) continue;
+    ++count;
     const std::vector<bool> sides = two_means(random, state.points, cluster);
     const std::size_t opened = state.open();
     for (std::size_t k = 0; k < cluster.size(); ++k) {
@@ -31,6 +39,7 @@ void bisect_clusters(State& state, Random& random) {
     }
   }
   state.settle(true);
+  return count;
 }
 
 // The log chance that the members of two clusters would divide between them as they have.

@@ -31,7 +31,7 @@ class Sampler {
   void start(std::size_t clusters, Host& host) {
     const bool large = moves_.holding_rate > 0 && data_.rows > kMostRandomStart;
     if (large) {
-      start_from_sample(clusters, host);
+      start_from_sample(host);
     } else {
       state_.add_slots(clusters);
       for (std::size_t i = 0; i < data_.rows; ++i) state_.labels[i] = 1 + random_.index(clusters);
@@ -48,7 +48,7 @@ class Sampler {
 
  private:
   static constexpr std::size_t kMostRandomStart = 1000, kGrowth = 4;
-  static constexpr std::size_t kStartingSweeps = 30, kSweepsBetweenMerges = 10;
+  static constexpr std::size_t kStartingSweeps = 30, kSweepsBetweenMerges = 10, kMostRounds = 6;
   // Among held atoms few observations move, so updating the sums is much cheaper than remaking
   // them.
   static constexpr std::size_t kSweepsBetweenSums = 16;
@@ -77,16 +77,24 @@ class Sampler {
 
   // Heuristic, like the rest of the start. The moves on the line need no regrouping.
   void improve(Host& host) {
-    if (!line_) bisect_clusters(state_, random_);
-    for (std::size_t sweep = 1; sweep <= kStartingSweeps; ++sweep) {
-      host.checkpoint();
-      learn();
-      move(0, true);
-      if (!line_ && sweep % kSweepsBetweenMerges == 0) merge_needless_clusters(state_, host);
+    for (std::size_t round = 0; round < kMostRounds; ++round) {
+      const std::size_t before = line_ ? 0 : bisect_clusters(state_, random_);
+      for (std::size_t sweep = 1; sweep <= kStartingSweeps; ++sweep) {
+        host.checkpoint();
+        learn();
+        move(0, true);
+        if (!line_ && sweep % kSweepsBetweenMerges == 0) merge_needless_clusters(state_, host);
+      }
+      const auto large = [&](const typename State::Cluster& c) {
+        return can_bisect(state_, c.size);
+      };
+      const std::size_t after =
+          std::count_if(state_.clusters.begin(), state_.clusters.end(), large);
+      if (line_ || after <= before) return;
     }
   }
 
-  void start_from_sample(std::size_t clusters, Host& host) {
+  void start_from_sample(Host& host) {
     const std::size_t rows = data_.rows / kGrowth;
     std::vector<double> values(rows * data_.columns);
     for (std::size_t i = 0; i < rows; ++i) {
@@ -95,8 +103,9 @@ class Sampler {
     }
     Sampler part(state_.kernel, state_.prior, {values.data(), rows, data_.columns}, moves_,
                  random_);
-    part.start(clusters, host);
-    part.improve(host);
+    // In many dimensions, random clusters of few rows fit their own noise and never merge.
+    part.start(1, host);
+    if (rows <= kMostRandomStart) part.improve(host);
 
     state_.kernel = part.state_.kernel;
     state_.refresh();
