@@ -79,7 +79,8 @@ dp_mixture <- function(x, kernel = dp_kernel_normal(), concentration = dist_gamm
 choose_moves <- function(n, on_line) {
   if (on_line && n >= 200) {
     # The error of condensing grows as sqrt(n) / bins^4.
-    new_moves(holding_rate = 0.5, line_bins = 4 * ceiling(2 * n^(1 / 8)), thin = 1)
+    bins <- 4 * ceiling(2 * n^(1 / 8))
+    new_moves(holding_rate = 0.5, line_steps = floor(2.5 * sqrt(n)), line_bins = bins, thin = 1)
   } else if (n <= 1000) {
     new_moves(split_merges = max(round(sqrt(n) / 3), 2))
   } else if (n <= 2e4) {
@@ -89,7 +90,8 @@ choose_moves <- function(n, on_line) {
   }
 }
 
-new_moves <- function(split_merges = 0, holding_rate = 0, line_bins = 0, gibbs = TRUE, thin = 2) {
+new_moves <- function(split_merges = 0, holding_rate = 0, line_steps = 0, line_bins = 0,
+                      gibbs = TRUE, thin = 2) {
   as.list(environment())
 }
 

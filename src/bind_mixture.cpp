@@ -67,7 +67,7 @@ Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& ke
   const std::vector<int> starts = plan["starts"];
   const Rcpp::List chosen = plan["moves"];
   const bnp::Moves moves{count(chosen["split_merges"]), chosen["holding_rate"],
-                         count(chosen["line_bins"]), chosen["gibbs"]};
+                         count(chosen["line_steps"]), count(chosen["line_bins"]), chosen["gibbs"]};
   const bnp::Schedule common{
       count(plan["warmup"]),   count(plan["draws"]), count(plan["thin"]), 0, moves,
       count(plan["label_gap"])};

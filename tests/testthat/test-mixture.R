@@ -48,7 +48,7 @@ each_move <- function(x, kernel) {
     new_moves(split_merges = 1, holding_rate = 20)
   )
   on_line <- kernel$family == "normal" && NCOL(x) == 1
-  c(moves, if (on_line) list(new_moves(holding_rate = 0.5, line_bins = 1)))
+  c(moves, if (on_line) list(new_moves(holding_rate = 0.5, line_steps = 6, line_bins = 1)))
 }
 
 test_that("each move samples the enumerated posterior, for each kernel and concentration", {
@@ -62,6 +62,17 @@ test_that("each move samples the enumerated posterior, for each kernel and conce
         expect_partitions(fit$labels, partitions, exact)
       }
     }
+  }
+})
+
+test_that("the moves without labels keep the enumerated posterior when they do all the work", {
+  set.seed(7)
+  partitions <- all_partitions(7)
+  case <- kernel_cases$line
+  for (rate in c(0.5, 50)) {
+    moves <- new_moves(holding_rate = rate, line_steps = 60, line_bins = 7)
+    fit <- run_moves(case[[1]], case[[2]], 1.5, moves, draws = 12000, thin = 3)
+    expect_partitions(fit$labels, partitions, partition_posterior(partitions, case[[3]], 1.5))
   }
 })
 

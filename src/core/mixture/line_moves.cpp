@@ -12,8 +12,8 @@ namespace {
 // pooled deviations, and the log ratio of the variances. A random `reach` scales the last two.
 constexpr double kOddsSpread = 2, kGapSpread = 1.5, kRatioSpread = 0.8, kLeastReach = 0.3;
 
-// A run has this many steps for each sqrt(n), and about this many trajectories.
-constexpr double kStepsPerRoot = 2.5, kTrajectories = 3;
+// A trajectory is up to sqrt(n) long, so this many steps in sqrt(n) are one.
+constexpr double kTrajectoryShare = 1.2;
 
 // Births are log-uniform between this mass and a few times sqrt(n), past which few would last.
 constexpr double kLeastBirth = 0.1;
@@ -29,7 +29,8 @@ LineAtom merged(const LineAtom& a, const LineAtom& b) {
 
 }  // namespace
 
-LineMoves::LineMoves(const Points& points, std::size_t bins) : points_(points), bins_(bins) {
+LineMoves::LineMoves(const Points& points, std::size_t steps, std::size_t bins)
+    : points_(points), steps_(steps), bins_(bins) {
   for (std::size_t i = 0; i < points.size(); ++i) {
     sorted_.push_back(points[i][0]);
   }
@@ -57,8 +58,7 @@ void LineMoves::run(Random& random, const LinePrior& prior, const std::vector<st
   }
   current_ = atoms;
   const double start = current_log_likelihood_ = sketched(atoms);
-  const std::size_t steps = kStepsPerRoot * std::sqrt(points_.size());
-  for (std::size_t i = 0; i < steps; ++i) step(random);
+  for (std::size_t i = 0; i < steps_; ++i) step(random);
 
   const auto exact = [&](const LineAtoms& of) {
     bumps_.clear();
@@ -77,7 +77,7 @@ void LineMoves::step(Random& random) {
   proposal_ = current_;
   const double root = std::sqrt(points_.size()), kind = random.uniform();
   double log_ratio;
-  if (kind < kTrajectories / (kStepsPerRoot * root)) {
+  if (kind < kTrajectoryShare / root) {
     log_ratio =
         hamiltonian_.propose(random, prior_, sketch_, 1 + random.index(1 + root), proposal_);
   } else {

@@ -17,7 +17,7 @@ namespace bnp {
 // refuse. The condensing sets how often they accept, and has no effect on the posterior.
 class LineMoves {
  public:
-  LineMoves(const Points& points, std::size_t bins);
+  LineMoves(const Points& points, std::size_t steps, std::size_t bins);
 
   // `others` are the observations that belong to no held atom.
   void run(Random& random, const LinePrior& prior, const std::vector<std::size_t>& others,
@@ -39,7 +39,7 @@ class LineMoves {
 
   const Points& points_;
   std::vector<double> sorted_;
-  std::size_t bins_;
+  std::size_t steps_, bins_;
   LinePoints condensed_, sketch_;
   LinePrior prior_;
   LineAtoms accepted_, current_, proposal_;

@@ -17,8 +17,8 @@ struct Moves {
   std::size_t split_merges;
   // See held_atoms.h. At 0 every cluster stays integrated out.
   double holding_rate;
-  // The bins that line_moves.h starts with, or 0 for none of its moves.
-  std::size_t line_bins;
+  // For line_moves.h: its steps, if any, and the bins that it starts with.
+  std::size_t line_steps, line_bins;
   bool gibbs;
 };
 

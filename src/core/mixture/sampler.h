@@ -22,7 +22,7 @@ class Sampler {
   Sampler(const Kernel& kernel, Prior prior, MatrixView<const double> data, const Moves& moves,
           Random& random)
       : state_(kernel, std::move(prior), data), data_(data), moves_(moves), random_(random) {
-    if (moves.line_bins > 0) line_.emplace(state_.points, moves.line_bins);
+    if (moves.line_steps > 0) line_.emplace(state_.points, moves.line_steps, moves.line_bins);
   }
 
   const State& state() const { return state_; }
@@ -101,8 +101,9 @@ class Sampler {
       const std::size_t row = kGrowth * i + random_.index(kGrowth);
       for (std::size_t j = 0; j < data_.columns; ++j) values[i + j * rows] = data_(row, j);
     }
-    Sampler part(state_.kernel, state_.prior, {values.data(), rows, data_.columns}, moves_,
-                 random_);
+    Moves fewer = moves_;
+    fewer.line_steps -= fewer.line_steps / 2;
+    Sampler part(state_.kernel, state_.prior, {values.data(), rows, data_.columns}, fewer, random_);
     // In many dimensions, random clusters of few rows fit their own noise and never merge.
     part.start(1, host);
     if (rows <= kMostRandomStart) part.improve(host);
