@@ -59,7 +59,7 @@ cases <- list(
     "four clusters, n = 2e3, 5 dimensions", centres[rep(1:4, 500), ] + rnorm(1e4), "50x", 3000,
     10000
   ),
-  list("four overlapping normals, n = 1e4", rnorm(1e4, c(-3, -1, 1, 3)), "200x", 10000, 4000)
+  list("four overlapping normals, n = 1e4", rnorm(1e4, c(-3, -1, 1, 3)), "200x", 4000, 4000)
 )
 
 describe_run <- function(run) {
