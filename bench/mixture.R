@@ -59,7 +59,7 @@ cases <- list(
     "four clusters, n = 2e3, 5 dimensions", centres[rep(1:4, 500), ] + rnorm(1e4), "50x", 3000,
     10000
   ),
-  list("four overlapping normals, n = 1e4", rnorm(1e4, c(-3, -1, 1, 3)), "200x", 4000, 4000)
+  list("four overlapping normals, n = 1e4", rnorm(1e4, c(-3, -1, 1, 3)), "200x", 10000, 4000)
 )
 
 describe_run <- function(run) {
@@ -70,12 +70,15 @@ cat("Effective draws a second (effective size; mean number of clusters)\n")
 table_head("Data", "MAR", "SLI", "Ours", "Target", "Reached", "Second thread")
 for (case in chosen(cases)) {
   x <- scale(as.matrix(case[[2]]))
-  peers <- lapply(c("MAR", "SLI"), run_peer, x = x, sweeps = case[[4]])
+  # At n = 1e4, MAR does not finish 4000 sweeps in ten minutes.
+  methods <- c(if (nrow(x) < 1e4) "MAR", "SLI")
+  peers <- lapply(methods, run_peer, x = x, sweeps = case[[4]])
   ours <- withr::with_seed(2, run_ours(x, case[[5]]))
   both <- withr::with_seed(2, run_ours(x, case[[5]], threads = 2))
   best <- max(vapply(peers, function(run) run[["size"]] / run[["time"]], double(1)))
   table_row(
-    case[[1]], vapply(c(peers, list(ours)), describe_run, character(1)), case[[3]],
+    case[[1]], if (length(peers) == 1) "not run",
+    vapply(c(peers, list(ours)), describe_run, character(1)), case[[3]],
     times_faster(ours[["size"]] / ours[["time"]], best),
     times_faster(ours[["time"]], both[["time"]])
   )
