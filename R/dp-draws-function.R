@@ -51,6 +51,7 @@ evaluate_batch <- function(host, number, job) {
       if (is.null(shape)) shape <- value_shape(value, job$draws, host$call)
       if (!has_shape(value, shape)) refuse_value(value, before + i, shape, host$call)
       values[[i]] <- value
+      host$report((before + i) / job$draws)
     },
     error = function(error) {
       if (running > 0) {
@@ -58,7 +59,6 @@ evaluate_batch <- function(host, number, job) {
       }
     }
   )
-  host$report(number / length(job$seeds))
   structure(as.double(unlist(values, use.names = FALSE)), shape = shape)
 }
 
