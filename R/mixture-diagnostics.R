@@ -3,8 +3,12 @@
 partition_variables <- c("n_clusters", "entropy")
 
 # A row for each of the `draws`, and a column for the observation at each quartile of the first
-# column.
+# column. NULL where it would cost far more than the fit: a draw takes about 9 atoms for each unit
+# of concentration.
 log_density_draws <- function(fit, draws, threads) {
+  if (mean(fit$summaries[, "concentration"]) > 100) {
+    return(NULL)
+  }
   values <- fit$data$values
   at <- order(values[, 1])[ceiling(nrow(values) * 1:3 / 4)]
   rows <- model_rows(fit$model, values[at, , drop = FALSE], fit$data$size[at])
@@ -39,7 +43,8 @@ disagreement <- function(draws, chains) {
 
 # NULL, or a message named by the class of its warning.
 convergence_problem <- function(fit, threads) {
-  density <- disagreement(log_density_draws(fit, spaced_draws(fit, 250), threads), fit$chains)
+  densities <- log_density_draws(fit, spaced_draws(fit, 250), threads)
+  density <- if (!is.null(densities)) disagreement(densities, fit$chains)
   partition <- disagreement(
     fit$summaries[spaced_draws(fit, 2000), partition_variables, drop = FALSE], fit$chains
   )
@@ -52,7 +57,8 @@ convergence_problem <- function(fit, threads) {
     ))
   } else if (!is.null(partition)) {
     c(bnprobust_slow_clusters = paste0(
-      "The chains agree on the density, but mix slowly in the number and sizes of the clusters ",
+      "The chains ", if (!is.null(densities)) "agree on the density, but ",
+      "mix slowly in the number and sizes of the clusters ",
       partition, ", as tiny or overlapping ones make them do. ", advice, ", if you need those."
     ))
   }

@@ -31,7 +31,8 @@ mixture_format <- 1L
 #' below 100 raises a warning of class `bnprobust_convergence`. It is also a
 #' `bnprobust_slow_density` if the density is affected, and a `bnprobust_slow_clusters` if only the
 #' number of clusters or the entropy is. The second is common on large data with several columns or
-#' with counts, and leaves the density sound.
+#' with counts, and leaves the density sound. The density is not checked at a concentration above
+#' 100, where its draws are too dear.
 #'
 #' @param x A numeric vector, or a numeric matrix or data frame with an observation in each row.
 #' @param kernel A kernel, such as [dp_kernel_normal()].
@@ -61,7 +62,9 @@ dp_mixture <- function(x, kernel = dp_kernel_normal(), concentration = dist_gamm
   )
   check_flag(na.rm)
   data <- read_mixture_data(x, kernel, na.rm, call)
-  moves <- choose_moves(nrow(data$values), kernel$family == "normal" && ncol(data$values) == 1)
+  hyperprior <- concentration_law(concentration, "concentration", call)
+  on_line <- kernel$family == "normal" && ncol(data$values) == 1
+  moves <- choose_moves(nrow(data$values), on_line, in_core(cpp_law_quantiles(hyperprior, 0.5)))
   plan <- list(
     starts = rep_len(c(1L, 4L, 16L, 8L), check_count(chains)), draws = check_count(draws),
     warmup = check_count(warmup, least = 0), moves = moves,
@@ -76,13 +79,15 @@ dp_mixture <- function(x, kernel = dp_kernel_normal(), concentration = dist_gamm
 
 # As Moves in src/core/mixture/model.h. Each limit is near where the two samplers on its sides give
 # as many effective draws a second.
-choose_moves <- function(n, on_line) {
-  if (on_line && n >= 200) {
+choose_moves <- function(n, on_line, concentration = 1) {
+  # The empty atoms that a sweep holds grow with the concentration, but clusters stop at n.
+  can_hold <- concentration <= n
+  if (can_hold && on_line && n >= 200) {
     # The error of condensing grows as sqrt(n) / bins^4.
     bins <- 4 * ceiling(2 * n^(1 / 8))
     new_moves(holding_rate = 0.5, line_steps = floor(2.5 * sqrt(n)), line_bins = bins, thin = 1)
-  } else if (n <= 1000) {
-    new_moves(split_merges = max(round(sqrt(n) / 3), 2))
+  } else if (!can_hold || n <= 1000) {
+    new_moves(split_merges = min(max(round(sqrt(n) / 3), 2), 15))
   } else if (n <= 2e4) {
     new_moves(split_merges = 4, holding_rate = 0.05)
   } else {
@@ -133,7 +138,6 @@ sample_mixture <- function(host, data, kernel, concentration, plan) {
   cluster_cells <- 1 + ncol(rows) + length(model$scale) / 2
   check_size(total * (6 + min(n, 5) * cluster_cells) + kept * length(plan$starts) * n / 2, call)
 
-  concentration_law(concentration, "concentration", call)
   job <- list(
     key = new_key(), model = model, rows = rows, concentration = concentration, plan = plan
   )

@@ -76,7 +76,8 @@ observations at the three quartiles of the first column. R-hat above 1.05 or an 
 below 100 raises a warning of class \code{bnprobust_convergence}. It is also a
 \code{bnprobust_slow_density} if the density is affected, and a \code{bnprobust_slow_clusters} if only the
 number of clusters or the entropy is. The second is common on large data with several columns or
-with counts, and leaves the density sound.
+with counts, and leaves the density sound. The density is not checked at a concentration above
+100, where its draws are too dear.
 }
 
 \examples{

@@ -84,3 +84,9 @@ test_that("slow clusters are reported apart from a slow density", {
   fit$clusters[2, first_chain] <- fit$clusters[2, first_chain] + 0.3
   expect_warning(warn_unless_converged(fit, new_host(1)), class = "bnprobust_slow_density")
 })
+
+test_that("a concentration far above the rows leaves each row by itself", {
+  set.seed(7)
+  fit <- quick_mixture(rnorm(200), concentration = 1e12, chains = 1)
+  expect_true(all(fit$summaries[, "n_clusters"] == 200))
+})
