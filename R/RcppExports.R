@@ -29,6 +29,10 @@ cpp_range <- function(x) {
     .Call(`_bnprobust_cpp_range`, x)
 }
 
+cpp_tasks_despite_error <- function(host, count) {
+    .Call(`_bnprobust_cpp_tasks_despite_error`, host, count)
+}
+
 cpp_rdirichlet <- function(host, key, n, shapes, log) {
     .Call(`_bnprobust_cpp_rdirichlet`, host, key, n, shapes, log)
 }
@@ -65,32 +69,36 @@ cpp_tally <- function(host, x, counts) {
     .Call(`_bnprobust_cpp_tally`, host, x, counts)
 }
 
-cpp_estimate_mean <- function(host, process, alpha) {
-    .Call(`_bnprobust_cpp_estimate_mean`, host, process, alpha)
+cpp_estimate_mean <- function(host, process, alpha, robust = FALSE) {
+    .Call(`_bnprobust_cpp_estimate_mean`, host, process, alpha, robust)
 }
 
-cpp_mean_cdf <- function(host, process, points) {
-    .Call(`_bnprobust_cpp_mean_cdf`, host, process, points)
+cpp_mean_cdf <- function(host, process, points, added = NULL) {
+    .Call(`_bnprobust_cpp_mean_cdf`, host, process, points, added)
 }
 
 cpp_estimate_variance <- function(process) {
     .Call(`_bnprobust_cpp_estimate_variance`, process)
 }
 
-cpp_estimate_cdf <- function(host, process, q, alpha, lower = TRUE) {
-    .Call(`_bnprobust_cpp_estimate_cdf`, host, process, q, alpha, lower)
+cpp_estimate_cdf <- function(host, process, q, alpha, lower, robust) {
+    .Call(`_bnprobust_cpp_estimate_cdf`, host, process, q, alpha, lower, robust)
 }
 
 cpp_simultaneous_alpha <- function(host, key, process, q, level, draws) {
     .Call(`_bnprobust_cpp_simultaneous_alpha`, host, key, process, q, level, draws)
 }
 
-cpp_estimate_quantiles <- function(host, process, probs, alpha) {
-    .Call(`_bnprobust_cpp_estimate_quantiles`, host, process, probs, alpha)
+cpp_estimate_quantiles <- function(host, process, probs, alpha, robust) {
+    .Call(`_bnprobust_cpp_estimate_quantiles`, host, process, probs, alpha, robust)
 }
 
 cpp_cell_masses <- function(process, breaks) {
     .Call(`_bnprobust_cpp_cell_masses`, process, breaks)
+}
+
+cpp_order_statistics <- function(process, ranks) {
+    .Call(`_bnprobust_cpp_order_statistics`, process, ranks)
 }
 
 cpp_law_kind <- function(law) {
@@ -123,6 +131,22 @@ cpp_law_sample <- function(host, key, law, count) {
 
 cpp_multivariate_normal <- function(key, count, mean, covariance) {
     .Call(`_bnprobust_cpp_multivariate_normal`, key, count, mean, covariance)
+}
+
+cpp_add_observation <- function(draws, place, size) {
+    .Call(`_bnprobust_cpp_add_observation`, draws, place, size)
+}
+
+cpp_hull <- function(candidates) {
+    .Call(`_bnprobust_cpp_hull`, candidates)
+}
+
+cpp_sandwich <- function(host, rows, size, information, residuals) {
+    .Call(`_bnprobust_cpp_sandwich`, host, rows, size, information, residuals)
+}
+
+cpp_contrast_spreads <- function(host, sandwich, contrasts) {
+    .Call(`_bnprobust_cpp_contrast_spreads`, host, sandwich, contrasts)
 }
 
 cpp_fit_mixture <- function(host, key, model, data, concentration, plan, numbers) {
@@ -163,6 +187,14 @@ cpp_concentration_nodes <- function(concentration, n) {
 
 cpp_draw_coefficients <- function(host, key, deviance, data, from_base, concentration, size, first, draws) {
     .Call(`_bnprobust_cpp_draw_coefficients`, host, key, deviance, data, from_base, concentration, size, first, draws)
+}
+
+cpp_reduce_design <- function(host, x, y, weights) {
+    .Call(`_bnprobust_cpp_reduce_design`, host, x, y, weights)
+}
+
+cpp_solve_rows <- function(host, root, transposed, x, rows, columns, height) {
+    .Call(`_bnprobust_cpp_solve_rows`, host, root, transposed, x, rows, columns, height)
 }
 
 cpp_posterior_ranges <- function(host, values, weights, separations, alpha) {

@@ -1,26 +1,142 @@
-# As in lm(), the `extras` of the user's `request` are looked up in the data.
+# The one reader of formulas: their variables, and the groups, clusters and offsets among them.
+
+# As in lm(), the `extras` of the user's `request` are looked up in the data. The attribute
+# `variables` has no rows of each variable that the formula needs from new data.
 read_frame <- function(formula, data, request, na.action, env, call,
-                       extras = c("weights", "cluster", "subset", "offset"), arg = "formula") {
+                       extras = c("weights", "counts", "cluster", "subset", "offset"),
+                       arg = "formula") {
   check_that(
     formula, inherits(formula, "formula") && length(formula) == 3, "a formula with a response",
     arg, call
   )
+  failure <- "The variables of the formula could not be read."
+  terms <- from_user(stats::terms(formula, data = data), failure, call)
+  check_special_terms(terms, call)
   given <- as.list(request)[intersect(extras, names(request))]
-  if (rlang::is_call(given$cluster, "~", n = 1)) {
-    given$cluster <- given$cluster[[2]]
-  }
+  data <- safe_data(data, c(all.vars(terms), unlist(lapply(given, all.vars))))
+  by_trials <- identical(given$counts, "trials") && "weights" %in% extras
+  if (by_trials) given$counts <- NULL
+  given$cluster <- read_cluster(given$cluster, data, env, call)
   request <- rlang::call2(
-    stats::model.frame, formula, data = data, !!!given, na.action = na.action,
+    stats::model.frame, terms, data = data, !!!given, na.action = na.action,
     drop.unused.levels = TRUE
   )
-  frame <- from_user(eval(request, env), "The variables of the formula could not be read.", call)
+  frame <- safe_data(from_user(eval(request, env), failure, call))
   if (anyNA(frame, recursive = TRUE)) {
     refuse("The data must have no missing values once {.arg na.action} has acted.", call)
   }
+  attr(frame, "by_trials") <- by_trials
   attr(frame, "offset_code") <- given$offset
+  attr(frame, "variables") <- row_variables(terms, given$offset, data, nrow(frame))
   frame
 }
 
 from_user <- function(expr, message, call) {
   withCallingHandlers(expr, error = function(error) refuse(message, call, parent = error))
+}
+
+safe_data <- function(data, used = names(data)) {
+  if (is.list(data)) {
+    class <- oldClass(data)
+    data <- unclass(data)
+    at <- which(names(data) %in% used)
+    data[at] <- lapply(data[at], safe_column)
+    oldClass(data) <- class
+  }
+  data
+}
+
+# Anything shorter than the `rows` that is not in the data is a constant, such as a degree or knots.
+row_variables <- function(terms, offset, data, rows) {
+  names <- stats::setNames(nm = c(all.vars(terms), all.vars(offset)))
+  found <- lapply(names[!duplicated(names)], function(name) {
+    value <- tryCatch(eval(as.name(name), data, environment(terms)), error = function(error) NULL)
+    in_data <- is.list(data) && name %in% names(data)
+    varies <- in_data || (!is.function(value) && NROW(value) >= rows)
+    if (varies) with_units(double(), units_of(value))
+  })
+  Filter(Negate(is.null), found)
+}
+
+# Other packages give these a meaning. model.frame() would read them as ordinary variables.
+special_terms <- c(
+  cluster = "A regression takes clusters as {.code cluster = ~id}.",
+  `|` = "There are no random effects. A regression takes clusters as {.code cluster = ~id}.",
+  `||` = "There are no random effects. A regression takes clusters as {.code cluster = ~id}.",
+  offset = "An offset is written {.code offset()}, with no package before it.",
+  Error = NA, frailty = NA, frailty.gamma = NA, frailty.gaussian = NA, frailty.t = NA, pspline = NA,
+  ridge = NA, tt = NA
+)
+
+check_special_terms <- function(terms, call) {
+  variables <- as.list(attr(terms, "variables"))[-1]
+  for (term in variables[-c(attr(terms, "response"), attr(terms, "offset"))]) {
+    name <- if (rlang::is_call_simple(term)) rlang::call_name(term)
+    if (isTRUE(name %in% names(special_terms))) {
+      advice <- special_terms[[name]]
+      refuse(c(
+        "The formula must not have the term {.code {deparse1(term)}}.",
+        i = if (!is.na(advice)) advice
+      ), call)
+    }
+  }
+}
+
+# The columns of a model frame that its terms use.
+term_columns <- function(frame) {
+  factors <- attr(attr(frame, "terms"), "factors")
+  used <- if (length(factors) > 0) which(rowSums(factors) > 0)
+  vctrs::new_data_frame(unclass(frame)[used], n = nrow(frame))
+}
+
+grouping_columns <- function(frame, call) {
+  if (!is.null(attr(attr(frame, "terms"), "offset"))) {
+    refuse("A formula of groups must not have an {.fn offset}.", call)
+  }
+  term_columns(frame)
+}
+
+# Columns whose values are equal, and in order, just where those of factor() would be.
+as_categories <- function(columns, what, call) {
+  vctrs::new_data_frame(lapply(columns, function(column) {
+    if (NCOL(column) > 1 || !is.atomic(column)) {
+      refuse("{what} must be a single column, not {describe(column)}.", call)
+    }
+    if (is.character(column) || inherits(column, "integer64")) {
+      return(factor(as.character(column)))
+    }
+    values <- as.vector(unclass(column))
+    if (is.double(values)) ifelse(values == round(values), values, signif(values, 15)) else values
+  }))
+}
+
+# The cluster of each row as a number, or NULL. `code` gives a vector or a one-sided formula.
+read_cluster <- function(code, data, env, call) {
+  failure <- "`cluster` could not be read."
+  # Without a tilde, this sum of two variables would be arithmetic.
+  summed <- rlang::is_call(code, "+", n = 2) && all(vapply(as.list(code), is.name, logical(1)))
+  value <- from_user(eval(if (summed) base::call("~", code) else code, data, env), failure, call)
+  if (is.null(value)) {
+    return(NULL)
+  }
+  columns <- if (inherits(value, "formula")) {
+    check_that(value, length(value) == 2, "a vector or a one-sided formula", "cluster", call)
+    frame <- from_user(stats::model.frame(value, data, na.action = stats::na.pass), failure, call)
+    check_one_way(attr(attr(frame, "terms"), "factors") > 0, call)
+    term_columns(frame)
+  } else {
+    if (is.data.frame(value) && length(value) == 1) value else list(cluster = value)
+  }
+  categories <- as_categories(lapply(columns, safe_column), "`cluster`", call)
+  replace(as.vector(vctrs::vec_group_id(categories)), incomplete_rows(categories), NA)
+}
+
+# `uses` has a row for each variable and a column for each term, from the lowest order up.
+check_one_way <- function(uses, call) {
+  if (length(uses) == 0 || any(uses[, -ncol(uses)] & !uses[, -1])) {
+    refuse(c(
+      "{.arg cluster} must give one way of clustering, not {length(colnames(uses))}.",
+      i = "For the combinations of two variables, write {.code ~a:b}."
+    ), call)
+  }
 }

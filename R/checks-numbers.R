@@ -1,36 +1,87 @@
-# Turns numbers as users hold them into plain doubles.
+# The one reader of numbers as users hold them: data, new data, draws and arguments alike.
 
 # Differences of values below this stay finite.
 largest_value <- 1e300
 
+# A class that lists a base type says that it holds that type. Any other may hold bits or codes.
+number_classes <- c(
+  "numeric", "double", "integer", "logical", "matrix", "array", "ts", "zoo", "table", "mcmc",
+  "logLik", "labelled", "haven_labelled", "integer64", "difftime", "Date", "POSIXct"
+)
+
 holds_numbers <- function(x) {
-  is.numeric(x) || is.logical(x) || inherits(x, "difftime")
+  if (!is.object(x)) {
+    return(is.numeric(x) || is.logical(x))
+  }
+  classes <- setdiff(class(x), "AsIs")
+  typeof(x) %in% c("double", "integer", "logical") && !inherits(x, c("factor", "Surv")) &&
+    (length(classes) == 0 || any(classes %in% number_classes))
 }
 
-# `what` is text that names the argument or the column. Time differences are put in `units`.
-as_doubles <- function(x, what, call, units = NULL) {
-  if (!holds_numbers(x) || inherits(x, "Surv")) {
+# `what` is text that names the argument or the column. Times are put in `units`: see units_of().
+as_doubles <- function(x, what, call, units = units_of(x)) {
+  if (!holds_numbers(x)) {
     refuse_non_numbers(x, what, call)
   }
-  if (inherits(x, "difftime")) {
-    return(as.double(x, units = units %||% "auto"))
+  if (!is.object(x)) {
+    return(as.double(x))
   }
   if (inherits(x, "integer64")) {
     # Its bits are not those of a double, and only its package can read them.
     rlang::check_installed("bit64")
-    return(as.double(x))
+    return(as.double(bit64::as.double.integer64(x)))
   }
   values <- as.double(unclass(x))
-  if (is.object(x)) {
-    # A class can declare codes such as 99 to be missing.
-    values[is.na(x)] <- NA
+  values[is.na(x) | is_missing_code(x)] <- NA
+  convert_units(values, units_of(x), units, what, call)
+}
+
+# SPSS declares codes such as 99 to be missing. is.na() knows that only while haven is loaded.
+is_missing_code <- function(x) {
+  ends <- attr(x, "na_range", exact = TRUE) %||% c(Inf, -Inf)
+  codes <- as.vector(unclass(x))
+  codes %in% attr(x, "na_values", exact = TRUE) |
+    (is.numeric(codes) & !is.na(codes) & codes >= ends[1] & codes <= ends[2])
+}
+
+# One plain number, or NA for anything else.
+as_number <- function(x) {
+  single <- length(x) == 1 && holds_numbers(x) && !is.logical(x) && is.null(units_of(x))
+  if (single) as_doubles(x, "", NULL) else NA_real_
+}
+
+is_number <- function(x) {
+  !is.na(as_number(x))
+}
+
+# A column that R's own arithmetic gets right, for a formula or a user's statistic. It keeps its
+# class where that does no harm.
+safe_column <- function(x) {
+  if (!is.object(x)) {
+    return(x)
   }
-  values
+  if (inherits(x, "POSIXlt")) {
+    return(as.POSIXct(x))
+  }
+  if (inherits(x, "integer64")) {
+    values <- suppressWarnings(as_doubles(x, "", NULL))
+    # Longer ones are identifiers, which a double would run together.
+    return(if (all(abs(values) < 2^53, na.rm = TRUE)) values else x)
+  }
+  if (inherits(x, "haven_labelled_spss")) {
+    x <- `attributes<-`(replace(unclass(x), is_missing_code(x), NA), attributes(x))
+  }
+  if (stats::is.ts(x) && !is.matrix(x)) as.vector(x) else x
 }
 
 refuse_non_numbers <- function(x, what, call) {
   if (!(is.character(x) || is.factor(x)) || all(is.na(x))) {
-    refuse("{what} must hold numbers, not {describe(x)}.", call)
+    refuse(c(
+      "{what} must hold numbers, not {describe(x)}.",
+      i = if (is.object(x) && is.numeric(x) && !inherits(x, "Surv")) {
+        "Convert it with {.fn as.numeric}, in the units that you mean."
+      }
+    ), call)
   }
   text <- as.character(x[!is.na(x)])
   first <- which.max(is.na(suppressWarnings(as.double(text))))
@@ -87,8 +138,9 @@ check_finite <- function(x, what, call) {
   check_range(x, -largest_value, largest_value, "finite (below 1e300 in size)", what, call)
 }
 
-# A vector of at least `least` numbers, from `low` to `high`.
-check_numbers <- function(x, low = -Inf, high = Inf, least = 1, units = NULL,
+# A vector of at least `least` numbers, from `low` to `high`. `units` are those of any data that
+# they will be compared with.
+check_numbers <- function(x, low = -Inf, high = Inf, least = 1, units = units_of(x),
                           arg = caller_arg(x), call = caller_env()) {
   check_that(x, length(x) >= least, "one or more numbers", arg, call)
   what <- name_argument(arg)

@@ -25,25 +25,26 @@ check_that <- function(x, valid, rule, arg, call) {
   invisible(x)
 }
 
-is_number <- function(x) {
-  is.numeric(x) && length(x) == 1 && !is.na(x)
-}
-
 check_flag <- function(x, arg = caller_arg(x), call = caller_env()) {
   check_that(x, rlang::is_bool(x), "TRUE or FALSE", arg, call)
 }
 
+# `valid` takes the plain number.
+check_number <- function(x, valid, rule, arg = caller_arg(x), call = caller_env()) {
+  value <- if (!missing(x)) as_number(x)
+  check_that(x, !is.na(value) && valid(value), rule, arg, call)
+  value
+}
+
 check_count <- function(x, least = 1, arg = caller_arg(x), call = caller_env()) {
-  check_that(
-    x, is_number(x) && x >= least && x <= .Machine$integer.max && x == round(x),
+  as.integer(check_number(
+    x, function(n) n >= least && n <= .Machine$integer.max && n == round(n),
     paste("a whole number from", least, "to", .Machine$integer.max), arg, call
-  )
-  as.integer(x)
+  ))
 }
 
 check_fraction <- function(x, arg = caller_arg(x), call = caller_env()) {
-  check_that(x, is_number(x) && x > 0 && x < 1, "a number strictly between 0 and 1", arg, call)
-  as.double(x)
+  check_number(x, function(p) p > 0 && p < 1, "a number strictly between 0 and 1", arg, call)
 }
 
 check_choice <- function(x, choices, arg = caller_arg(x), call = caller_env()) {
@@ -70,10 +71,26 @@ check_format <- function(x, known, arg, call) {
 check_index <- function(x, size, labels, call, arg, things) {
   rule <- paste("an index into", size, things)
   check_that(x, !is.factor(x) && (!is.logical(x) || length(x) == size), rule, arg, call)
+  if (is.numeric(x)) x <- as_doubles(x, name_argument(arg), call)
   withCallingHandlers(
     vctrs::vec_as_location(unname(c(x)), size, labels, missing = "error"),
     error = function(error) refuse("{.arg {arg}} must be {rule}.", call, parent = error)
   )
+}
+
+# The positions in `names` of those `wanted`, or NULL unless both have names.
+match_names <- function(names, wanted, arg, call) {
+  if (!is_named(names) || !is_named(wanted) || identical(names, wanted)) {
+    return(NULL)
+  }
+  if (length(names) != length(wanted) || !setequal(names, wanted) || anyDuplicated(wanted)) {
+    refuse("{.arg {arg}} must have the columns or names {.val {wanted}}, not {.val {names}}.", call)
+  }
+  match(wanted, names)
+}
+
+is_named <- function(names) {
+  any(nzchar(names))
 }
 
 check_unused <- function(arguments, context, call) {
@@ -83,10 +100,14 @@ check_unused <- function(arguments, context, call) {
   }
 }
 
-# `cells` counts doubles.
-check_size <- function(cells, call = caller_env()) {
+memory_limit <- function(call) {
   limit <- getOption("bnprobust.max_bytes", 4e9)
-  check_that(limit, is_number(limit) && limit > 0, "a positive number", "bnprobust.max_bytes", call)
+  check_number(limit, function(bytes) bytes > 0, "a positive number", "bnprobust.max_bytes", call)
+}
+
+# `cells` counts the doubles that the work holds at its peak, copies included.
+check_size <- function(cells, call = caller_env()) {
+  limit <- memory_limit(call)
   if (8 * cells > limit) {
     refuse(c(
       "This would take {gigabytes(8 * cells)}, which is over the limit of {gigabytes(limit)}.",

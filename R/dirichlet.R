@@ -17,7 +17,7 @@
 #' @param alpha Non-negative numbers with a positive sum: a vector, or a matrix or data frame with
 #'   one distribution in each row. Rows are recycled.
 #' @param x A numeric vector for one point, or a matrix or data frame with one point in each row.
-#'   Coordinates are matched to `alpha` by position.
+#'   Coordinates are matched to `alpha` by name where both have the same names, else by position.
 #' @param log `TRUE` for logarithms.
 #' @param threads The most threads to use, a whole number. Results do not depend on it.
 #' @returns `rdirichlet()`: a matrix with `n` rows, and columns named after `alpha`.
@@ -28,7 +28,7 @@
 #' ddirichlet(x, c(1, 2, 5))
 #' @export
 rdirichlet <- function(n, alpha, log = FALSE, threads = getOption("mc.cores", 2L)) {
-  count <- if (!missing(n) && vctrs::obj_is_vector(n) && length(n) > 1) {
+  count <- if (!missing(n) && (is.atomic(n) || is.list(n)) && length(n) > 1) {
     length(n)
   } else {
     check_count(n, least = 0)
@@ -55,6 +55,10 @@ ddirichlet <- function(x, alpha, log = FALSE, threads = getOption("mc.cores", 2L
       "{.arg x} must have {ncol(shapes)} coordinate{?s}, as {.arg alpha} does, not {ncol(points)}.",
       call
     )
+  }
+  if (setequal(colnames(points), colnames(shapes))) {
+    order <- match_names(colnames(shapes), colnames(points), "alpha", call)
+    if (!is.null(order)) shapes <- shapes[, order, drop = FALSE]
   }
   if (nrow(points) == 0) {
     return(double())

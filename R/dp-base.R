@@ -34,6 +34,9 @@ check_base_fits <- function(base, atoms, call) {
       call
     )
   }
+  if (variates > 1) {
+    match_names(colnames(atoms), coordinate_names(base, call), "x", call)
+  }
   if (is.data.frame(atoms)) {
     as_double_matrix(vctrs::vec_slice(atoms, 1), "x", call)
   }
@@ -51,7 +54,8 @@ draw_base <- function(host, object, n) {
   drawn <- withCallingHandlers(base(n), error = function(error) {
     refuse("{.arg base} failed when asked for {n} value{?s}.", call, parent = error)
   })
-  atoms <- as_atoms(drawn, "base(n)", call, object$units)
+  units <- if (is.null(object$atoms)) units_of(drawn) else data_units(object)
+  atoms <- as_atoms(drawn, "base(n)", call, units)
   if (NROW(atoms) != n) {
     refuse("{.arg base} must return the {n} values or rows asked for, not {NROW(atoms)}.", call)
   }

@@ -2,15 +2,20 @@
 
 censored_tail <- function(host, object, times, settings) {
   cells <- hazard_cells(object, times, FALSE, host$call)
-  drawn <- draw_at_times(host, cells, times, settings$draws)$survival
+  delayedAssign("drawn", draw_at_times(host, cells, times, settings$draws)$survival)
   alpha <- if (settings$simultaneous) joint_alpha(drawn, settings$alpha) else settings$alpha
-  columns <- summarise_columns(drawn, NULL, alpha)
-  at <- ifelse(times > cells$horizon, NA_integer_, findInterval(times, cells$end) + 1L)
-  columns[1:2] <- lapply(expected_survival(cells), `[`, at)
+  limits <- if (settings$robust) {
+    survival_limits(object, times, alpha)
+  } else {
+    cpp_summarise_columns(drawn, NULL, alpha)[c("conf.low", "conf.high")]
+  }
+  moments <- lapply(expected_survival(cells), `[`, findInterval(times, cells$end) + 1L)
+  past <- times > cells$horizon
   list(
-    columns = columns, alpha = alpha,
+    columns = stats::setNames(lapply(c(moments, limits), replace, past, NA), estimate_columns),
     notes = c(
-      paste("The limits come from", settings$draws, "draws."), if (anyNA(at)) undefined_note
+      if (!settings$robust) paste("The limits come from", settings$draws, "draws."),
+      if (any(past)) undefined_note
     )
   )
 }
@@ -26,10 +31,14 @@ joint_alpha <- function(drawn, alpha) {
   min(alpha, max(needed, 0.5 / nrow(drawn)))
 }
 
-estimate_restricted_mean <- function(host, object, tau, alpha, draws) {
+estimate_restricted_mean <- function(host, object, tau, alpha, draws, robust) {
   check_base_mean(object, tau, host$call)
   cells <- hazard_cells(object, tau, TRUE, host$call)
-  columns <- summarise_columns(draw_at_times(host, cells, tau, draws)$rmst, NULL, alpha)
+  drawn <- list(values = draw_at_times(host, cells, tau, draws)$rmst)
+  drawn$allowances <- if (has_no_prior(object)) {
+    list(capped_allowance(object, as_double_matrix(object$atoms %||% double(), "object", NULL), tau))
+  }
+  columns <- cpp_summarise_columns(drawn$values, NULL, alpha)
   used <- seq_len(findInterval(tau, cells$end))
   survival <- expected_survival(cells)$mean[c(1, used + 1)]
   left <- survival[length(survival)]
@@ -39,26 +48,26 @@ estimate_restricted_mean <- function(host, object, tau, alpha, draws) {
   } else {
     NA_real_
   }
-  new_estimates(
-    columns,
+  limit_draws(
+    columns, drawn, alpha, robust, labels = "the mean",
     if (defined) paste("The error and limits come from", draws, "draws.") else undefined_note
   )
 }
 
-# A quantile that a draw does not reach lies above all that are reached.
-estimate_censored_quantiles <- function(host, object, probs, alpha, draws) {
+estimate_censored_quantiles <- function(host, object, probs, alpha, draws, robust) {
   drawn <- draw_censored_quantiles(host, object, probs, draws)
-  found <- apply(
-    replace(drawn, is.na(drawn), Inf), 2, stats::quantile, c(0.5, alpha, 1 - alpha), type = 1,
-    names = FALSE
-  )
+  found <- apply(drawn, 2, stats::quantile, c(0.5, alpha, 1 - alpha), type = 1, names = FALSE)
   found[found == Inf] <- NA
-  columns <- list(
-    prob = probs, estimate = found[1, ], conf.low = found[2, ], conf.high = found[3, ]
-  )
-  reach <- new_reach(object, "quantile", probs, paste("prob =", number_labels(probs)))
-  limit_to_data(
-    columns, reach, alpha,
-    c(paste("These come from", draws, "draws."), if (anyNA(found)) undefined_note)
+  if (robust) {
+    found[-1, ] <- vapply(probs, function(p) {
+      unlist(censored_quantile_bounds(object, p, list(low = alpha, high = 1 - alpha)))
+    }, double(2))
+  }
+  list(
+    columns = list(estimate = found[1, ], conf.low = found[2, ], conf.high = found[3, ]),
+    notes = c(
+      paste(if (robust) "The estimates" else "These", "come from", draws, "draws."),
+      if (!all(is.finite(found[-2, ]))) undefined_note
+    )
   )
 }

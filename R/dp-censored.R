@@ -15,7 +15,7 @@ check_uncensored <- function(object, what, call = caller_env()) {
   }
 }
 
-update_censored <- function(host, x, prior, counts, drop_missing) {
+update_censored <- function(host, x, prior, counts, drop_missing, units) {
   call <- host$call
   if (!identical(attr(x, "type"), "right")) {
     refuse("{.arg x} must be right-censored, not of type {.val {attr(x, 'type')}}.", call)
@@ -30,23 +30,32 @@ update_censored <- function(host, x, prior, counts, drop_missing) {
   if (sum(counts) == 0) {
     refuse("{.arg counts} must have a positive count, but all are 0.", call)
   }
-  add <- function(earlier, status) {
-    tally_atoms(
-      host, c(as_double_matrix(earlier$atoms %||% double(), "prior", call), data$atoms[, 1]),
-      c(earlier$counts, counts * (data$atoms[, 2] == status))
-    )
-  }
-  events <- add(prior, 1)
+  earlier <- list(prior, prior$censored)
+  times <- merge_near_times(c(
+    unlist(lapply(earlier, function(part) as_double_matrix(part$atoms %||% double(), "x", call))),
+    convert_units(data$atoms[, 1], units_of(x), units, "`x`", call)
+  ))
+  status <- c(rep(1:0, c(length(prior$counts), length(prior$censored$counts))), data$atoms[, 2])
+  counts <- c(prior$counts, prior$censored$counts, counts)
+  events <- tally_atoms(host, times, counts * (status == 1))
   new_dp(
     prior$concentration, prior$base, if (length(events$counts) > 0) events$atoms, events$counts,
-    prior$units, add(prior$censored, 0)
+    units, tally_atoms(host, times, counts * (status == 0))
   )
+}
+
+# Whether an event comes before a censoring must not hang on rounding. The tolerance is the relative
+# one of survfit(), and a run of near times takes the first.
+merge_near_times <- function(times) {
+  distinct <- sort(unique(times))
+  apart <- c(TRUE, diff(distinct) > sqrt(.Machine$double.eps) * mean(abs(distinct)))
+  if (all(apart)) times else distinct[apart][cumsum(apart)][match(times, distinct)]
 }
 
 # Draws of the survival, and of the restricted mean, at each time. Both are missing past the
 # horizon.
 draw_at_times <- function(host, cells, times, draws) {
-  check_size(2 * draws * length(times), host$call)
+  check_size(6 * draws * length(times), host$call)
   marks <- findInterval(times, cells$end)
   sorted <- sort(unique(marks))
   drawn <- in_core(cpp_draw_hazards(host, new_key(), cells, sorted, double(), draws), host$call)
@@ -56,13 +65,14 @@ draw_at_times <- function(host, cells, times, draws) {
   list(survival = survival, rmst = drawn$moment[, columns, drop = FALSE] + capped)
 }
 
+# A draw whose curve never falls so far is Inf.
 draw_censored_quantiles <- function(host, object, probs, draws) {
   if (any(probs %in% 0:1)) {
     refuse(
       "{.arg probs} must be strictly between 0 and 1 for censored data, not 0 or 1.", host$call
     )
   }
-  check_size(as.double(draws) * length(probs), host$call)
+  check_size(6 * draws * length(probs), host$call)
   cells <- hazard_cells(object, double(), TRUE, host$call)
   sorted <- sort(unique(probs))
   reached <- in_core(
@@ -76,7 +86,7 @@ draw_censored_quantiles <- function(host, object, probs, draws) {
     share <- stats::runif(draws)[row(reached)[smooth]]
     values[smooth] <- point_within(cells$law, cells$start[reached[smooth]], values[smooth], share)
   }
-  matrix(values, draws)[, match(probs, sorted), drop = FALSE]
+  matrix(values %|% Inf, draws)[, match(probs, sorted), drop = FALSE]
 }
 
 survival_at <- function(job, times) {
@@ -100,6 +110,6 @@ check_base_mean <- function(object, tau, call) {
 }
 
 undefined_note <- paste(
-  "NA marks what lies beyond the last time, which is censored: neither the data nor the prior says",
-  "where that mass falls."
+  "NA or Inf marks what lies beyond the last time, which is censored: neither the data nor the",
+  "prior says where that mass falls."
 )

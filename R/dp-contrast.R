@@ -7,8 +7,8 @@
 #' reference. It takes time in proportion to the distinct values, and needs data without censoring.
 #' At concentration 0 its posterior mean is the scaled Wilcoxon statistic.
 #'
-#' Where either group's data do not reach a quantile or a probability, the limits of the contrast
-#' are widened by the rule in [dp_quantile()].
+#' For groups with no prior, the limits allow for one more observation in whichever group is less
+#' favourable: see [bnprobust-limits].
 #'
 #' @param object The result of `dp_posterior(y ~ group, data)`.
 #' @param statistic As for [dp_draws()], or `"superiority"`.
@@ -61,13 +61,15 @@ dp_contrast <- function(object, statistic = "mean", type = "difference", referen
   others <- join_groups(
     each[-base], paste(labels[-base], if (type == "ratio") "/" else "-", labels[base])
   )
+  compare <- if (type == "ratio") `/` else `-`
+  operand <- function(result, j) list(values = result$values[, j], allowance = result$allowances[[j]])
+  references <- lapply(seq_len(ncol(against)), operand, result = each[[base]])
+  allowances <- lapply(seq_len(ncol(others$values)), function(j) {
+    operands <- list(operand(others, j), references[[(j - 1) %% ncol(against) + 1]])
+    joint_allowance(compare, operands, folds = type == "ratio")
+  })
   # The reference's columns are recycled over the other groups.
-  values <- if (type == "ratio") others$values / c(against) else others$values - c(against)
-  reach <- if (!is.null(others$reach) || !is.null(each[[base]]$reach)) {
-    rows <- function(result, times) vctrs::vec_rep(full_reach(result), times)
-    contrast_reach(rows(others, 1), rows(each[[base]], length(each) - 1), colnames(values), type)
-  }
-  new_draws(values, reach)
+  new_draws(compare(others$values, c(against)), allowances)
 }
 
 draw_superiority <- function(host, object, base, draws, tol) {
@@ -88,5 +90,8 @@ draw_superiority <- function(host, object, base, draws, tol) {
     cpp_draw_superiority(host, new_key(), c(groups[base], groups[-base]), tol, draws), host$call
   )
   colnames(values) <- paste0("superiority[", names(groups)[-base], " > ", names(groups)[base], "]")
-  new_draws(values)
+  sizes <- vapply(groups, function(one) if (has_no_prior(one)) sum(one$counts) else Inf, double(1))
+  new_draws(values, lapply(pmin(sizes[-base], sizes[base]), function(size) {
+    if (size < Inf) new_allowance("observation", places = c(0, 1), sizes = c(size, size))
+  }))
 }

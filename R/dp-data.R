@@ -9,7 +9,11 @@ as_atoms <- function(x, arg, call, units = NULL) {
   if (is.data.frame(x)) {
     # Grouping, keys and row names describe the user's rows, not the distinct ones.
     class <- if (inherits(x, "tbl_df")) c("tbl_df", "tbl")
-    return(vctrs::new_data_frame(lapply(x, drop_time_series), n = nrow(x), class = class))
+    columns <- lapply(x, safe_column)
+    if (is_numeric_column(x)) {
+      columns[[1]] <- in_units_of(columns[[1]], with_units(0, units), name_argument(arg), call)
+    }
+    return(vctrs::new_data_frame(columns, n = nrow(x), class = class))
   }
   if (is.table(x) && (length(dim(x)) > 1 || has_numeric_labels(x))) {
     refuse(c(
@@ -22,11 +26,7 @@ as_atoms <- function(x, arg, call, units = NULL) {
     atoms <- as_double_matrix(x, arg, call)
     return(array(atoms, dim(atoms), list(NULL, colnames(atoms))))
   }
-  as_doubles(x, name_argument(arg), call, units)
-}
-
-drop_time_series <- function(column) {
-  if (stats::is.ts(column) && !is.matrix(column)) as.vector(column) else column
+  as_doubles(safe_column(x), name_argument(arg), call, units)
 }
 
 has_numeric_labels <- function(table) {
@@ -47,7 +47,16 @@ check_atoms <- function(atoms, arg, call) {
 }
 
 incomplete_rows <- function(atoms) {
-  if (NCOL(atoms) == 1 && !is.data.frame(atoms)) is.na(atoms) else rowSums(is.na(atoms)) > 0
+  !vctrs::vec_detect_complete(comparable_rows(atoms))
+}
+
+# vctrs cannot compare `Surv` objects, which are matrices underneath.
+comparable_rows <- function(atoms) {
+  if (!is.data.frame(atoms)) {
+    return(atoms)
+  }
+  plain <- function(column) if (inherits(column, "Surv")) unclass(column) else column
+  vctrs::new_data_frame(lapply(atoms, plain), n = nrow(atoms))
 }
 
 read_observations <- function(x, counts, drop_missing, units, call) {
@@ -65,10 +74,7 @@ read_observations <- function(x, counts, drop_missing, units, call) {
     atoms <- vctrs::vec_slice(atoms, !missing)
     counts <- counts[!missing]
   }
-  list(
-    atoms = check_atoms(atoms, "x", call), counts = counts,
-    units = if (inherits(x, "difftime")) units(x)
-  )
+  list(atoms = check_atoms(atoms, "x", call), counts = counts)
 }
 
 read_counts <- function(counts, size, call) {
@@ -108,7 +114,7 @@ tally_atoms <- function(host, atoms, counts) {
   keys <- if (is_numeric_column(atoms)) {
     as_doubles(atoms[[1]], "`x`", host$call)
   } else {
-    as.double(vctrs::vec_group_id(atoms))
+    as.double(vctrs::vec_group_id(comparable_rows(atoms)))
   }
   tally <- tally_atoms(host, as.vector(keys), counts)
   list(atoms = vctrs::vec_slice(atoms, vctrs::vec_match(tally$atoms, keys)), counts = tally$counts)
@@ -130,25 +136,24 @@ bind_atoms <- function(atoms, more, arg, call) {
 }
 
 match_columns <- function(more, atoms, arg, call) {
-  wanted <- colnames(atoms)
-  named <- !is.null(wanted) && !is.null(colnames(more)) && !identical(wanted, colnames(more))
-  if (named && (!setequal(wanted, colnames(more)) || anyDuplicated(wanted))) {
-    refuse("{.arg {arg}} must have the columns {.val {wanted}}, not {.val {colnames(more)}}.", call)
-  }
+  order <- match_names(colnames(more), colnames(atoms), arg, call)
   if (NCOL(more) != NCOL(atoms)) {
     refuse("{.arg {arg}} must have {NCOL(atoms)} column{?s}, not {NCOL(more)}.", call)
   }
-  if (named) more[, match(wanted, colnames(more)), drop = FALSE] else more
+  if (is.null(order)) more else more[, order, drop = FALSE]
 }
 
 bind_column <- function(column, more, what, arg, call) {
   if (is.factor(column) && (is.character(more) || is.factor(more))) {
     levels(column) <- union(levels(column), levels(as.factor(more)))
     more <- factor(more, levels(column), ordered = is.ordered(column))
-  } else if (inherits(column, "difftime") && holds_numbers(more)) {
-    more <- as.difftime(as_doubles(more, what, call, units(column)), units = units(column))
+  } else if (holds_numbers(column) && holds_numbers(more)) {
+    more <- in_units_of(more, column, what, call)
   }
-  withCallingHandlers(vctrs::vec_c(column, more), vctrs_error = function(error) {
-    refuse("{what} of {.arg {arg}} must match {describe(column)}, not {describe(more)}.", call)
-  })
+  withCallingHandlers(
+    if (inherits(column, "Surv")) c(column, more) else vctrs::vec_c(column, more),
+    error = function(error) {
+      refuse("{what} of {.arg {arg}} must match {describe(column)}, not {describe(more)}.", call)
+    }
+  )
 }

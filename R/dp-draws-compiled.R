@@ -1,42 +1,44 @@
-# Each statistic takes a job from new_job(), and returns named `values` and perhaps their `reach`.
+# Each statistic takes a job from new_job(), and returns named `values` and their `allowances`.
 
 compiled_statistics <- list(
   mean = function(job) {
-    labelled(job, "mean", draw_location(job, "value", seq_len(job$width)))
+    capped_means(job, "mean", draw_location(job, "value", seq_len(job$width)), Inf)
   },
   var = function(job) {
     moments <- draw_comoments(job)
-    labelled(job, "var", scale_columns(moments$variance, moments$unit^2))
+    values <- scale_columns(moments$variance, moments$unit^2)
+    labelled(job, "var", values, function(j, ...) variance_allowance(job$object, job_column(job, j)))
   },
   sd = function(job) {
     moments <- draw_comoments(job)
-    labelled(job, "sd", scale_columns(sqrt(moments$variance), moments$unit))
+    labelled(job, "sd", scale_columns(sqrt(moments$variance), moments$unit), function(j, ...) {
+      allowance <- variance_allowance(job$object, job_column(job, j), moments$unit[j])
+      variance <- list(values = moments$variance[, j], allowance = allowance)
+      joint_allowance(function(x) moments$unit[j] * sqrt(x), list(variance))
+    })
   },
   median = function(job) {
-    labelled(job, "median", draw_quantiles(job, 0.5), "quantile", 0.5, show_at = FALSE)
+    quantiles(job, "median", 0.5, show_at = FALSE)
   },
   quantile = function(job, probs) {
-    probs <- check_numbers(probs, 0, 1, call = job$call)
-    labelled(job, "quantile", draw_quantiles(job, probs), "quantile", probs)
+    quantiles(job, "quantile", check_numbers(probs, 0, 1, call = job$call))
   },
   cdf = function(job, q) {
-    q <- check_numbers(q, units = job$object$units, call = job$call)
-    labelled(job, "cdf", draw_tails(job, q, lower = TRUE), "cdf", q)
+    tails(job, "cdf", check_numbers(q, units = job$units, call = job$call))
   },
   survival = function(job, times) {
-    times <- check_numbers(times, units = job$object$units, call = job$call)
-    labelled(job, "survival", draw_tails(job, times, lower = FALSE), "survival", times)
+    tails(job, "survival", check_numbers(times, units = job$units, call = job$call))
   },
   rmst = function(job, tau) {
-    tau <- check_numbers(tau, -largest_value, units = job$object$units, call = job$call)
+    tau <- check_numbers(tau, -largest_value, units = job$units, call = job$call)
     values <- draw_location(job, "capped", each_column(job, tau), rep(tau, job$width))
-    labelled(job, "rmst", values, at = tau, show_at = length(tau) > 1)
+    capped_means(job, "rmst", values, tau)
   },
   cov = function(job) {
     pairs <- column_pairs(job, "cov")
     moments <- draw_comoments(job, pairs)
     units <- moments$unit[pairs$first] * moments$unit[pairs$second]
-    list(values = `colnames<-`(scale_columns(moments$covariance, units), pairs$labels))
+    paired(job, pairs, scale_columns(moments$covariance, units), covariance_allowance)
   },
   cor = function(job) {
     pairs <- column_pairs(job, "cor")
@@ -47,108 +49,72 @@ compiled_statistics <- list(
     moments <- draw_comoments(job, pairs)
     sd <- sqrt(moments$variance)
     values <- moments$covariance / (sd[, pairs$first] * sd[, pairs$second])
-    list(values = `colnames<-`(pmin(pmax(values, -1), 1), pairs$labels))
+    paired(job, pairs, pmin(pmax(values, -1), 1), correlation_allowance)
   }
 )
+
+capped_means <- function(job, name, values, tau) {
+  labelled(job, name, values, at = tau, show_at = length(tau) > 1, function(j, i, drawn) {
+    capped_allowance(job$object, job_column(job, j), tau[i])
+  })
+}
+
+quantiles <- function(job, name, probs, show_at = TRUE) {
+  object <- job$object
+  values <- draw_quantiles(job, probs)
+  result <- labelled(job, name, values, at = probs, show_at = show_at, function(j, i, drawn) {
+    if (!is_censored(object)) quantile_allowance(job_process(job, j), probs[i], drawn)
+  })
+  if (is_censored(object)) {
+    result$allowances <- Map(censored_quantile_allowance, list(object), probs, asplit(values, 2))
+  }
+  with_beyond(result, beyond_data_chance(object, "quantile", rep(probs, job$width)))
+}
+
+tails <- function(job, name, points) {
+  object <- job$object
+  delayedAssign("censored", survival_allowances(object, points, name == "cdf"))
+  values <- draw_tails(job, points, lower = name == "cdf")
+  result <- labelled(job, name, values, at = points, show_at = TRUE, function(j, i, drawn) {
+    if (is.infinite(points[i])) {
+      new_allowance("observation")
+    } else if (is_censored(object)) {
+      censored[[i]]
+    } else {
+      bounded_allowance(object, c(0, 1))
+    }
+  })
+  ranges <- function() asplit(job_ranges(job)[, each_column(job, points), drop = FALSE], 1)
+  with_beyond(result, beyond_data_chance(object, name, rep(points, job$width), ranges()))
+}
+
+with_beyond <- function(result, beyond) {
+  allowances <- result$allowances %||% vector("list", length(beyond))
+  for (k in which(beyond > 0)) allowances[[k]] <- c(allowances[[k]], list(beyond = beyond[k]))
+  replace(result, "allowances", list(allowances))
+}
+
+paired <- function(job, pairs, values, allow) {
+  colnames(values) <- pairs$labels
+  list(values = values, allowances = if (has_no_prior(job$object)) {
+    lapply(seq_along(pairs$first), function(k) {
+      allow(job$object, job$values[, pairs$first[k]], job$values[, pairs$second[k]], values[, k])
+    })
+  })
+}
 
 each_column <- function(job, at) {
   rep(seq_len(job$width), each = length(at))
 }
 
-scale_columns <- function(values, factors) {
-  values * rep(factors, each = nrow(values))
-}
-
-# `values` has a column for each of `at` within each column of the data.
-labelled <- function(job, name, values, kind = NULL, at = 0, show_at = !is.null(kind)) {
+# `values` has a column for each of `at` within each column of the data. With no prior,
+# `allow(j, i, drawn)` gives the allowance of the draws for column j and the i-th of `at`.
+labelled <- function(job, name, values, allow, at = 0, show_at = FALSE) {
   column <- each_column(job, at)
   index <- list(if (job$width > 1) job$names[column], if (show_at) number_labels(at))
   index <- do.call(paste, c(index[lengths(index) > 0], sep = ","))
   colnames(values) <- if (length(index) == 0) name else make.unique(paste0(name, "[", index, "]"))
-  ranges <- function() asplit(job_ranges(job)[, column, drop = FALSE], 1)
-  reach <- if (!is.null(kind)) {
-    new_reach(job$object, kind, rep(at, job$width), colnames(values), ranges())
-  }
-  list(values = values, reach = reach)
-}
-
-draw_location <- function(job, kind, column, threshold = Inf) {
-  if (is_censored(job$object)) {
-    return(restricted_means(job, threshold))
-  }
-  scale <- job_scale(job)
-  if (kind == "capped") {
-    scale$centre <- pmin(scale$centre, min(threshold))
-  }
-  values <- draw_features(job, kind, column, threshold = threshold, scale = scale)
-  scale_columns(values, scale$unit[column]) + rep(scale$centre[column], each = job$draws)
-}
-
-column_pairs <- function(job, name) {
-  if (job$width < 2) {
-    refuse("{.val {name}} must have at least 2 columns of data, not 1.", job$call)
-  }
-  check_size(job$draws * choose(job$width, 2), job$call)
-  later <- rev(seq_len(job$width - 1))
-  first <- rep(seq_along(later), later)
-  second <- sequence(later, from = seq_along(later) + 1L)
-  labels <- paste0(name, "[", job$names[first], ",", job$names[second], "]")
-  list(first = first, second = second, labels = labels)
-}
-
-# The variance of each column and the covariance of each pair, in the units of job_scale().
-draw_comoments <- function(job, pairs = NULL) {
-  scale <- job_scale(job)
-  own <- seq_len(job$width)
-  first <- c(own, pairs$first)
-  second <- c(own, pairs$second)
-  kind <- rep(c("value", "product"), c(job$width, length(first)))
-  raw <- draw_features(job, kind, c(own, first), c(own, second), scale = scale)
-  central <- raw[, -own, drop = FALSE] - raw[, first] * raw[, second]
-  list(
-    variance = pmax(central[, own, drop = FALSE], 0), covariance = central[, -own, drop = FALSE],
-    unit = scale$unit
-  )
-}
-
-draw_quantiles <- function(job, probs) {
-  if (is_censored(job$object)) {
-    return(draw_censored_quantiles(job$host, job$object, probs, job$draws))
-  }
-  check_size(as.double(job$draws) * length(probs) * job$width, job$call)
-  process <- job_process(job)
-  if (is.null(process)) {
-    if (job$object$concentration > 0 && any(probs %in% 0:1)) {
-      refuse("{.arg probs} must be strictly between 0 and 1 with this base, not 0 or 1.", job$call)
-    }
-    fixed <- job$object$concentration == 0
-    return(map_measures(job$host, job$object, job$draws, job$tol, function(x, w) {
-      cpp_weighted_quantiles(if (fixed) job$values else job$as_numbers(x), w, probs)
-    }))
-  }
-  sorted <- sort(unique(probs))
-  values <- in_core(cpp_draw_quantiles(job$host, new_key(), process, sorted, job$draws), job$call)
-  values[, match(probs, sorted), drop = FALSE]
-}
-
-draw_tails <- function(job, points, lower) {
-  if (is_censored(job$object)) {
-    return(if (lower) 1 - survival_at(job, points) else survival_at(job, points))
-  }
-  process <- job_process(job)
-  if (is.null(process)) {
-    kind <- if (lower) "at_most" else "above"
-    values <- draw_features(job, kind, each_column(job, points), threshold = rep(points, job$width))
-    return(pmin(values, 1))
-  }
-  check_size(job$draws * (length(points) + 1), job$call)
-  sorted <- sort(unique(points))
-  sums <- draw_bins(job$host, process, sorted, job$draws)
-  # Summing from the tail's own end keeps the digits of a small tail. Dividing by the whole sum
-  # makes a certain event exactly 1.
-  order <- if (lower) seq_len(ncol(sums)) else rev(seq_len(ncol(sums)))
-  for (j in seq_along(sorted)) {
-    sums[, order[j + 1]] <- sums[, order[j + 1]] + sums[, order[j]]
-  }
-  sums[, match(points, sorted) + !lower, drop = FALSE] / sums[, order[ncol(sums)]]
+  list(values = values, allowances = if (has_no_prior(job$object)) {
+    lapply(seq_along(column), function(k) allow(column[k], (k - 1) %% length(at) + 1, values[, k]))
+  })
 }

@@ -25,9 +25,10 @@ map_measures <- function(host, object, draws, tol, evaluate) {
   } else {
     lapply(rest, evaluate_batch, host = host, job = job)
   }
-  matrix(
+  values <- matrix(
     unlist(c(list(first), others)), draws, byrow = TRUE, dimnames = list(NULL, job$shape$labels)
   )
+  `attr<-`(values, "units", job$shape$units)
 }
 
 # The values of one draw after another. The batch has its own seed, for a statistic or a base that
@@ -39,18 +40,20 @@ evaluate_batch <- function(host, number, job) {
   batch <- draw_measures(host, job$key, job$object, job$tol, before + 1L, count)
   evaluate <- job$evaluate
   fresh <- job$object$concentration > 0
+  pool <- batch$pool
+  weights <- batch$weights
   shape <- job$shape
   values <- vector("list", count)
   running <- 0L
   withCallingHandlers(
     for (i in seq_len(count)) {
-      x <- if (fresh) atoms_of_draw(batch, i) else batch$pool
+      drawn <- if (fresh) measure_of_draw(host, batch, i)
       running <- before + i
-      value <- evaluate(x, batch$weights[[i]])
+      value <- if (fresh) evaluate(drawn$atoms, drawn$counts) else evaluate(pool, weights[[i]])
       running <- 0L
       if (is.null(shape)) shape <- value_shape(value, job$draws, host$call)
       if (!has_shape(value, shape)) refuse_value(value, before + i, shape, host$call)
-      values[[i]] <- value
+      values[[i]] <- if (is.object(value)) read_value(value, shape, host$call) else value
       host$report((before + i) / job$draws)
     },
     error = function(error) {
@@ -62,16 +65,26 @@ evaluate_batch <- function(host, number, job) {
   structure(as.double(unlist(values, use.names = FALSE)), shape = shape)
 }
 
-atoms_of_draw <- function(batch, i) {
+# Atoms from the base are sorted in among the data, and merged with any that they repeat.
+measure_of_draw <- function(host, batch, i) {
   observed <- batch$first_fresh[1] - 1L
-  vctrs::vec_slice(batch$pool, sequence(c(observed, batch$fresh[i]), c(1L, batch$first_fresh[i])))
+  rows <- sequence(c(observed, batch$fresh[i]), c(1L, batch$first_fresh[i]))
+  tally_atoms(host, vctrs::vec_slice(batch$pool, rows), batch$weights[[i]])
+}
+
+# Time differences choose their own units, which may differ from draw to draw.
+read_value <- function(value, shape, call) {
+  as_doubles(value, "The value of `statistic`", call, shape$units)
 }
 
 # What the first draw's value sets for the rest.
 value_shape <- function(value, draws, call) {
   size <- max(1, length(value))
-  check_size(as.double(size) * draws, call)
-  list(size = size, names = names(value), labels = value_labels(value, size))
+  check_size(3 * size * draws, call)
+  list(
+    size = size, names = names(value), labels = value_labels(value, size),
+    units = units_of(value)
+  )
 }
 
 has_shape <- function(value, shape) {

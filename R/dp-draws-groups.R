@@ -4,7 +4,7 @@ draw_groups <- function(host, object, draw, draws, tol) {
   done <- 0
   each <- map_groups(object, function(process) {
     result <- draw(host, process, draws, tol)
-    check_size(length(result$values) * length(object$processes), host$call)
+    check_size(5 * length(result$values) * length(object$processes), host$call)
     done <<- done + 1
     host$report(done / length(object$processes))
     result
@@ -20,9 +20,9 @@ draw_groups <- function(host, object, draw, draws, tol) {
   each
 }
 
-# A row for each column, missing where the rule does not apply.
-full_reach <- function(result) {
-  result$reach %||% vctrs::vec_init(reach_rows(list(concentration = 0), ""), ncol(result$values))
+# One for each column, NULL where there is none.
+all_allowances <- function(result) {
+  result$allowances %||% vector("list", ncol(result$values))
 }
 
 # The label goes first in each name's brackets.
@@ -34,10 +34,5 @@ join_groups <- function(each, labels) {
   values <- unlist(lapply(each, `[[`, "values"), use.names = FALSE)
   dim(values) <- c(nrow(each[[1]]$values), length(names) * length(each))
   dimnames(values) <- list(NULL, paste0(stem, "[", rep(labels, each = length(names)), rest))
-  reach <- NULL
-  if (!all(vapply(each, function(result) is.null(result$reach), logical(1)))) {
-    reach <- vctrs::vec_rbind(!!!unname(lapply(each, full_reach)))
-    reach$label <- colnames(values)
-  }
-  list(values = values, reach = reach)
+  list(values = values, allowances = do.call(c, unname(lapply(each, all_allowances))))
 }

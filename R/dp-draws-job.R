@@ -4,7 +4,9 @@ new_job <- function(host, object, draws, tol = 1e-8, columns = NULL) {
   call <- host$call
   check_size(draws, call)
   if (is_censored(object)) {
-    return(list(host = host, call = call, object = object, draws = draws, width = 1L))
+    return(
+      list(host = host, call = call, object = object, draws = draws, width = 1L, units = object$units)
+    )
   }
   # With no data, a few draws from the base show its columns and its scale.
   example <- object$atoms %||% draw_base(host, object, 64L)
@@ -21,8 +23,21 @@ new_job <- function(host, object, draws, tol = 1e-8, columns = NULL) {
   list(
     host = host, call = call, object = object, draws = draws, tol = tol, values = values,
     width = NCOL(values), names = colnames(values) %||% seq_len(NCOL(values)),
-    as_numbers = as_numbers, prototype = vctrs::vec_slice(example, 0)
+    as_numbers = as_numbers, prototype = vctrs::vec_slice(example, 0),
+    units = object$units %||% shared_units(example, columns)
   )
+}
+
+# Points can be converted only if all the chosen columns have the same units.
+shared_units <- function(atoms, columns) {
+  if (is.data.frame(atoms)) {
+    units <- unique(lapply(atoms[columns %||% TRUE], units_of))
+    if (length(units) == 1) units[[1]]
+  }
+}
+
+job_column <- function(job, j) {
+  if (is.matrix(job$values)) job$values[, j] else job$values
 }
 
 choose_columns <- function(atoms, columns, call) {
@@ -30,6 +45,7 @@ choose_columns <- function(atoms, columns, call) {
     columns, length(columns) > 0 && (is.character(columns) || is.numeric(columns)),
     "column names or positions", "columns", call
   )
+  columns <- safe_column(columns)
   found <- match(columns, if (is.character(columns)) colnames(atoms) else seq_len(NCOL(atoms)))
   if (anyNA(found)) {
     refuse("{.arg columns} must be in the data, unlike {.val {columns[is.na(found)][1]}}.", call)
@@ -37,13 +53,13 @@ choose_columns <- function(atoms, columns, call) {
   found
 }
 
-# The process of the job's one column, or NULL where its distribution function is not at hand.
-job_process <- function(job) {
+# The process of one column, or NULL where its distribution function is not at hand.
+job_process <- function(job, column = if (job$width == 1) 1) {
   object <- job$object
   if (has_exact_estimates(object)) {
     as_process(object, job$call)
-  } else if (job$width == 1 && object$concentration == 0) {
-    tally <- tally_atoms(job$host, as.vector(job$values), object$counts)
+  } else if (!is.null(column) && has_no_prior(object)) {
+    tally <- tally_atoms(job$host, job_column(job, column), object$counts)
     as_process(new_dp(0, NULL, tally$atoms, tally$counts), job$call)
   }
 }
@@ -101,7 +117,7 @@ draw_features <- function(job, kind, column, other = column, threshold = 0,
   features <- vctrs::vec_recycle_common(
     kind = match(kind, feature_kinds), column = column, other = other, threshold = threshold
   )
-  check_size(as.double(job$draws) * length(features$kind), job$call)
+  check_size(4 * job$draws * length(features$kind), job$call)
   check_size(expected_sticks(object, job$tol), job$call)
   atoms <- if (is.null(object$atoms)) vctrs::vec_slice(job$values, 0) else job$values
   in_core(

@@ -27,8 +27,11 @@
 #' missing values. Its names become the variable names. The weights argument may also be called
 #' `weights`, and sums to 1.
 #'
-#' `x` holds the *distinct* observations, sorted if they are single numbers, and then any atoms
-#' drawn from the base. So take every variable from `x`, not from the original data.
+#' `x` holds the *distinct* values among the observations and any atoms drawn from the base, sorted
+#' if they are single numbers. So take every variable from `x`, not from the original data.
+#'
+#' At concentration 0 it is also evaluated without each distinct row, for its limits: see
+#' [bnprobust-limits].
 #'
 #' The statistic may use random numbers, which [set.seed()] before the call fixes. Under a `future`
 #' plan, draws that would take over a second in all go to its workers, with the same results.
@@ -58,7 +61,7 @@ dp_draws <- function(object, statistic, draws = 4000, ..., tol = 1e-8,
   } else {
     draw(host, object, draws, tol)
   }
-  new_draws(result$values, result$reach)
+  new_draws(result$values, result$allowances)
 }
 
 # A function of the statistic's arguments. It returns a function that draws from one process.
@@ -76,7 +79,11 @@ prepare_statistic <- function(statistic, call) {
     evaluate <- bind_statistic(statistic, call)(...)
     function(host, object, draws, tol) {
       check_uncensored(object, "A statistic of your own", call)
-      list(values = map_measures(host, object, draws, tol, evaluate))
+      values <- map_measures(host, object, draws, tol, evaluate)
+      list(
+        values = `attr<-`(values, "units", NULL),
+        allowances = if (has_no_prior(object)) statistic_allowances(host, object, evaluate, values)
+      )
     }
   }
 }

@@ -19,14 +19,11 @@
 #' The simultaneous band holds at all of `q` at once. It is the exact pointwise band at a stricter
 #' level, and that level is found from draws.
 #'
-#' @section Beyond the data:
-#' The Bayesian bootstrap (concentration 0) puts no mass outside the sample, so its own limits
-#' would be falsely narrow there. A limit that the data cannot determine is replaced by the one that
-#' one more observation, in the least favourable place, would give:
-#'
-#' * The upper limit of the \eqn{p}-quantile is `Inf` when \eqn{p^n > (1 - level) / 2}, and the
-#'   lower is `-Inf` when \eqn{(1 - p)^n} is that large.
-#' * A distribution function estimated as 0 or 1 gets the Clopper-Pearson limit.
+#' @section With no prior:
+#' At concentration 0 the posterior puts no mass outside the sample, and its own limits are too
+#' narrow. The default limits allow for one more observation in the least favourable place: see
+#' [bnprobust-limits]. They are exact wherever the posterior's are. The upper limit of the
+#' \eqn{p}-quantile is then `Inf` when \eqn{p^n > (1 - level) / 2}, and the lower likewise.
 #'
 #' With a positive concentration the limits are the posterior's own, and the printed result says
 #' which of them rest on the prior.
@@ -39,6 +36,8 @@
 #' @param tau A number. If finite, the mean is that of \eqn{\min(X, \tau)}, with limits from draws.
 #' @param draws The number of draws, where they are needed: see also [dp_survival()] for censored
 #'   data.
+#' @param limits `"robust"`, or `"posterior"` for the posterior's plain quantiles. They differ only
+#'   at concentration 0: see [bnprobust-limits].
 #' @returns A data frame with the columns `estimate`, `std.error`, `conf.low` and `conf.high`, after
 #'   `q` or `prob` where they apply. Quantiles have no `std.error`. Any remarks that print under it
 #'   are in its attribute `notes`.
@@ -50,76 +49,110 @@
 #' dp_variance(post)
 #' @export
 dp_mean <- function(object, level = 0.95, tau = Inf, draws = 4000,
-                    threads = getOption("mc.cores", 2L)) {
+                    threads = getOption("mc.cores", 2L), limits = "robust") {
+  call <- environment()
   if (is_grouped(object)) {
-    return(for_groups(object, function(one) dp_mean(one, level, tau, draws, threads)))
+    return(for_groups(object, function(one) dp_mean(one, level, tau, draws, threads, limits)))
   }
   check_dp(object)
   alpha <- tail_probability(level)
-  check_that(tau, is_number(tau) && tau > -Inf, "one number", "tau", environment())
+  robust <- check_limits(limits) && has_no_prior(object)
+  check_that(tau, length(tau) == 1 && !is.logical(tau), "one number", "tau", call)
+  tau <- check_numbers(tau, -largest_value, units = data_units(object))
   draws <- check_count(draws)
   host <- new_host(threads)
-  if (is_censored(object) || tau < Inf) {
-    return(estimate_restricted_mean(host, object, as.double(tau), alpha, draws))
+  estimates <- if (is_censored(object) || tau < Inf) {
+    estimate_restricted_mean(host, object, tau, alpha, draws, robust)
+  } else {
+    process <- as_process(object)
+    if (alpha < 5e-10) {
+      refuse("{.arg level} must be at most 1 - 1e-9 for a mean, not {level}.", call)
+    }
+    columns <- estimate_mean(host, process, alpha, robust)
+    check_moment(columns$estimate, "mean", object)
+    notes <- if (!robust || columns$conf.high == Inf) one_value_note(object, "the mean", robust)
+    with_rule(new_estimates(columns, notes), rule_for(object, robust), alpha)
   }
-  process <- as_process(object)
-  if (alpha < 5e-10) {
-    refuse("{.arg level} must be at most 1 - 1e-9 for a mean, not {level}.", environment())
+  as_dates(estimates, location_columns, data_units(object))
+}
+
+location_columns <- c("estimate", "conf.low", "conf.high")
+
+estimate_mean <- function(host, process, alpha, robust) {
+  allowance <- if (robust) data_allowance(process, process$values)
+  if (robust && is_binary(process$values) && all(is.finite(allowance$places))) {
+    return(in_core(cpp_estimate_cdf(host, process, 0.5, alpha, FALSE, TRUE), host$call))
   }
-  columns <- in_core(cpp_estimate_mean(host, process, alpha))
-  check_moment(columns$estimate, "mean", object)
-  new_estimates(columns, one_value_note(object))
+  columns <- in_core(cpp_estimate_mean(host, process, alpha, robust), host$call)
+  student <- if (!is.null(allowance$student)) student_limits(allowance$student, alpha)
+  if (robust) {
+    open <- allowance$places[is.infinite(allowance$places)]
+    columns$conf.low <- min(columns$conf.low, student$low, open)
+    columns$conf.high <- max(columns$conf.high, student$high, open)
+  }
+  columns
 }
 
 #' @rdname dp_mean
 #' @export
 dp_cdf <- function(object, q, level = 0.95, simultaneous = FALSE, draws = 4000,
-                   threads = getOption("mc.cores", 2L)) {
+                   threads = getOption("mc.cores", 2L), limits = "robust") {
   if (is_grouped(object)) {
-    return(for_groups(object, function(one) dp_cdf(one, q, level, simultaneous, draws, threads)))
+    return(for_groups(object, function(one) {
+      dp_cdf(one, q, level, simultaneous, draws, threads, limits)
+    }))
   }
   check_dp(object)
-  q <- check_numbers(q, units = object$units)
-  estimate_tail(new_host(threads), object, list(q = q), "cdf", level, simultaneous, draws)
+  q <- check_numbers(q, units = data_units(object))
+  estimate_tail(new_host(threads), object, list(q = q), "cdf", level, simultaneous, draws, limits)
 }
 
 #' @rdname dp_mean
 #' @export
 dp_quantile <- function(object, probs, level = 0.95, draws = 4000,
-                        threads = getOption("mc.cores", 2L)) {
+                        threads = getOption("mc.cores", 2L), limits = "robust") {
   if (is_grouped(object)) {
-    return(for_groups(object, function(one) dp_quantile(one, probs, level, draws, threads)))
+    return(for_groups(object, function(one) dp_quantile(one, probs, level, draws, threads, limits)))
   }
   check_dp(object)
   probs <- check_numbers(probs, 0, 1)
   alpha <- tail_probability(level)
+  robust <- check_limits(limits) && has_no_prior(object)
   draws <- check_count(draws)
-  if (is_censored(object)) {
-    return(estimate_censored_quantiles(new_host(threads), object, probs, alpha, draws))
+  host <- new_host(threads)
+  found <- if (is_censored(object)) {
+    estimate_censored_quantiles(host, object, probs, alpha, draws, robust)
+  } else {
+    process <- as_process(object)
+    list(columns = in_core(cpp_estimate_quantiles(host, process, probs, alpha, robust)))
   }
-  process <- as_process(object)
-  columns <- in_core(cpp_estimate_quantiles(new_host(threads), process, probs, alpha))
-  columns$std.error <- NULL
-  reach <- new_reach(object, "quantile", probs, paste("prob =", number_labels(probs)))
-  limit_to_data(c(list(prob = probs), columns), reach, alpha)
+  rule <- rule_for(object, robust)
+  beyond <- beyond_data_chance(object, "quantile", probs)
+  estimates <- new_estimates(
+    c(list(prob = probs), found$columns[location_columns]),
+    c(found$notes, beyond_note(paste("prob =", number_labels(probs)), beyond, alpha, rule))
+  )
+  as_dates(with_rule(estimates, rule, alpha), location_columns, data_units(object))
 }
 
 #' @rdname dp_mean
 #' @export
-dp_variance <- function(object, level = 0.95, draws = 4000, threads = getOption("mc.cores", 2L)) {
+dp_variance <- function(object, level = 0.95, draws = 4000, threads = getOption("mc.cores", 2L),
+                        limits = "robust") {
   if (is_grouped(object)) {
-    return(for_groups(object, function(one) dp_variance(one, level, draws, threads)))
+    return(for_groups(object, function(one) dp_variance(one, level, draws, threads, limits)))
   }
   process <- as_process(object)
   alpha <- tail_probability(level)
+  robust <- check_limits(limits)
   draws <- check_count(draws, least = 2)
   estimate <- check_moment(in_core(cpp_estimate_variance(process)), "variance", object)
-  job <- new_job(new_host(threads, "Drawing"), object, draws)
-  columns <- summarise_columns(compiled_statistics$var(job)$values, NULL, alpha)
+  drawn <- compiled_statistics$var(new_job(new_host(threads, "Drawing"), object, draws))
+  columns <- cpp_summarise_columns(drawn$values, NULL, alpha)
   columns$estimate <- estimate
-  new_estimates(columns, c(
+  limit_draws(columns, drawn, alpha, robust, labels = "the variance", c(
     paste("The estimate is exact. The other columns come from", draws, "draws."),
-    one_value_note(object)
+    if (!robust) one_value_note(object, "the variance", robust)
   ))
 }
 
@@ -141,8 +174,12 @@ check_moment <- function(estimate, moment, object, call = caller_env()) {
   ), call)
 }
 
-one_value_note <- function(object) {
-  if (object$concentration == 0 && length(object$counts) == 1) {
-    "With one distinct value and concentration 0, the posterior is a single point."
+one_value_note <- function(object, what, robust) {
+  if (has_no_prior(object) && length(object$counts) == 1) {
+    if (robust) {
+      undetermined_note(what)
+    } else {
+      "With one distinct value and concentration 0, the posterior is a single point."
+    }
   }
 }

@@ -11,41 +11,32 @@ dp_posterior.formula <- function(x, data = NULL, prior = dp_prior(0), counts = N
     x, data, match.call(), na.action, parent.frame(), call, c("counts", "subset"), "x"
   )
   host <- new_host(threads, "Sorting")
-  response <- names(frame)[1]
-  y <- if (inherits(frame[[1]], "Surv")) frame[[1]] else as_response(frame[[1]], response, call)
-  update <- function(rows, prior) {
-    part <- if (is.matrix(y)) {
-      structure(unclass(y)[rows, , drop = FALSE], type = attr(y, "type"), class = oldClass(y))
-    } else {
-      y[rows]
-    }
-    update_dp(host, part, prior, frame[["(counts)"]][rows], FALSE)
+  y <- frame[[1]]
+  if (!inherits(y, "Surv") && !holds_numbers(y)) {
+    refuse_non_numbers(y, name_column(names(frame)[1]), call)
   }
-  keys <- frame[setdiff(names(frame)[-1], "(counts)")]
+  counts <- if (!is.null(frame[["(counts)"]])) read_counts(frame[["(counts)"]], nrow(frame), call)
+  update <- function(rows, prior) update_dp(host, slice_rows(y, rows), prior, counts[rows], FALSE)
+  keys <- grouping_columns(frame, call)
   result <- if (length(keys) == 0 || nrow(frame) == 0) {
     update(seq_len(nrow(frame)), prior)
   } else {
-    update_groups(keys, frame[["(counts)"]], prior, update, call)
+    update_groups(keys, counts, prior, update, call)
   }
   result$dropped <- if (!is.null(attr(frame, "na.action"))) length(attr(frame, "na.action"))
   result
 }
 
-as_response <- function(y, name, call) {
-  if (!holds_numbers(y)) refuse_non_numbers(y, name_column(name), call)
-  y
+# Not by vctrs, which needs the package of each class to be loaded.
+slice_rows <- function(y, rows) {
+  part <- if (is.matrix(y)) unclass(y)[rows, , drop = FALSE] else unclass(y)[rows]
+  kept <- setdiff(names(attributes(y)), c("dim", "dimnames", "names", "tsp"))
+  attributes(part)[kept] <- attributes(y)[kept]
+  part
 }
 
 update_groups <- function(keys, counts, prior, update, call) {
-  attributes(keys) <- attributes(keys)[c("names", "row.names", "class")]
-  if (anyNA(keys) || any(vapply(keys, NCOL, integer(1)) > 1)) {
-    refuse("Each grouping variable must be a single column with no missing values.", call)
-  }
-  # Characters are ordered as factor() orders them, so the reference is the one that lm() takes.
-  ranks <- vctrs::new_data_frame(
-    lapply(keys, function(key) if (is.character(key)) factor(key) else key)
-  )
-  found <- vctrs::vec_group_loc(ranks)
+  found <- vctrs::vec_group_loc(as_categories(keys, "Each grouping variable", call))
   rows <- found$loc[vctrs::vec_order(found$key)]
   rows <- rows[vapply(rows, function(at) is.null(counts) || any(counts[at] != 0), logical(1))]
   if (length(rows) == 0) {
@@ -55,7 +46,7 @@ update_groups <- function(keys, counts, prior, update, call) {
   labels <- group_labels(keys)
   if (!is_grouped(prior)) {
     processes <- Map(update, rows, priors_by_group(prior, labels, call))
-    return(new_groups(keys, stats::setNames(processes, labels)))
+    return(new_groups(keys, stats::setNames(processes, labels), call))
   }
   # An earlier posterior keeps the groups that get no new data.
   prior$processes[labels] <- Map(
@@ -84,7 +75,10 @@ priors_by_group <- function(prior, labels, call) {
   prior[match(labels, names(prior))]
 }
 
-new_groups <- function(keys, processes) {
+new_groups <- function(keys, processes, call) {
+  if (length(unique(lapply(processes, data_units))) > 1) {
+    refuse("The earlier data of each group's {.arg prior} must be in the same units.", call)
+  }
   structure(
     list(format = dp_format, keys = keys, processes = processes), class = c("dp_groups", "dp")
   )
@@ -97,7 +91,12 @@ is_grouped <- function(x) {
 # A list named by group. An error says which group it came from.
 map_groups <- function(object, evaluate, call) {
   check_format(object, dp_format, "object", call)
+  constant <- lengths(lapply(object$processes, `[[`, "counts")) == 1
+  binary <- function(one) is.numeric(one$atoms) && is_binary(one$atoms)
+  # A group of all 0 or all 1 is 0/1 data only if the others are.
+  unbounded <- any(constant) && !all(vapply(object$processes, binary, logical(1)))
   Map(function(process, label) {
+    if (unbounded && length(process$counts) == 1) process$unbounded <- TRUE
     withCallingHandlers(evaluate(process), bnprobust_error = function(error) {
       refuse("In group {.val {label}}:", call, parent = error)
     })
@@ -117,10 +116,12 @@ for_groups <- function(object, evaluate, call = caller_env()) {
   whose <- ifelse(
     lengths(grouped) == length(results), "", paste0(vapply(grouped, list_some, ""), ": ")
   )
-  vctrs::new_data_frame(
+  table <- vctrs::new_data_frame(
     c(keys, stacked), notes = if (length(grouped) > 0) paste0(whose, names(grouped)),
     class = if (length(grouped) > 0) "bnprobust_noted"
   )
+  ruled <- Find(function(result) !is.null(attr(result, "rule")), results)
+  with_rule(table, attr(ruled, "rule"), attr(ruled, "alpha"))
 }
 
 describe_groups <- function(x) {

@@ -23,28 +23,30 @@
 #' summary(post)
 #' plot(post)
 #' @export
-plot.dp <- function(x, level = 0.95, simultaneous = FALSE, ...) {
+plot.dp <- function(x, level = 0.95, simultaneous = FALSE, ..., limits = "robust") {
+  check_limits(limits)
   check_dots_unused(...)
   if (is_grouped(x) || !is.null(x$censored)) {
-    return(plot_curves(x, check_fraction(level), check_flag(simultaneous)))
+    return(plot_curves(x, check_fraction(level), check_flag(simultaneous), limits))
   }
   check_dp(x)
-  plot_cdf(x, check_fraction(level), check_flag(simultaneous))
+  plot_cdf(x, check_fraction(level), check_flag(simultaneous), limits)
 }
 
 #' @rdname plot.dp
 #' @export
-summary.dp <- function(object, level = 0.95, ...) {
+summary.dp <- function(object, level = 0.95, ..., limits = "robust") {
   check_dots_unused(...)
-  estimates <- estimate_usual(object, check_fraction(level))
-  with_heading(estimates, describe_dp(object), level)
+  estimates <- estimate_usual(object, check_fraction(level), limits)
+  with_heading(estimates, describe_dp(object), as_number(level))
 }
 
 #' @rdname plot.dp
 #' @export
-tidy.dp <- function(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE, ...) {
+tidy.dp <- function(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE, ...,
+                    limits = "robust") {
   check_dots_unused(...)
-  as_tidy(estimate_usual(x, check_fraction(conf.level)), conf.int, exponentiate)
+  as_tidy(estimate_usual(x, check_fraction(conf.level), limits), conf.int, exponentiate)
 }
 
 #' @export
@@ -95,27 +97,31 @@ describe_data <- function(x) {
   paste0(format_count(n), if (n == 1) " observation" else " observations", shape, ", ", detail)
 }
 
-estimate_usual <- function(object, level, call = caller_env()) {
+estimate_usual <- function(object, level, limits, call = caller_env()) {
   force(level)
+  robust <- check_limits(limits, call)
   if (is_grouped(object)) {
-    return(for_groups(object, function(one) estimate_usual(one, level, call), call))
+    return(for_groups(object, function(one) estimate_usual(one, level, limits, call), call))
   }
   check_dp(object, call = call)
   if (!has_exact_estimates(object)) {
-    estimates <- summary(dp_draws(object, "mean", columns = numeric_columns(object, call)), level)
-    return(new_estimates(estimates, "These come from 4000 draws."))
-  }
-  quartiles <- dp_quantile(object, c(0.25, 0.5, 0.75), level)
-  has_mean <- !is_censored(object) && !is.nan(cpp_estimate_variance(process_of(object, call)))
-  average <- if (has_mean) dp_mean(object, level)
-  rows <- vctrs::vec_rbind(
-    vctrs::new_data_frame(c(list(term = "mean"), average))[!is.null(average), , drop = FALSE],
-    data.frame(
-      term = c("quantile[0.25]", "median", "quantile[0.75]"), std.error = NA_real_, quartiles[-1]
+    drawn <- dp_draws(object, "mean", columns = numeric_columns(object, call))
+    estimates <- summary(drawn, level, limits = limits)
+    notes <- c("These come from 4000 draws.", attr(estimates, "notes"))
+  } else {
+    quartiles <- dp_quantile(object, c(0.25, 0.5, 0.75), level, limits = limits)
+    has_mean <- !is_censored(object) && !is.nan(cpp_estimate_variance(process_of(object, call)))
+    average <- if (has_mean) dp_mean(object, level, limits = limits)
+    estimates <- vctrs::vec_rbind(
+      if (has_mean) vctrs::new_data_frame(c(list(term = "mean"), average)),
+      data.frame(
+        term = c("quantile[0.25]", "median", "quantile[0.75]"), std.error = NA_real_, quartiles[-1]
+      )
     )
-  )
-  columns <- c("term", estimate_columns)
-  new_estimates(rows[columns], c(attr(average, "notes"), attr(quartiles, "notes")))
+    notes <- c(attr(average, "notes"), attr(quartiles, "notes"))
+  }
+  estimates <- new_estimates(estimates[c("term", estimate_columns)], notes)
+  with_rule(estimates, rule_for(object, robust), (1 - level) / 2)
 }
 
 numeric_columns <- function(object, call) {

@@ -1,5 +1,5 @@
 # Survival curves, or the distribution functions of several groups, each with its band.
-plot_curves <- function(object, level, simultaneous, call = caller_env()) {
+plot_curves <- function(object, level, simultaneous, limits, call = caller_env()) {
   grouped <- is_grouped(object)
   processes <- if (grouped) utils::head(object$processes, 24) else list(Posterior = object)
   survival <- !is.null(processes[[1]]$censored)
@@ -10,9 +10,11 @@ plot_curves <- function(object, level, simultaneous, call = caller_env()) {
   curves <- vctrs::vec_rbind(.names_to = "group", !!!Map(function(process, seen) {
     at <- plotting_points(seen, ends)
     at <- at[!survival | (at >= min(0, seen) & at <= max(seen))]
-    estimates <- (if (survival) dp_survival else dp_cdf)(process, at, level, simultaneous)
+    curve <- if (survival) dp_survival else dp_cdf
+    estimates <- curve(process, at, level, simultaneous, limits = limits)
     vctrs::new_data_frame(c(list(at = at), estimates[-1]))
   }, processes, times))
+  curves <- as_dates(curves, "at", data_units(processes[[1]]))
   curves$group <- factor(curves$group, names(processes))
   few <- length(processes) <= 4
   colours <- rep_len(group_colours[if (few) 1:4 else 1], length(processes))

@@ -1,6 +1,11 @@
-plot_cdf <- function(x, level, simultaneous, call = caller_env()) {
+plot_cdf <- function(x, level, simultaneous, limits, call = caller_env()) {
   exact <- simultaneous || has_exact_estimates(x)
-  curves <- if (exact) exact_curves(x, level, simultaneous, call) else drawn_curves(x, level, call)
+  curves <- if (exact) {
+    exact_curves(x, level, simultaneous, limits, call)
+  } else {
+    drawn_curves(x, level, limits, call)
+  }
+  curves <- as_dates(curves, "q", data_units(x))
   lines <- if (is.null(x$atoms)) {
     c(`Prior guess` = "estimate")
   } else {
@@ -29,18 +34,19 @@ plot_cdf <- function(x, level, simultaneous, call = caller_env()) {
     )
 }
 
-exact_curves <- function(object, level, simultaneous, call) {
+exact_curves <- function(object, level, simultaneous, limits, call) {
   process <- as_process(object, call)
   guess <- if (!is.null(process$law)) cpp_law_quantiles(process$law, c(0.01, 0.99))
   q <- plotting_points(process$values, guess)
-  curves <- vctrs::new_data_frame(dp_cdf(object, q, level, simultaneous))
+  curves <- vctrs::new_data_frame(c(dp_cdf(object, q, level, simultaneous, limits = limits)))
+  curves$q <- q
   curves$term <- factor("x")
   curves$data <- empirical_cdf(process$values, object$counts, q)
   curves$prior <- if (!is.null(guess)) cpp_law_tails(process$law, q)
   curves
 }
 
-drawn_curves <- function(object, level, call) {
+drawn_curves <- function(object, level, limits, call) {
   host <- new_host(getOption("mc.cores", 2L), call = call)
   panels <- lapply(numeric_columns(object, call), function(column) {
     job <- new_job(host, object, 1000L, 1e-8, column)
@@ -48,7 +54,8 @@ drawn_curves <- function(object, level, call) {
     values <- if (!is.null(object$atoms)) as.vector(job$values)
     q <- plotting_points(sort(values), stats::quantile(guess, c(0.01, 0.99), names = FALSE))
     drawn <- compiled_statistics$cdf(job, q)
-    curves <- vctrs::new_data_frame(summary(new_draws(drawn$values, drawn$reach), level))
+    estimates <- summary(new_draws(drawn$values, drawn$allowances), level, limits = limits)
+    curves <- vctrs::new_data_frame(c(estimates))
     curves$term <- factor(colnames(job$values) %||% column)
     curves$q <- q
     curves$data <- empirical_cdf(values, object$counts, q)

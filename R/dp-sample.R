@@ -62,7 +62,7 @@ dp_sample_bins <- function(object, breaks, draws, threads = getOption("mc.cores"
     return(for_groups(object, function(one) dp_sample_bins(one, breaks, draws, threads)))
   }
   check_dp(object)
-  breaks <- check_breaks(breaks, object$units, call)
+  breaks <- check_breaks(breaks, data_units(object), call)
   draws <- check_count(draws)
   check_size(draws * (length(breaks) + 1))
   if (NCOL(object$atoms) > 1) {

@@ -7,14 +7,17 @@
 #' On a grid that holds every censoring time, the hazards are independent and beta. At concentration
 #' 0 the posterior mean of the curve is the Kaplan-Meier estimate.
 #'
-#' `dp_survival()` and [dp_cdf()] give the exact mean and standard deviation, with limits from
-#' draws. [dp_mean()], with its `tau`, gives the restricted mean, and [dp_quantile()] the quantiles,
-#' from draws. [dp_draws()] and [dp_contrast()] take those statistics by name. For quantiles and
-#' means the base is cut into pieces of at most 1/512 of its mass, within which the process is not
+#' `dp_survival()` and [dp_cdf()] give the exact mean and standard deviation. Their robust limits are
+#' the beta-product ones of Fay, Brittain and Proschan (2013), and the posterior's come from draws.
+#' [dp_mean()], with its `tau`, gives the restricted mean, and [dp_quantile()] the quantiles, from
+#' draws. [dp_draws()] and [dp_contrast()] take those statistics by name. For quantiles and means
+#' the base is cut into pieces of at most 1/512 of its mass, within which the process is not
 #' resolved.
 #'
+#' As in [survival::survfit()], times that differ only by rounding are tied.
+#'
 #' If the last time is censored and the prior has no mass beyond it, whatever depends on later times
-#' is `NA`.
+#' is `NA`. A draw of a quantile that lies there is `Inf`, and so is a robust limit.
 #'
 #' @inheritParams dp_mean
 #' @param times A numeric vector.
@@ -29,27 +32,27 @@
 #' plot(post)
 #' @export
 dp_survival <- function(object, times, level = 0.95, simultaneous = FALSE, draws = 4000,
-                        threads = getOption("mc.cores", 2L)) {
+                        threads = getOption("mc.cores", 2L), limits = "robust") {
   if (is_grouped(object)) {
-    return(
-      for_groups(object, function(one) dp_survival(one, times, level, simultaneous, draws, threads))
-    )
+    return(for_groups(object, function(one) {
+      dp_survival(one, times, level, simultaneous, draws, threads, limits)
+    }))
   }
   check_dp(object)
-  times <- check_numbers(times, units = object$units)
+  times <- check_numbers(times, units = data_units(object))
   at <- list(time = times)
-  estimate_tail(new_host(threads), object, at, "survival", level, simultaneous, draws)
+  estimate_tail(new_host(threads), object, at, "survival", level, simultaneous, draws, limits)
 }
 
 # `at` is a list of one named column. `kind` is "cdf" or "survival".
-estimate_tail <- function(host, object, at, kind, level, simultaneous, draws) {
+estimate_tail <- function(host, object, at, kind, level, simultaneous, draws, limits) {
   call <- host$call
   settings <- list(
     alpha = tail_probability(level, call = call),
+    robust = check_limits(limits, call) && has_no_prior(object),
     simultaneous = check_flag(simultaneous, call = call), draws = check_count(draws, call = call)
   )
   x <- at[[1]]
-  label <- paste(names(at), "=", number_labels(x))
   found <- if (is_censored(object)) {
     censored_tail(host, object, x, settings)
   } else {
@@ -59,13 +62,15 @@ estimate_tail <- function(host, object, at, kind, level, simultaneous, draws) {
   if (is_censored(object) && kind == "cdf") {
     columns[c("estimate", "conf.high", "conf.low")] <- lapply(columns[-2], function(p) 1 - p)
   }
-  reach <- new_reach(object, kind, x, label)
-  limit_to_data(c(at, columns), reach, found$alpha, c(
+  rule <- rule_for(object, settings$robust)
+  estimates <- new_estimates(c(at, columns), c(
     if (settings$simultaneous) paste(
       "The band is simultaneous, at a level calibrated from", settings$draws, "draws."
     ),
-    found$notes
+    found$notes,
+    beyond_note(paste(names(at), "=", number_labels(x)), beyond_data_chance(object, kind, x), 0, rule)
   ))
+  as_dates(with_rule(estimates, rule, settings$alpha), names(at), data_units(object))
 }
 
 exact_tail <- function(host, object, x, kind, settings) {
@@ -78,8 +83,7 @@ exact_tail <- function(host, object, x, kind, settings) {
       host$call
     )
   }
-  list(
-    columns = in_core(cpp_estimate_cdf(host, process, x, alpha, kind == "cdf"), host$call),
-    alpha = alpha
-  )
+  list(columns = in_core(
+    cpp_estimate_cdf(host, process, x, alpha, kind == "cdf", settings$robust), host$call
+  ))
 }

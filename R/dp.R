@@ -12,9 +12,15 @@ dp_format <- 1L
 #' \eqn{c / (c + n)}. Only the distinct observations and their counts are kept.
 #'
 #' @section Data:
-#' Integers, logical values, time differences, time series, labelled vectors and one-column
-#' matrices count as plain numbers, which must be below `1e300` in size. A data frame keeps its
-#' column types, so that is the way to give factors or text to a statistic of your own.
+#' Integers (64-bit ones too), logical values, time series, labelled vectors and one-column matrices
+#' count as plain numbers, which must be below `1e300` in size. SPSS missing codes are missing. Any
+#' other class of number is refused. A data frame keeps its column types, so that is the way to give
+#' factors, text or a `Surv` column to a statistic of your own.
+#'
+#' Time differences, dates and date-times keep their units. Points such as `q`, `times` and `tau`
+#' are converted to them, and a plain number is taken to be in them. A point with units is refused
+#' if the data have none. Means and quantiles of dates are dates. Draws are plain numbers: for
+#' dates, days since 1970.
 #'
 #' A table whose labels are numbers is refused, since either its labels or its cells could be the
 #' data. Give a frequency table as `dp_posterior(as.numeric(names(tab)), counts = tab)`.
@@ -24,6 +30,23 @@ dp_format <- 1L
 #' With several grouping variables, a group's name is their values joined by `:`. Tables of results
 #' gain the grouping columns, draws gain the group in their names, and matrices come as a list named
 #' by group. The single processes are in `$processes`. See [dp_contrast()].
+#'
+#' The groups are the combinations of the variables in the formula's terms, so `y ~ . - z` leaves
+#' out `z`. `offset()`, `cluster()` and the other special terms are refused, except `strata()`.
+#'
+#' @section Distributions:
+#' These points hold wherever a distribution is taken.
+#'
+#' * The second argument of `dist_inverse_gamma()` is a *rate*. Stan's `inv_gamma(a, b)` is
+#'   `dist_inverse_gamma(a, scale = b)`.
+#' * `dist_truncated()` keeps both ends. So a count truncated at 1 can be 1, though distributional's
+#'   own `cdf()` leaves that value out.
+#' * Other families, and transformations such as `10^dist_normal(2, 1)`, get their moments by
+#'   quadrature of the quantile function, to about six digits. Whether a moment exists is judged
+#'   from how fast the far tail falls.
+#' * A transformation of a continuous distribution must be monotone. A sum of distributions that has
+#'   no closed form is refused, since only an approximation of it is known: as a base, give a
+#'   function that draws from it.
 #'
 #' @param concentration A number, 0 or more: how many observations the guess is worth. 0 gives the
 #'   Bayesian bootstrap, which needs no `base`.
@@ -51,16 +74,14 @@ dp_format <- 1L
 #' @export
 dp_prior <- function(concentration, base = NULL) {
   call <- environment()
-  check_that(
-    concentration,
-    is_number(concentration) && (concentration == 0 || abs(log10(abs(concentration))) <= 100) &&
-      concentration >= 0,
-    "0, or a number from 1e-100 to 1e100", "concentration", call
+  concentration <- check_number(
+    concentration, function(c) c == 0 || (c >= 1e-100 && c <= 1e100),
+    "0, or a number from 1e-100 to 1e100"
   )
   if (concentration > 0 || !is.null(base)) {
     check_base(base, call)
   }
-  new_dp(as.double(concentration), if (concentration > 0) base)
+  new_dp(concentration, if (concentration > 0) base)
 }
 
 #' @rdname dp_prior
@@ -82,13 +103,18 @@ dp_posterior.default <- function(x, prior = dp_prior(0), counts = NULL, na.rm = 
 update_dp <- function(host, x, prior, counts, drop_missing) {
   call <- host$call
   check_dp(prior, allow_empty = TRUE, call = call)
+  if (is.data.frame(x) && length(x) == 1 && inherits(x[[1]], "Surv")) {
+    x <- x[[1]]
+  }
+  # Once there are data, their units stand.
+  units <- if (observed_count(prior) > 0) data_units(prior) else units_of(x)
   if (inherits(x, "Surv")) {
-    return(update_censored(host, x, prior, counts, drop_missing))
+    return(update_censored(host, x, prior, counts, drop_missing, units))
   }
   if (!is.null(prior$censored)) {
     refuse("{.arg x} must be a {.fn Surv} object, as the data of {.arg prior} were.", call)
   }
-  data <- read_observations(x, counts, drop_missing, prior$units, call)
+  data <- read_observations(x, counts, drop_missing, units, call)
   if (!is.null(prior$atoms)) {
     data$counts <- c(prior$counts, data$counts %||% rep(1, NROW(data$atoms)))
     data$atoms <- bind_atoms(prior$atoms, data$atoms, "x", call)
@@ -98,11 +124,11 @@ update_dp <- function(host, x, prior, counts, drop_missing) {
     refuse("{.arg counts} must have a positive count, but all are 0.", call)
   }
   check_base_fits(prior$base, tally$atoms, call)
-  new_dp(prior$concentration, prior$base, tally$atoms, tally$counts, prior$units %||% data$units)
+  new_dp(prior$concentration, prior$base, tally$atoms, tally$counts, units)
 }
 
 # `atoms` is NULL, sorted doubles, a double matrix of several columns, or a data frame (sorted if it
-# is one column of numbers). `units` are those of data that came as time differences. `censored`
+# is one column of numbers). `units` are from units_of(), for one column. `censored`
 # has the `atoms` and `counts` of censoring times. The formula method may add the rows `dropped`.
 new_dp <- function(concentration, base, atoms = NULL, counts = double(), units = NULL,
                    censored = NULL) {
@@ -125,6 +151,11 @@ check_dp <- function(x, allow_empty = FALSE, arg = caller_arg(x), call = caller_
       i = "Update it with {.fn dp_posterior} first."
     ), call)
   }
+}
+
+# A one-column data frame of format 1 may have its units in the column alone.
+data_units <- function(object) {
+  object$units %||% units_of(object$atoms)
 }
 
 has_exact_estimates <- function(object) {
@@ -158,6 +189,6 @@ process_of <- function(object, call) {
     concentration = object$concentration,
     law = if (!is.null(object$base)) base_law(object$base, call),
     values = if (is.data.frame(values)) as_double_matrix(values, "object", call) else values,
-    counts = object$counts
+    counts = object$counts, unbounded = object$unbounded
   )
 }

@@ -5,9 +5,12 @@ efficiency <- function(series, draws, measure = posterior::ess_basic) {
   if (draws$independent) {
     return(1)
   }
-  # posterior warns when it caps an estimate above the number of draws, and we cap it lower.
+  # posterior takes a series on a tiny scale for a constant.
+  ends <- cpp_range(series)
+  series <- if (all(is.finite(ends))) (series - ends[1]) / max(diff(ends), 1e-300) else rank(series)
+  # It warns when it caps an estimate above the number of draws, and we cap it lower.
   size <- suppressWarnings(measure(matrix(as.double(series), ncol = draws$chains)))
-  min(1, size / length(series), na.rm = TRUE)
+  min(draws$distinct, size / length(series), na.rm = TRUE)
 }
 
 # The probability of an event, and the number of independent draws that would estimate it as well.

@@ -1,128 +1,146 @@
-# The class of this package's draws: a draws_matrix that knows which of its variables the data
-# may fail to reach.
+# The class of this package's draws: a draws_matrix whose attributes follow its rows and columns.
+#   allowances   one for each column, or NULL: see limits-allowance.R
+#   log_weights  the weights. posterior keeps them in a column, which arithmetic would change and
+#                subsetting would drop, so that column is only a copy
+#   origin       where rows have been repeated, the draw that each came from
 
-new_draws <- function(values, reach = NULL, independent = TRUE) {
+weight_column <- ".log_weight"
+
+new_draws <- function(values, allowances = NULL, independent = TRUE) {
   labels <- colnames(values)
   # posterior keeps names such as `.draw` for itself.
-  reserved <- labels %in% c(".chain", ".iteration", ".draw", ".log_weight")
+  reserved <- labels %in% c(".chain", ".iteration", ".draw", weight_column)
   colnames(values) <- make.unique(ifelse(reserved, paste0(labels, "_"), labels))
   draws <- posterior::as_draws_matrix(values)
-  class <- c(if (independent) "bnprobust_independent", "bnprobust_draws", class(draws))
-  structure(draws, reach = reach, class = class)
+  class(draws) <- c(if (independent) "bnprobust_independent", "bnprobust_draws", class(draws))
+  with_allowances(draws, allowances)
 }
 
-# The rows of new_reach() for these variables of any draws, or NULL.
-reach_of <- function(x, variables) {
-  reach <- if (inherits(x, "bnprobust_draws")) attr(x, "reach")
-  if (!is.null(reach)) vctrs::vec_slice(reach, match(variables, reach$label))
+is_own_draws <- function(x) {
+  inherits(x, "bnprobust_draws") && is.matrix(x)
+}
+
+# The numbers alone, without any column of weights.
+draw_values <- function(x) {
+  attributes(x) <- list(dim = dim(x), dimnames = list(NULL, colnames(x)))
+  if (weight_column %in% colnames(x)) x[, colnames(x) != weight_column, drop = FALSE] else x
+}
+
+# Functions such as plogis() change the values and keep the attributes. A few of each column's
+# values, kept beside its allowance, show that.
+marks_of <- function(x) {
+  rows <- unique(round(seq(1, nrow(x), length.out = min(nrow(x), 32))))
+  unname(.subset(x, rows, which(colnames(x) != weight_column), drop = FALSE))
+}
+
+with_allowances <- function(x, allowances) {
+  some <- any(lengths(allowances) > 0)
+  attr(x, "reach") <- NULL
+  attr(x, "allowances") <- if (some) unname(allowances)
+  attr(x, "marks") <- if (some) marks_of(x)
+  x
+}
+
+# One for each column of draw_values(), or NULL.
+allowances_of <- function(x) {
+  if (!is_own_draws(x)) {
+    return(NULL)
+  }
+  allowances <- attr(x, "allowances")
+  if (is.null(allowances)) {
+    return(allowances_from_reach(x))
+  }
+  marks <- marks_of(x)
+  if (!identical(dim(marks), dim(attr(x, "marks")))) {
+    return(rep(list(untraced_allowance()), ncol(marks)))
+  }
+  same <- marks == attr(x, "marks") | (is.na(marks) & is.na(attr(x, "marks")))
+  for (j in which(colSums(same, na.rm = TRUE) < nrow(same))) {
+    allowances[j] <- list(if (!is.null(allowances[[j]]$rule)) untraced_allowance())
+  }
+  allowances
+}
+
+untraced_allowance <- function() {
+  new_allowance("posterior", lost = "a function changed the draws in a way that cannot be followed")
+}
+
+# Draws saved by version 0.2 allowed only for what lay beyond the data, in the attribute `reach`.
+allowances_from_reach <- function(x) {
+  reach <- attr(x, "reach")
+  if (is.null(reach)) {
+    return(NULL)
+  }
+  values <- draw_values(x)
+  lapply(seq_len(ncol(values)), function(j) {
+    row <- reach[match(colnames(values)[j], reach$label), ]
+    open <- c(row$open_below, row$open_above)
+    unseen <- c(row$unseen_below, row$unseen_above)
+    if (anyNA(open) || !row$bootstrap) {
+      return(if (!anyNA(open)) new_allowance(NULL, beyond = max(open, unseen > 0)))
+    }
+    drawn <- values[, j]
+    shares <- (rank(drawn, ties.method = "first") - 0.5) / length(drawn)
+    moved <- function(side) {
+      drawn + cpp_add_observation(0 * shares, c(-1, 1)[side], 1 / unseen[side])
+    }
+    new_allowance(
+      "posterior", low = replace(moved(1), shares < open[1], -Inf),
+      high = replace(moved(2), shares > 1 - open[2], Inf)
+    )
+  })
+}
+
+# Of any draws_matrix, or NULL.
+log_weights_of <- function(x) {
+  (if (is_own_draws(x)) attr(x, "log_weights")) %||%
+    if (weight_column %in% colnames(x)) unname(.subset(x, TRUE, weight_column))
+}
+
+# Draws like `x`, with other `values` for its variables. They keep posterior's column if `x` has it.
+rebuild_draws <- function(x, values, allowances, log_weights = log_weights_of(x),
+                          column = weight_column %in% colnames(x)) {
+  force(log_weights)
+  if (column && !is.null(log_weights) && !is.logical(values)) {
+    values <- cbind(values, `colnames<-`(cbind(log_weights), weight_column))
+  }
+  dimnames(values) <- list(draw = rownames(x), variable = colnames(values))
+  attributes(values)[c("nchains", "origin", "log_weights", "class")] <- list(
+    attr(x, "nchains"), attr(x, "origin"), log_weights, class(x)
+  )
+  with_allowances(values, allowances)
+}
+
+# The same draws, with or without posterior's column of weights.
+with_weight_column <- function(x, column) {
+  rebuild_draws(x, draw_values(x), allowances_of(x), column = column)
 }
 
 #' @export
 `[.bnprobust_draws` <- function(x, i, j, ..., drop = FALSE) {
   kept <- NextMethod()
-  if (inherits(kept, "bnprobust_draws")) {
-    attr(kept, "reach") <- attr(x, "reach")
+  if (!is_own_draws(kept)) {
+    return(kept)
   }
-  kept
-}
-
-# posterior's own summaries ignore weights, so the class has to outlive weighting.
-#' @exportS3Method posterior::weight_draws
-weight_draws.bnprobust_draws <- function(x, weights, ...) {
-  weighted <- NextMethod()
-  structure(weighted, reach = attr(x, "reach"), class = class(x))
-}
-
-# After arithmetic the variables are no longer the quantiles or probabilities that `reach` names.
-
-#' @export
-Ops.bnprobust_draws <- function(e1, e2) {
-  `attr<-`(NextMethod(), "reach", NULL)
-}
-
-#' @export
-Math.bnprobust_draws <- function(x, ...) {
-  `attr<-`(NextMethod(), "reach", NULL)
-}
-
-#' Summaries and plots of draws
-#'
-#' The estimate is the mean of the draws, and the limits are their quantiles. For quantiles and
-#' probabilities that the data do not reach, the limits follow the rule in [dp_quantile()]. That
-#' rule survives subsetting, but not arithmetic: change the units of the data, not of the draws.
-#'
-#' @param x,object Draws from [dp_draws()].
-#' @param level,conf.level The posterior probability of the equal-tailed interval, between 0 and 1.
-#' @param conf.int `FALSE` to leave out the limits.
-#' @param exponentiate `TRUE` to exponentiate the estimates and limits.
-#' @param variable The names of the variables to plot. The default is the first 12.
-#' @param ... For `print()`, passed on to the printing of the table. Otherwise it must be empty.
-#' @returns `summary()` and `tidy()`: a data frame with the columns `term`, `estimate`,
-#'   `std.error`, `conf.low` and `conf.high`. `plot()`: a ggplot.
-#' @examples
-#' draws <- dp_draws(dp_posterior(rivers), "quantile", probs = c(0.5, 0.99))
-#' summary(draws)
-#' plot(draws)
-#' @export
-summary.bnprobust_draws <- function(object, level = 0.95, ...) {
-  check_dots_unused(...)
-  summarise_draws_of(object, tail_probability(level))
-}
-
-#' @rdname summary.bnprobust_draws
-#' @export
-tidy.bnprobust_draws <- function(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE, ...) {
-  check_dots_unused(...)
-  as_tidy(summarise_draws_of(x, tail_probability(conf.level)), conf.int, exponentiate)
-}
-
-#' @rdname summary.bnprobust_draws
-#' @export
-print.bnprobust_draws <- function(x, ...) {
-  # A subset keeps the class, but may leave nothing to summarise.
-  if (length(x) == 0) {
-    return(NextMethod())
+  positions <- function(names, size, index) stats::setNames(seq_len(size), names)[index]
+  columns <- if (missing(j)) seq_len(ncol(x)) else positions(colnames(x), ncol(x), as.vector(j))
+  columns <- columns[colnames(x)[columns] != weight_column]
+  allowances <- allowances_of(x)[match(columns, which(colnames(x) != weight_column))]
+  rows <- if (missing(i)) TRUE else unname(positions(rownames(x), nrow(x), as.vector(i)))
+  origin <- attr(x, "origin")[rows]
+  if (!missing(i)) {
+    allowances <- lapply(seq_along(allowances), function(k) {
+      allowance <- as_drawn(as.double(.subset(x, TRUE, columns[k])), allowances[[k]])
+      if (moves_draws(allowance)) {
+        allowance[c("low", "high")] <- lapply(allowance[c("low", "high")], `[`, rows)
+      }
+      allowance
+    })
+    if (anyDuplicated(rows)) {
+      origin <- origin %||% rows
+      class(kept) <- setdiff(class(kept), "bnprobust_independent")
+    }
   }
-  say(paste(format_count(nrow(x)), "posterior draws, with means and 95% intervals:"))
-  shown <- min(ncol(x), 20)
-  print(summary(if (shown < ncol(x) && is.null(stats::weights(x))) x[, seq_len(shown)] else x), ...)
-  if (shown < ncol(x)) {
-    say(paste("summary() shows all", ncol(x), "variables."))
-  }
-  invisible(x)
-}
-
-#' @rdname summary.bnprobust_draws
-#' @export
-plot.bnprobust_draws <- function(x, variable = NULL, level = 0.95, ...) {
-  check_dots_unused(...)
-  variable <- variable %||% utils::head(posterior::variables(x), 12)
-  draws <- read_draws(x, variable, allow_missing = TRUE)
-  estimates <- summarise_draws_of(x, tail_probability(level), variable)
-  estimates$term <- factor(estimates$term, estimates$term)
-  long <- data.frame(
-    term = rep(estimates$term, each = nrow(draws$values)), value = as.vector(draws$values),
-    weight = draws$weights %||% (1 / nrow(draws$values))
-  )
-  ggplot2::ggplot(long[is.finite(long$value), ]) +
-    ggplot2::geom_histogram(
-      ggplot2::aes(.data$value, weight = .data$weight),
-      bins = 40, fill = palette_of[["band"]]
-    ) +
-    ggplot2::geom_pointrange(
-      ggplot2::aes(.data$estimate, 0, xmin = .data$conf.low, xmax = .data$conf.high),
-      estimates, colour = palette_of[["posterior"]], linewidth = 1
-    ) +
-    ggplot2::facet_wrap("term", scales = "free") +
-    ggplot2::labs(
-      x = "Value", y = "Share of draws",
-      caption = paste("Posterior mean and", format_percent(level), "interval")
-    )
-}
-
-summarise_draws_of <- function(x, alpha, variable = NULL, call = caller_env()) {
-  draws <- read_draws(x, variable, call, allow_missing = TRUE)
-  terms <- colnames(draws$values)
-  columns <- c(list(term = terms), summarise_columns(draws$values, draws$weights, alpha))
-  limit_to_data(columns, reach_of(x, terms), alpha, if (anyNA(draws$values)) undefined_note)
+  attributes(kept)[c("origin", "log_weights")] <- list(origin, log_weights_of(x)[rows])
+  with_allowances(kept, allowances)
 }

@@ -4,8 +4,8 @@ estimate_columns <- c("estimate", "std.error", "conf.low", "conf.high")
 
 new_estimates <- function(columns, notes = NULL) {
   vctrs::new_data_frame(
-    lapply(columns, unname),
-    notes = notes, class = if (length(notes) > 0) "bnprobust_noted"
+    lapply(columns, unname), notes = if (length(notes) > 0) notes,
+    class = if (length(notes) > 0) "bnprobust_noted"
   )
 }
 
@@ -21,9 +21,14 @@ sources_by_note <- function(notes) {
   split(rep(names(notes), lengths(notes)), as.character(unlist(notes)))
 }
 
+# The last line of the heading follows any `rule` that with_rule() has given the table.
 with_heading <- function(estimates, description, level) {
-  heading <- c(description, "", paste("Estimates with", format_percent(level), "intervals:"))
-  structure(estimates, heading = heading, class = c("bnprobust_summary", class(estimates)))
+  limits <- describe_limits(attr(estimates, "rule"), (1 - level) / 2)
+  attr(estimates, "heading") <- c(
+    description, if (length(description) > 0) "", paste0("Estimates with ", limits, ":")
+  )
+  class(estimates) <- union("bnprobust_summary", class(estimates))
+  estimates
 }
 
 #' @export
@@ -32,27 +37,10 @@ print.bnprobust_summary <- function(x, ...) {
   NextMethod()
 }
 
-# The estimate columns for each column of a matrix of draws. `weights` is NULL, or sums to 1.
-summarise_columns <- function(values, weights, alpha) {
-  columns <- cpp_summarise_columns(values, weights, alpha)
-  for (j in which(is.na(columns$conf.low))) {
-    limits <- limits_despite_missing(values[, j], weights, c(alpha, 1 - alpha))
-    columns$conf.low[j] <- limits[1]
-    columns$conf.high[j] <- limits[2]
-  }
-  columns
-}
-
-# Limits that hold wherever the missing draws lie, or NA where there are too many.
-limits_despite_missing <- function(x, weights, probs) {
-  weights <- weights %||% rep(1 / length(x), length(x))
-  placed <- function(at, p) cpp_weighted_quantiles(replace(x, is.na(x), at), weights, p)
-  outer <- c(placed(-Inf, probs[1]), placed(Inf, probs[2]))
-  replace(outer, is.infinite(outer), NA)
-}
-
 # Applies broom's arguments. As in broom, the standard error stays on the original scale.
 as_tidy <- function(estimates, conf.int, exponentiate, call = caller_env()) {
+  attributes(estimates)[c("heading", "rule", "alpha")] <- NULL
+  class(estimates) <- setdiff(class(estimates), "bnprobust_summary")
   if (check_flag(exponentiate, call = call)) {
     scaled <- c("estimate", "conf.low", "conf.high")
     estimates[scaled] <- lapply(estimates[scaled], exp)

@@ -25,6 +25,11 @@ new_host <- function(threads, label = "Working", call = caller_env()) {
 in_core <- function(expr, call = caller_env()) {
   withCallingHandlers(
     expr,
-    "C++Error" = function(error) refuse("{conditionMessage(error)}", call = call)
+    "C++Error" = function(error) {
+      if (grepl("boost::", class(error)[1], fixed = TRUE)) {
+        refuse("A distribution's parameters are too extreme to evaluate.", call, parent = error)
+      }
+      refuse("{conditionMessage(error)}", call = call)
+    }
   )
 }

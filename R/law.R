@@ -1,5 +1,5 @@
 # The one file that knows the insides of distributional's objects. It translates them into the
-# descriptions that src/bind_law.cpp reads.
+# descriptions that src/bind_law.cpp reads. law-foreign.R builds those outside the named families.
 
 is_distribution <- function(x) {
   inherits(x, "distribution")
@@ -14,8 +14,11 @@ as_law <- function(element, arg, call) {
   if (is.null(element)) {
     refuse("{.arg {arg}} must be a distribution, not a missing one.", call)
   }
-  law <- named_law(element) %||% compound_law(element, arg, call) %||%
-    foreign_law(element, arg, call)
+  complain <- function(problem, parent = NULL) {
+    refuse(paste0("{.arg {arg}}, {format(element)}, ", problem, "."), call, parent = parent)
+  }
+  law <- named_law(element) %||% compound_law(element, arg, call, complain) %||%
+    foreign_law(element_methods(element, complain), complain, call)
   law$arg <- arg
   law
 }
@@ -37,6 +40,7 @@ named_law <- function(element) {
     dist_cauchy = new_law("student_t", 1, p$location, p$scale),
     dist_uniform = new_law("uniform", p$l, p$u),
     dist_exponential = new_law("gamma", 1, p$rate),
+    dist_chisq = if (isTRUE(all(p$ncp == 0))) new_law("gamma", p$df / 2, 0 * p$df + 0.5),
     dist_gamma = new_law("gamma", p$shape, p$rate),
     dist_inverse_gamma = new_law("inverse_gamma", p$s, 1 / p$r),
     dist_beta = new_law("beta", p$shape1, p$shape2),
@@ -46,27 +50,28 @@ named_law <- function(element) {
   )
 }
 
-compound_law <- function(element, arg, call) {
+compound_law <- function(element, arg, call, complain) {
   p <- unclass(element)
   outcomes <- function(x) {
     what <- paste("The values of", name_argument(arg))
     check_that(x, length(x) > 0, "a distribution with some values", arg, call)
     check_finite(as_doubles(x, what, call), what, call)
   }
-  mixture <- function(parts, weights) list(family = "mixture", parts = parts, weights = weights)
+  part <- function(element) as_law(element, arg, call)
   switch(class(element)[1],
     dist_degenerate = ,
     dist_sample = finite_law(outcomes(p$x)),
     dist_categorical = finite_law(outcomes(p$x %||% seq_along(p$p)), p$p),
-    dist_mixture = mixture(lapply(p$dist, as_law, arg, call), p$w),
-    dist_inflated = {
-      mixture(list(finite_law(outcomes(p$x)), as_law(p$dist, arg, call)), c(p$p, 1 - p$p))
-    },
-    dist_truncated = {
-      part <- as_law(p$dist, arg, call)
-      if (!is_foreign(part)) c(new_law("truncated", p$lower, p$upper), list(part = part))
-    }
+    dist_mixture = mixture_law(lapply(p$dist, part), p$w),
+    dist_inflated = mixture_law(list(finite_law(outcomes(p$x)), part(p$dist)), c(p$p, 1 - p$p)),
+    dist_truncated = truncate_law(part(p$dist), p$lower, p$upper, complain),
+    dist_transformed = in_core(transform_law(part(p$dist), p$transform, p$inverse, complain), call),
+    dist_convolved = complain("must have a closed form, but is a sum that is only approximated")
   )
+}
+
+mixture_law <- function(parts, weights) {
+  list(family = "mixture", parts = parts, weights = weights)
 }
 
 is_foreign <- function(law) {
@@ -84,53 +89,41 @@ law_log_density <- function(law, x) {
   if (is.null(own)) cpp_law_log_density(law, x) else own(x)
 }
 
-# Any other distribution is evaluated by its own methods, in batches.
-foreign_law <- function(element, arg, call) {
-  evaluate <- function(method, x, size = length(x), ...) {
-    values <- withCallingHandlers(
-      as.double(unlist(method(element, x, ...))),
-      error = function(error) {
-        refuse("{.arg {arg}}, {format(element)}, could not be evaluated.", call, parent = error)
-      }
+# What foreign_law() needs. distributional ignores `lower.tail`, so R's own functions stand in where
+# the family is R's.
+element_methods <- function(element, complain) {
+  p <- unclass(element)
+  of_r <- function(name, ...) {
+    method <- function(prefix) getExportedValue("stats", paste0(prefix, name))
+    list(
+      log_density = function(x) method("d")(x, ..., log = TRUE),
+      tail = function(x, lower) method("p")(x, ..., lower.tail = lower),
+      quantile = function(p, lower) method("q")(p, ..., lower.tail = lower),
+      least_tails = c(1e-100, 1e-100)
     )
-    if (length(values) != size || anyNA(values)) {
-      refuse("{.arg {arg}}, {format(element)}, gave missing values when evaluated.", call)
-    }
-    values
   }
-  law <- list(
-    family = "foreign",
+  methods <- switch(class(element)[1],
+    dist_logistic = of_r("logis", p$l, p$s),
+    dist_weibull = of_r("weibull", p$shape, p$scale),
+    dist_negbin = of_r("nbinom", p$n, p$p),
+    dist_geometric = of_r("geom", p$p),
+    dist_f = if (is.null(p$ncp)) of_r("f", p$df1, p$df2)
+  ) %||% list(
     log_density = function(x) {
-      whole <- vctrs::new_vctr(list(element), class = "distribution")
-      as.double(unlist(suppressWarnings(stats::density(whole, x, log = TRUE))))
+      stats::density(vctrs::new_vctr(list(element), class = "distribution"), x, log = TRUE)
     },
-    tail = function(x, lower) {
-      p <- as.double(x > 0)
-      if (any(is.finite(x))) p[is.finite(x)] <- evaluate(distributional::cdf, x[is.finite(x)])
-      if (lower) p else 1 - p
-    },
-    quantile = function(p, lower) evaluate(stats::quantile, if (lower) p else 1 - p),
-    moments = function() {
-      centre <- as.double(mean(element))
-      spread <- sqrt(as.double(distributional::variance(element)))
-      if (is.finite(centre)) c(centre, if (is.na(spread)) Inf else spread) else c(NaN, NaN)
-    },
-    sample = function(n) evaluate(distributional::generate, n, size = n)
+    tail = function(x, lower) abs(as.double(distributional::cdf(element, x)) - !lower),
+    quantile = function(p, lower) stats::quantile(element, if (lower) p else 1 - p),
+    least_tails = c(1e-12, 1e-12)
   )
-  tabulate_integers(law, call) %||% law
-}
-
-# The masses of a law on the integers, or NULL for any other.
-tabulate_integers <- function(law, call) {
-  probes <- law$quantile(c(0.137, 0.523, 0.911), TRUE)
-  if (any(probes != round(probes)) || any(law$tail(probes + 0.5, TRUE) != law$tail(probes, TRUE))) {
-    return(NULL)
+  if (!is.null(p$ncp)) {
+    # R's non-central tails are good to about 1e-12, and its t density is a difference of them.
+    methods$least_tails <- c(1e-8, 1e-8)
+    if (inherits(element, "dist_student_t")) {
+      methods$log_density <- function(x) complain("is non-central, so its density is not exact")
+    }
   }
-  ends <- law$quantile(c(1e-15, 1 - 1e-15), TRUE)
-  check_size(2 * diff(ends), call)
-  values <- seq(ends[1], ends[2])
-  masses <- exp(law$log_density(values))
-  if (abs(sum(masses) - 1) < 1e-9) c(finite_law(values, masses), list(source = law))
+  c(methods, list(sample = function(n) distributional::generate(element, n)))
 }
 
 # dim() draws from the distribution, which is slow and may need another package.
@@ -141,6 +134,8 @@ is_multivariate <- function(element) {
   switch(class(element)[1],
     dist_mvnorm = ,
     dist_dirichlet = TRUE,
+    dist_transformed = ,
+    dist_convolved = FALSE,
     dist_truncated = ,
     dist_inflated = is_multivariate(unclass(element)$dist),
     dist_mixture = is_multivariate(unclass(element)$dist[[1]]),
@@ -158,16 +153,16 @@ as_sides <- function(distribution, arg, call) {
   }
   whole <- if (!is.null(columns)) named_law(structure(columns, class = class(elements[[1]])))
   if (is.null(whole) || !all(lengths(columns) %in% c(0, length(elements)))) {
-    return(lapply(elements, as_side, arg, call))
+    return(lapply(elements, as_side, arg, call, dimnames(distribution)))
   }
-  sizes <- rep(length(whole$parameters) / length(elements), length(elements))
-  lapply(vctrs::vec_chop(whole$parameters, sizes = sizes), function(parameters) {
-    list(family = whole$family, parameters = parameters, arg = arg)
+  parameters <- matrix(whole$parameters, ncol = length(elements))
+  lapply(seq_along(elements), function(i) {
+    list(family = whole$family, parameters = parameters[, i], arg = arg)
   })
 }
 
 # A law, or what separation-multivariate.R needs of a multivariate distribution.
-as_side <- function(element, arg, call) {
+as_side <- function(element, arg, call, given_names) {
   law <- named_law(element)
   if (!is.null(law)) {
     law$arg <- arg
@@ -182,7 +177,26 @@ as_side <- function(element, arg, call) {
     dist_dirichlet = list(shapes = as.double(check_shapes(p$alpha, call = call))),
     refuse("A multivariate {.arg {arg}} must be normal or Dirichlet, not {format(element)}.", call)
   )
-  c(list(family = "multivariate", dimension = length(details[[1]]), arg = arg), details)
+  c(details, list(
+    family = "multivariate", dimension = length(details[[1]]), arg = arg,
+    labels = element_names(element, given_names, call)
+  ))
+}
+
+# The names of the coordinates of a multivariate distribution, or NULL.
+coordinate_names <- function(distribution, call) {
+  element_names(distribution_elements(distribution)[[1]], dimnames(distribution), call)
+}
+
+element_names <- function(element, given, call) {
+  p <- unclass(element)
+  own <- names(p[["mu"]] %||% p[["alpha"]])
+  spread <- colnames(p[["sigma"]])
+  if (is_named(own) && is_named(spread) && !identical(own, spread)) {
+    refuse("A multivariate normal must name its mean and its covariance alike.", call)
+  }
+  # distributional takes its names from the first covariance, whichever element this is.
+  if (is_named(given) && !setequal(given, own %||% spread)) given else own %||% spread
 }
 
 # A matrix of `n` draws from a multivariate distribution.
@@ -194,7 +208,7 @@ draw_multivariate <- function(host, distribution, n) {
     dist_mvnorm = cpp_multivariate_normal(new_key(), n, p$mu, check_covariance(p, host$call)),
     distributional::generate(distribution, n)[[1]]
   )
-  matrix(rows, n, dimnames = list(NULL, dimnames(distribution)))
+  matrix(rows, n, dimnames = list(NULL, coordinate_names(distribution, host$call)))
 }
 
 check_covariance <- function(normal, call) {

@@ -16,11 +16,12 @@
 #' @export
 dp_n_clusters <- function(n, concentration) {
   n <- check_count(n)
-  check_size(4 * n)
+  check_size(n)
   law <- concentration_law(concentration, "concentration", environment())
-  new_estimates(
-    list(k = seq_len(n), probability = in_core(cpp_cluster_count_prior(new_host(1), law, n)))
-  )
+  likely <- in_core(cpp_cluster_count_prior(new_host(1), law, n))
+  probability <- double(n)
+  probability[seq_along(likely)] <- likely
+  new_estimates(list(k = seq_len(n), probability = probability))
 }
 
 #' @rdname dp_n_clusters
@@ -31,9 +32,13 @@ dp_concentration <- function(n, clusters) {
   if (any(wanted %in% c(1, n))) {
     refuse("{.arg clusters} must be strictly between 1 and {n}, not at either end.", environment())
   }
-  # The closed form cancels once the concentration is far above n.
+  # The two digammas cancel at a large concentration, so there their series are subtracted.
   further <- function(c) {
-    if (c > n) sum(c / (c + seq_len(n - 1))) else c * (digamma(c + n) - digamma(c + 1))
+    if (c < 1000) {
+      return(c * (digamma(c + n) - digamma(c + 1)))
+    }
+    series <- function(x) 1 / (2 * x) + 1 / (12 * x^2) - 1 / (120 * x^4)
+    c * (log1p((n - 1) / (c + 1)) + (series(c + 1) - series(c + n)))
   }
   vapply(wanted, function(k) {
     gap <- function(t) 1 + further(exp(t)) - k
@@ -43,10 +48,8 @@ dp_concentration <- function(n, clusters) {
 
 concentration_law <- function(x, arg, call) {
   rule <- "a number from 1e-100 to 1e12, or a distribution of positive numbers"
-  single <- function() is_distribution(x) && length(x) == 1 && is_law(x)
-  check_that(x, (is_number(x) && x >= 1e-100 && x <= 1e12) || single(), rule, arg, call)
-  if (is.numeric(x)) {
-    return(finite_law(x))
+  if (missing(x) || !(is_distribution(x) && length(x) == 1 && is_law(x))) {
+    return(finite_law(check_number(x, function(c) c >= 1e-100 && c <= 1e12, rule, arg, call)))
   }
   law <- as_law(distribution_elements(x)[[1]], arg, call)
   if (in_core(cpp_law_tails(law, 0), call) > 0) {

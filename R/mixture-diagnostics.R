@@ -83,7 +83,7 @@ mixture_diagnostics <- function(fit, threads = getOption("mc.cores", 2L)) {
   )
   new_estimates(
     c(
-      list(variable = colnames(draws)), summarise_columns(draws, NULL, 0.025),
+      list(variable = colnames(draws)), cpp_summarise_columns(draws, NULL, 0.025),
       lapply(measures, by_chain, draws = draws, chains = fit$chains)
     ),
     unname(convergence_problem(fit, threads))

@@ -10,8 +10,9 @@
 #'
 #' Left out, `mean` is the columns' medians, and `df` is 3 more than the dimension (4 for the
 #' diagonal form). `mean_weight` and each diagonal element of `scale` get the hyperprior `Gamma(1/2,
-#' 1/2)`, floored at `1e-12`, on data scaled by the range of their central 80%. So units do not
-#' matter.
+#' 1/2)`, floored at `1e-12`. For this each column is divided by the range of its central 80% over
+#' 2.56, which for normal data is the standard deviation. Where that range is 0, the mean distance
+#' from the median stands in. So units do not matter.
 #'
 #' With a learned scale, tied values would become clusters of no width. So they are taken to be
 #' rounded: each group of ties is spread smoothly over one typical gap between distinct values. A
@@ -22,7 +23,8 @@
 #' hyperprior centred where the prior mean is the data's. The binomial probability is
 #' `Beta(shape1, shape2)`, uniform by default.
 #'
-#' @param mean A number, or one for each column.
+#' @param mean A number, or one for each column. Here and in `scale`, names are matched to the
+#'   columns' names.
 #' @param mean_weight,df,shape,rate,shape1,shape2 Positive numbers. For a full covariance, `df` must
 #'   be above the dimension less 1.
 #' @param scale A positive number, one for each column, or a positive definite matrix.
@@ -39,15 +41,21 @@ dp_kernel_normal <- function(mean = NULL, mean_weight = NULL, df = NULL, scale =
   call <- environment()
   check_choice(covariance, c("full", "diagonal"))
   if (!is.null(scale)) {
-    values <- check_finite(check_numbers(scale), "`scale`", call)
+    values <- check_finite(check_numbers(scale, units = NULL), "`scale`", call)
     square <- is.matrix(scale) && length(scale) > 1 && nrow(scale) == ncol(scale)
     valid <- if (square) is_positive_definite(unname(scale)) else all(values > 0)
     check_that(scale, valid, "positive, or a positive definite matrix", "scale", call)
-    scale <- if (square) matrix(values, nrow(scale)) else values
+    scale <- if (square) {
+      matrix(values, nrow(scale), dimnames = dimnames(scale))
+    } else {
+      with_names(values, scale)
+    }
   }
   new_kernel(
     "normal",
-    mean = if (!is.null(mean)) check_finite(check_numbers(mean), "`mean`", call),
+    mean = if (!is.null(mean)) {
+      with_names(check_finite(check_numbers(mean, units = NULL), "`mean`", call), mean)
+    },
     mean_weight = check_optional_positive(mean_weight), df = check_optional_positive(df),
     scale = scale, covariance = covariance
   )
@@ -79,6 +87,11 @@ print.dp_kernel <- function(x, ...) {
   invisible(x)
 }
 
+with_names <- function(values, given) {
+  if (length(values) > 1 && !is.data.frame(given)) names(values) <- names(given)
+  values
+}
+
 new_kernel <- function(family, ...) {
   structure(list(family = family, ...), class = "dp_kernel")
 }
@@ -96,9 +109,9 @@ format_kernel <- function(kernel) {
 }
 
 check_optional_positive <- function(x, call = caller_env(), arg = caller_arg(x)) {
-  valid <- is.null(x) || (is_number(x) && x >= 1e-100 && x <= 1e100)
-  check_that(x, valid, "a positive number", arg, call)
-  if (!is.null(x)) as.double(x)
+  if (!is.null(x)) {
+    check_number(x, function(x) x >= 1e-100 && x <= 1e100, "a positive number", arg, call)
+  }
 }
 
 is_positive_definite <- function(x) {

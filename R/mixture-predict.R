@@ -1,7 +1,7 @@
 #' Densities and memberships from a mixture
 #'
 #' The density is \eqn{\int kernel(x | \theta) \, dP(\theta)}. Its time grows as the distinct points
-#' times the draws.
+#' times the draws, and in proportion to a large concentration.
 #'
 #' The bands come from draws of the mixture's weights and parameters, so they carry all the
 #' posterior's uncertainty. For less noise, the estimate of the density integrates out those of
@@ -52,6 +52,8 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
       draws, object, concentration_law(concentration, "concentration", call), call
     )
   }
+  # Each thread holds the atoms of a whole draw, about 9 for each unit of concentration.
+  check_size(host$threads * 9 * max(draws$concentrations) * (25 + 4 * nrow(draws$clusters)))
   # Counts and rounded data repeat a few rows many times.
   kind <- vctrs::vec_group_id(points$rows)
   distinct <- points$rows[!duplicated(kind), , drop = FALSE]
@@ -97,20 +99,25 @@ match_new_columns <- function(newdata, fit, call) {
   if (!is.null(wanted) && !anyDuplicated(wanted) && all(wanted %in% colnames(newdata))) {
     newdata <- as.data.frame(newdata)[wanted]
   }
-  atoms <- as_atoms(newdata, "newdata", call, fit$data$units)
-  values <- as_double_matrix(match_columns(atoms, fitted, "newdata", call), "newdata", call)
-  check_finite(values, "`newdata`", call)
+  units <- fit$data$units
+  atoms <- as_atoms(newdata, "newdata", call, if (!is.list(units)) units)
+  atoms <- match_columns(atoms, fitted, "newdata", call)
+  if (is.list(units) && is.data.frame(atoms)) {
+    atoms[] <- Map(as_doubles, atoms, name_column(names(atoms)), list(call), units)
+  }
+  check_finite(as_double_matrix(atoms, "newdata", call), "`newdata`", call)
 }
 
 # The view of some draws that src/bind_mixture.cpp reads.
 stored_draws <- function(fit, draws = seq_len(nrow(fit$summaries))) {
   counts <- fit$summaries[, "n_clusters"]
   columns <- sequence(counts[draws], (cumsum(counts) - counts + 1)[draws])
+  whole <- identical(columns, seq_len(ncol(fit$clusters)))
   list(
     cluster_counts = counts[draws], concentrations = fit$summaries[draws, "concentration"],
     weights = rep(1 / length(draws), length(draws)),
     hyperparameters = fit$hyperparameters[, draws, drop = FALSE],
-    clusters = fit$clusters[, columns, drop = FALSE]
+    clusters = if (whole) fit$clusters else fit$clusters[, columns, drop = FALSE]
   )
 }
 

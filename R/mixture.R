@@ -63,6 +63,7 @@ dp_mixture <- function(x, kernel = dp_kernel_normal(), concentration = dist_gamm
   check_flag(na.rm)
   data <- read_mixture_data(x, kernel, na.rm, call)
   hyperprior <- concentration_law(concentration, "concentration", call)
+  if (is_number(concentration)) concentration <- as_number(concentration)
   on_line <- kernel$family == "normal" && ncol(data$values) == 1
   moves <- choose_moves(nrow(data$values), on_line, in_core(cpp_law_quantiles(hyperprior, 0.5)))
   plan <- list(
@@ -104,7 +105,7 @@ read_mixture_data <- function(x, kernel, drop_missing, call) {
   check_that(x, !is.null(x), "a vector, matrix or data frame", "x", call)
   # The trials go through as counts do, so that they follow their rows.
   rows <- if (kernel$family == "binomial") check_trials(kernel$size, cbind(seq_len(NROW(x))), call)
-  data <- read_observations(x, rows, drop_missing, NULL, call)
+  data <- read_observations(x, rows, drop_missing, units_of(x), call)
   values <- as_double_matrix(data$atoms, "x", call)
   if (kernel$family != "normal") {
     values <- check_counts(values, "`x`", call)
@@ -116,7 +117,12 @@ read_mixture_data <- function(x, kernel, drop_missing, call) {
       call
     )
   }
-  list(values = values, size = data$counts, units = data$units)
+  list(values = values, size = data$counts, units = column_units(x))
+}
+
+# The units of a single column, or a list of them for several.
+column_units <- function(x) {
+  if (is.data.frame(x) && length(x) > 1) unname(lapply(x, units_of)) else units_of(x)
 }
 
 sample_mixture <- function(host, data, kernel, concentration, plan) {
@@ -135,8 +141,13 @@ sample_mixture <- function(host, data, kernel, concentration, plan) {
   total <- as.double(plan$draws) * length(plan$starts)
   kept <- max(1, min(plan$draws, plan$label_bytes %/% (4 * n * length(plan$starts))))
   plan$label_gap <- as.integer(ceiling(plan$draws / kept))
-  cluster_cells <- 1 + ncol(rows) + length(model$scale) / 2
-  check_size(total * (6 + min(n, 5) * cluster_cells) + kept * length(plan$starts) * n / 2, call)
+  # A chain's vectors grow by doubling, and are then copied for R.
+  copies <- 3
+  cluster_cells <- 1 + 2 * ncol(rows) + (model$family == "full") * choose(ncol(rows), 2)
+  check_size(
+    copies * total * (5 + ncol(rows) + cluster_cells) + kept * length(plan$starts) * n, call
+  )
+  plan$most_cells <- memory_limit(call) / 8 / copies / length(plan$starts)
 
   job <- list(
     key = new_key(), model = model, rows = rows, concentration = concentration, plan = plan

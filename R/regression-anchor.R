@@ -8,86 +8,73 @@ with_prior_rows <- function(host, rows, model, prior) {
   count <- 200L + 10L * ncol(rows$x)
   pilot <- base_rows(host, model, prior, count)
   pilot$weights <- pilot$weights * prior$concentration / count
-  Map(function(a, b) if (is.matrix(a)) rbind(a, b) else c(a, b), rows, pilot)
+  Map(function(a, b) if (is.matrix(a)) rbind(a, b) else c(a, b), rows[names(pilot)], pilot)
 }
 
-# The fit with equal weights, from which every draw starts. `root` whitens the `kept` columns.
-anchor_fit <- function(rows, family, call) {
+# The fit with equal weights. `root` whitens the `kept` columns. Weights are divided by `unit`, so
+# that their scale decides nothing. Each row has its working `information` and `residuals`.
+anchor_fit <- function(host, rows, family) {
   if (all(rows$weights == 0)) {
-    refuse("{.arg weights} must have a positive weight, but all are 0.", call)
+    refuse("{.arg weights} must have a positive weight, but all are 0.", host$call)
   }
-  linear <- identical(deviance_codes(family), c(1L, 1L))
-  fit <- if (linear) {
-    stats::lm.wfit(rows$x, rows$y, rows$weights, rows$offset)
+  unit <- mean(rows$weights[rows$weights > 0])
+  rows$weights <- rows$weights / unit
+  fit <- if (identical(deviance_codes(family), c(1L, 1L))) {
+    linear_anchor(host, rows)
   } else {
-    score_anchor(rows, family, call)
+    score_anchor(host, rows, family)
   }
-  if (fit$rank == 0) {
-    refuse("The model must have a coefficient that the data determine, but has none.", call)
+  fit$coefficients <- fit$coefficients[fit$kept]
+  c(fit, list(unit = unit))
+}
+
+linear_anchor <- function(host, rows) {
+  y <- rows$y - rows$offset
+  fit <- least_squares(host, rows$x, y, rows$weights * rows$counts)
+  residuals <- y - drop(rows$x %*% fit$coefficients)
+  c(fit, list(information = rows$weights, residuals = beyond_rounding(residuals, rows$y)))
+}
+
+# An exact fit must not pass for one with tiny errors.
+beyond_rounding <- function(residuals, values) {
+  residuals * (max(abs(cpp_range(residuals))) > 1e-14 * max(abs(cpp_range(values))))
+}
+
+# Aliased columns get the coefficient 0, and each gives a column of `null_space`.
+least_squares <- function(host, x, y, weights) {
+  reduced <- in_core(cpp_reduce_design(host, x, y, weights), host$call)
+  kept <- reduced$kept
+  if (length(kept) == 0) {
+    refuse("The model must have a coefficient that the data determine, but has none.", host$call)
   }
-  own <- seq_len(fit$rank)
-  triangle <- qr.R(fit$qr)[own, , drop = FALSE]
-  root <- triangle[, own, drop = FALSE]
-  null_space <- rbind(
-    -backsolve(root, triangle[, -own, drop = FALSE]), diag(ncol(triangle) - fit$rank)
-  )
-  # In units of the dispersion, one tolerance serves data of any scale.
-  dispersion <- if (linear || deviance_codes(family)[1] %in% 2:3) {
-    1
-  } else {
-    max(mean(fit$weights * fit$residuals^2), 1e-12 * mean(fit$weights * fit$linear.predictors^2))
-  }
+  triangle <- reduced$triangle[seq_along(kept), , drop = FALSE]
+  root <- triangle[, kept, drop = FALSE]
+  aliased <- seq_len(ncol(x))[-kept]
+  solved <- solve_rows(host, root, t(triangle[, c(ncol(triangle), aliased), drop = FALSE]))
+  null_space <- matrix(0, ncol(x), length(aliased))
+  null_space[kept, ] <- -solved[, -1]
+  null_space[cbind(aliased, seq_along(aliased))] <- 1
   list(
-    kept = fit$qr$pivot[own], coefficients = unname(fit$coefficients[fit$qr$pivot[own]]),
-    root = root / sqrt(dispersion), null_space = null_space[order(fit$qr$pivot), , drop = FALSE]
+    kept = kept, root = root, coefficients = replace(double(ncol(x)), kept, solved[, 1]),
+    null_space = null_space, explained = sum(triangle[, ncol(triangle)]^2)
   )
 }
 
-score_anchor <- function(rows, family, call) {
-  # The likelihood is not used, and costs more than a step.
-  family$aic <- function(...) NA_real_
-  run <- function(...) {
-    from_user(
-      suppressWarnings(
-        stats::glm.fit(
-          rows$x, rows$y, rows$weights, offset = rows$offset, family = family, intercept = FALSE,
-          ...
-        )
-      ),
-      "The model could not be fitted, even with equal weights.", call
-    )
-  }
-  fit <- run(control = list(maxit = 100))[c("coefficients", "linear.predictors")]
-  start <- replace(fit$coefficients, is.na(fit$coefficients), 0)
-  further <- run(start = start, control = list(maxit = 1))
-  moved <- abs(further$linear.predictors - fit$linear.predictors)[rows$weights > 0]
-  # Under separation every step moves some predictors as far again, towards a mean of 0 or 1.
-  can_separate <- deviance_codes(family)[1] %in% 2:3 && family$link %in% family_links[2:6]
-  if (can_separate && max(moved) > 0.02) {
-    effects <- abs(further$coefficients - start) * apply(abs(rows$x), 2, max)
-    refuse(c(
-      "The data must not be separated, but {.val {terms}} would be infinite in every draw.",
-      i = "Drop or merge those terms, or give a {.arg prior} with a positive concentration."
-    ), call, terms = colnames(rows$x)[which(effects > max(moved) / 10)])
-  }
-  further
+# A column for each of the `rows` of `x`, divided by `root` or by its transpose.
+solve_rows <- function(host, root, x, transposed = FALSE, rows = seq_len(nrow(x)),
+                       columns = seq_len(ncol(x)), height = length(columns)) {
+  in_core(cpp_solve_rows(host, root, transposed, x, rows, columns, height), host$call)
 }
 
-# As Observations in src/core/regression/draws.h.
-whiten_rows <- function(rows, anchor, owners) {
+# As Observations in src/core/regression/draws.h, in the order of their owners.
+whiten_rows <- function(host, rows, anchor, owners) {
   order <- order(owners)
-  size <- length(anchor$kept)
-  design <- matrix(0, 4 * ceiling(size / 4), length(order))
-  start <- rows$offset[order]
-  # In pieces, so that no second copy of a large design is made.
-  for (first in 16384 * (seq_len(ceiling(length(order) / 16384)) - 1)) {
-    piece <- seq(first + 1, min(first + 16384, length(order)))
-    x <- rows$x[order[piece], anchor$kept, drop = FALSE]
-    design[seq_len(size), piece] <- backsolve(anchor$root, t(x), transpose = TRUE)
-    start[piece] <- start[piece] + x %*% anchor$coefficients
-  }
+  coefficients <- replace(double(ncol(rows$x)), anchor$kept, anchor$coefficients)
+  height <- 4 * ceiling(length(anchor$kept) / 4)
   list(
-    design = design, y = rows$y[order], start = start, weights = rows$weights[order],
-    owners = as.integer(owners[order])
+    design = solve_rows(host, anchor$root, rows$x, TRUE, order, anchor$kept, height),
+    y = rows$y[order], start = (rows$offset + drop(rows$x %*% coefficients))[order],
+    weights = rows$weights[order] / anchor$unit, counts = rows$counts[order],
+    owners = as.integer(owners[order]), order = order
   )
 }

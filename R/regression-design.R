@@ -1,10 +1,27 @@
-# From a formula to rows (`x`, `y`, `weights`, `offset`).
+# From a formula to rows (`x`, `y`, `weights`, `counts`, `offset`).
 
 design_matrix <- function(model, frame, call) {
+  check_design_size(model, frame, call)
+  for (name in setdiff(names(term_columns(frame)), names(model$levels))) {
+    if (!holds_numbers(frame[[name]])) refuse_non_numbers(frame[[name]], name_column(name), call)
+    # A long integer has kept its bits until now.
+    if (inherits(frame[[name]], "integer64")) frame[[name]] <- as_doubles(frame[[name]], name, call)
+  }
   from_user(
     stats::model.matrix(stats::delete.response(model$terms), frame, model$contrasts),
     "The formula could not be turned into a design matrix.", call
   )
+}
+
+# Before the design is made, from the levels of its factors. It is held three times over, and each
+# thread has the information of 16 draws.
+check_design_size <- function(model, frame, call) {
+  uses <- attr(attr(frame, "terms"), "factors")
+  widths <- vapply(names(frame)[seq_len(NROW(uses))], function(name) {
+    max(length(model$levels[[name]]), NCOL(frame[[name]]), 2 * is.logical(frame[[name]]))
+  }, double(1))
+  columns <- sum(1, if (length(uses) > 0) apply(uses > 0, 2, function(used) prod(widths[used])))
+  check_size(3 * nrow(frame) * columns + 40 * columns^2, call)
 }
 
 design_rows <- function(model, frame, call) {
@@ -19,8 +36,72 @@ design_rows <- function(model, frame, call) {
   }
   weights <- as_doubles(frame[["(weights)"]] %||% rep(1, n), "`weights`", call)
   check_range(weights, 0, largest_value, "finite and not negative", "`weights`", call)
-  offset <- check_finite(as.double(stats::model.offset(frame) %||% double(n)), "The offset", call)
-  c(list(x = x, offset = offset), read_response(frame, model$family, weights, call))
+  offset <- check_finite(read_offset(frame, call), "The offset", call)
+  c(
+    list(x = x, offset = offset, counts = rep(1, n)),
+    read_response(frame, model$family, weights, call)
+  )
+}
+
+read_offset <- function(frame, call) {
+  columns <- c(attr(attr(frame, "terms"), "offset"), which(names(frame) == "(offset)"))
+  Reduce(`+`, lapply(frame[columns], function(column) {
+    check_that(column, NCOL(column) == 1, "a single column", "offset", call)
+    as_doubles(column, "The offset", call)
+  }), double(nrow(frame)))
+}
+
+# The rows as observations, with the `owners` that share a random weight. A binomial row that has
+# counts becomes its successes and its failures.
+counted_rows <- function(rows, frame, family, call) {
+  counts <- frame[["(counts)"]]
+  if (!is.null(counts)) counts <- read_counts(counts, nrow(frame), call)
+  if (isTRUE(attr(frame, "by_trials")) || (!is.null(counts) && NCOL(frame[[1]]) == 2)) {
+    counts <- trials_as_counts(frame[[1]], counts, call)
+    rows$weights <- rows$weights / pmax(counts, 1)
+  }
+  rows$owners <- frame[["(cluster)"]]
+  if (!is.null(counts)) {
+    if (sum(counts) == 0) refuse("{.arg counts} must have a positive count, but all are 0.", call)
+    rows$counts <- counts
+    if (deviance_codes(family)[1] == 2) rows <- split_trials(rows, call)
+    rows <- lapply(rows, vctrs::vec_slice, rows$counts > 0)
+  }
+  if (is.null(rows$owners)) {
+    return(c(rows, list(owners = seq_along(rows$y))))
+  }
+  # Within a cluster, repeating a row scales its loss.
+  rows$weights <- rows$weights * rows$counts
+  rows$counts[] <- 1
+  rows$owners <- as.vector(vctrs::vec_group_id(rows$owners))
+  rows
+}
+
+trials_as_counts <- function(y, counts, call) {
+  if (NCOL(y) != 2) {
+    refuse("For {.code counts = \"trials\"} the response must have 2 columns, not {NCOL(y)}.", call)
+  }
+  trials <- read_counts(rowSums(y), nrow(y), call)
+  if (!is.null(counts) && any(counts != trials)) {
+    refuse("With a two-column response, {.arg counts} must be {.val trials}.", call)
+  }
+  trials
+}
+
+split_trials <- function(rows, call) {
+  successes <- rows$y * rows$counts
+  odd <- which(abs(successes - round(successes)) > 1e-6)[1]
+  if (!is.na(odd)) {
+    refuse(
+      "A proportion times its {.arg counts} must be a whole number of successes, not
+       {signif(successes[odd], 6)}.",
+      call
+    )
+  }
+  split <- lapply(rows, vctrs::vec_rep_each, 2)
+  split$y <- rep(c(1, 0), length(successes))
+  split$counts <- c(rbind(round(successes), rows$counts - round(successes)))
+  split
 }
 
 # The family's own rules turn factors and two columns into proportions and weights.
@@ -48,26 +129,54 @@ read_response <- function(frame, family, weights, call) {
   list(y = as.double(state$y), weights = as.double(state$weights))
 }
 
-new_frame <- function(model, terms, data, call, what) {
-  from_user(
-    {
-      frame <- stats::model.frame(terms, data, na.action = stats::na.pass, xlev = model$levels)
-      stats::.checkMFClasses(attr(terms, "dataClasses")[-1], frame)
-      frame
-    },
+# The model frame of other `data`, which `what` names, in the types and units of the fitted one.
+new_frame <- function(model, terms, data, call, what, offset = NULL) {
+  needed <- intersect(names(model$variables), c(all.vars(terms), all.vars(offset)))
+  absent <- setdiff(needed, names(data))
+  if (length(absent) > 0) {
+    refuse("{what} must have the column{?s} {.val {absent}}.", call)
+  }
+  data <- safe_data(if (is.data.frame(data)) as.data.frame(data) else data, needed)
+  for (name in needed) {
+    data[[name]] <- conform_units(data[[name]], model$variables[[name]], name, call)
+  }
+  frame <- from_user(
+    eval(rlang::call2(
+      stats::model.frame, terms, data, na.action = stats::na.pass, xlev = model$levels,
+      offset = offset
+    )),
     paste(what, "must have the variables of the formula, with their types and levels."), call
   )
+  for (name in setdiff(names(frame), c(names(model$levels), names(frame)[attr(terms, "response")]))) {
+    frame[[name]] <- conform_column(frame[[name]], model$frame[[name]], name, call)
+  }
+  frame
+}
+
+conform_units <- function(column, fitted, name, call) {
+  if (holds_numbers(column)) in_units_of(column, fitted, name_column(name), call) else column
+}
+
+conform_column <- function(column, fitted, name, call) {
+  # A column of NA alone is logical, whatever it stands for.
+  if (is.logical(column) && all(is.na(column)) && !is.logical(fitted)) column <- as.double(column)
+  if (is.logical(column) != is.logical(fitted) || NCOL(column) != NCOL(fitted)) {
+    refuse(
+      "{name_column(name)} must be of the type and width that it had in the fit, not
+       {describe(column)}.",
+      call
+    )
+  }
+  conform_units(safe_column(column), fitted, name, call)
 }
 
 base_rows <- function(host, model, prior, n) {
   data <- as.data.frame(draw_base(host, prior, n))
-  # The formula's environment must not stand in for a column that the base forgot.
-  if (length(intersect(all.vars(model$terms[[2]]), names(data))) == 0) {
-    refuse("{.arg base} must return a data frame with the response and the predictors.", host$call)
-  }
   frame <- new_frame(model, model$terms, data, host$call, "`base(n)`")
-  if (is.character(frame[[1]]) || is.factor(frame[[1]])) {
-    frame[[1]] <- factor(frame[[1]], model$response_levels)
+  frame[[1]] <- if (is.character(frame[[1]]) || is.factor(frame[[1]])) {
+    factor(frame[[1]], model$response_levels)
+  } else {
+    conform_units(frame[[1]], model$frame[[1]], names(frame)[1], host$call)
   }
   if (anyNA(frame, recursive = TRUE)) {
     refuse("{.arg base} must return rows on which the formula has no missing values.", host$call)

@@ -1,9 +1,10 @@
 #' Methods for a regression
 #'
-#' All of these summarise the draws: `coef()` is their mean, and `vcov()` their covariance.
+#' Estimates and standard errors summarise the draws: `coef()` is their mean, and `vcov()` their
+#' covariance. With no prior the default limits are wider than theirs: see [bnprobust-limits].
 #'
 #' @param x,object A result of [dp_lm()] or [dp_glm()].
-#' @param newdata A data frame, or `NULL` for the fitted rows.
+#' @param newdata A data frame with every variable of the model, or `NULL` for the fitted rows.
 #' @param type `"link"` or `"response"`.
 #' @param parm Names or positions of coefficients, or `NULL` for all.
 #' @inheritParams summary.bnprobust_draws
@@ -19,17 +20,21 @@
 #' predict(fit, data.frame(wool = "A", tension = "M"), type = "response")
 #' plot(fit)
 #' @export
-summary.dp_glm <- function(object, level = 0.95, ...) {
+summary.dp_glm <- function(object, level = 0.95, ..., limits = "robust") {
   check_dots_unused(...)
-  estimates <- coefficient_table(object, tail_probability(level))
+  object <- current_regression(object)
+  estimates <- coefficient_table(object, tail_probability(level), check_limits(limits))
   with_heading(estimates, describe_regression(object), level)
 }
 
 #' @rdname summary.dp_glm
 #' @export
-tidy.dp_glm <- function(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE, ...) {
+tidy.dp_glm <- function(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE, ...,
+                        limits = "robust") {
   check_dots_unused(...)
-  as_tidy(coefficient_table(x, tail_probability(conf.level)), conf.int, exponentiate)
+  alpha <- tail_probability(conf.level)
+  table <- coefficient_table(current_regression(x), alpha, check_limits(limits))
+  as_tidy(table, conf.int, exponentiate)
 }
 
 #' @export
@@ -40,9 +45,9 @@ print.dp_glm <- function(x, ...) {
 
 #' @rdname summary.dp_glm
 #' @export
-plot.dp_glm <- function(x, variable = NULL, level = 0.95, ...) {
+plot.dp_glm <- function(x, variable = NULL, level = 0.95, ..., limits = "robust") {
   check_dots_unused(...)
-  plot(coefficient_draws(x), variable, level)
+  plot(coefficient_draws(x), variable, level, limits = limits)
 }
 
 #' @rdname summary.dp_glm
@@ -57,56 +62,78 @@ coef.dp_glm <- function(object, ...) {
 vcov.dp_glm <- function(object, ...) {
   check_dots_unused(...)
   at <- term_positions(object)
-  covariance <- stats::cov(unclass(coefficient_draws(object)))[at, at, drop = FALSE]
+  covariance <- stats::cov(draw_values(coefficient_draws(object)))[at, at, drop = FALSE]
   `dimnames<-`(covariance, list(object$columns, object$columns))
 }
 
 #' @rdname summary.dp_glm
 #' @export
-confint.dp_glm <- function(object, parm = NULL, level = 0.95, ...) {
+confint.dp_glm <- function(object, parm = NULL, level = 0.95, ..., limits = "robust") {
   check_dots_unused(...)
   alpha <- tail_probability(level)
-  table <- coefficient_table(object, alpha)
-  limits <- cbind(table$conf.low, table$conf.high)
-  dimnames(limits) <- list(
+  table <- coefficient_table(current_regression(object), alpha, check_limits(limits))
+  ends <- cbind(table$conf.low, table$conf.high)
+  dimnames(ends) <- list(
     table$term, paste(format(100 * c(alpha, 1 - alpha), trim = TRUE, digits = 3), "%")
   )
   rows <- check_index(parm %||% table$term, nrow(table), table$term, environment(), "parm", "terms")
-  limits[rows, , drop = FALSE]
+  ends[rows, , drop = FALSE]
 }
 
 #' @rdname summary.dp_glm
 #' @export
-predict.dp_glm <- function(object, newdata = NULL, type = "link", level = 0.95, ...) {
+predict.dp_glm <- function(object, newdata = NULL, type = "link", level = 0.95, ...,
+                           limits = "robust") {
   call <- environment()
   check_dots_unused(...)
-  transform <- if (check_choice(type, c("link", "response")) == "link") {
-    identity
-  } else {
-    object$family$linkinv
-  }
+  object <- current_regression(object)
+  on_link <- check_choice(type, c("link", "response")) == "link"
   alpha <- tail_probability(level)
-  # The offset has the coefficient 1.
-  values <- cbind(unclass(coefficient_draws(object)), 1)
+  robust <- check_limits(limits) && !is.null(object$sandwich)
   frame <- if (is.null(newdata)) object$frame else frame_to_predict(object, newdata, call)
   x <- design_matrix(object, frame, call)
-  offset <- stats::model.offset(frame) %||% double(nrow(x))
-  rounding <- 1e-6 * (abs(x) %*% abs(object$null_space) + 1e-6 * rowSums(abs(x)))
-  leftover <- abs(x %*% object$null_space) > rounding
-  known <- which(is.finite(rowSums(x) + offset) & rowSums(leftover) == 0)
+  offset <- read_offset(frame, call)
+  known <- which(is.finite(rowSums(x) + offset) & is_estimable(object, x))
+  x <- x[known, object$kept, drop = FALSE]
+  columns <- summarise_fitted(object, x, offset[known], on_link, alpha)
+  open <- NULL
+  if (robust) {
+    host <- new_host(getOption("mc.cores", 2L))
+    students <- contrast_students(host, object$sandwich, x)
+    students$centre <- students$centre + offset[known]
+    ends <- student_limits(students, alpha)
+    if (!on_link) ends <- mean_limits(ends, students$centre, object$family)
+    columns[c("conf.low", "conf.high")] <- ends
+    open <- paste("row", rownames(frame)[known])[students$error == Inf]
+  }
+  rows <- match(seq_len(nrow(frame)), known)
+  if (is.null(newdata)) rows <- stats::naresid(attr(frame, "na.action"), rows)
+  rule <- if (!is.null(object$sandwich)) if (robust) "student" else "posterior"
+  with_rule(new_estimates(lapply(columns, `[`, rows), undetermined_note(open)), rule, alpha)
+}
+
+# Whether aliasing leaves the prediction of each row of `x` determined.
+is_estimable <- function(fit, x) {
+  if (ncol(fit$null_space) == 0) {
+    return(TRUE)
+  }
+  # The null space has rounding errors in proportion to the fitted columns' sizes.
+  sizes <- pmax(apply(abs(design_matrix(fit, fit$frame, NULL)), 2, max), 1e-300)
+  reach <- colSums(abs(fit$null_space) * sizes * (sizes > 1e-300))
+  noise <- tcrossprod(abs(x) %*% ((sizes > 1e-300) / sizes), 1e-12 * reach)
+  rowSums(abs(x %*% fit$null_space) > 1e-6 * abs(x) %*% abs(fit$null_space) + noise) == 0
+}
+
+summarise_fitted <- function(fit, x, offset, on_link, alpha) {
+  # The offset has the coefficient 1.
+  values <- cbind(draw_values(fit$draws), 1)
   estimates <- matrix(NA_real_, nrow(x), 4, dimnames = list(NULL, estimate_columns))
-  for (rows in split(known, seq_along(known) %/% 64)) {
-    fitted <- transform(tcrossprod(values, cbind(x[rows, object$kept, drop = FALSE], offset[rows])))
-    dim(fitted) <- c(nrow(values), length(rows))
-    estimates[rows, ] <- unlist(summarise_columns(fitted, NULL, alpha), use.names = FALSE)
+  for (rows in split(seq_len(nrow(x)), seq_len(nrow(x)) %/% 64)) {
+    fitted <- tcrossprod(values, cbind(x[rows, , drop = FALSE], offset[rows]))
+    if (!on_link) fitted[] <- fit$family$linkinv(fitted)
+    estimates[rows, ] <- unlist(cpp_summarise_columns(fitted, NULL, alpha), use.names = FALSE)
   }
-  estimates <- as.data.frame(estimates)
-  if (is.null(newdata) && inherits(attr(frame, "na.action"), "exclude")) {
-    estimates <- vctrs::vec_slice(
-      estimates, stats::naresid(attr(frame, "na.action"), seq_len(nrow(x)))
-    )
-  }
-  estimates
+  as.list(as.data.frame(estimates))
 }
 
 #' @exportS3Method posterior::as_draws
@@ -117,22 +144,11 @@ as_draws.dp_glm <- function(x, ...) {
 
 frame_to_predict <- function(fit, newdata, call) {
   check_that(newdata, is.list(newdata), "a data frame", "newdata", call)
-  frame <- new_frame(fit, stats::delete.response(fit$terms), newdata, call, "`newdata`")
-  if (!is.null(fit$offset)) {
-    offset <- from_user(
-      eval(fit$offset, newdata, environment(fit$terms)), "`newdata` must give the offset.", call
-    )
-    check_that(
-      offset, length(offset) == nrow(frame), "one number for each row of `newdata`", "offset", call
-    )
-    frame[["(offset)"]] <- offset
-  }
-  frame
+  new_frame(fit, stats::delete.response(fit$terms), newdata, call, "`newdata`", fit$offset)
 }
 
 coefficient_draws <- function(fit, call = caller_env()) {
-  check_format(fit, regression_format, "x", call)
-  fit$draws
+  current_regression(fit, call)$draws
 }
 
 # The column of the draws for each term, missing where it is aliased.
@@ -140,24 +156,43 @@ term_positions <- function(fit) {
   match(seq_along(fit$columns), fit$kept)
 }
 
-coefficient_table <- function(fit, alpha, call = caller_env()) {
-  columns <- summarise_columns(unclass(coefficient_draws(fit, call)), NULL, alpha)
-  new_estimates(c(list(term = fit$columns), lapply(columns, `[`, term_positions(fit))), c(
+coefficient_table <- function(fit, alpha, robust, call = caller_env()) {
+  table <- summarise_draws_of(fit$draws, alpha, robust, call = call)
+  columns <- lapply(table[estimate_columns], `[`, term_positions(fit))
+  estimates <- new_estimates(c(list(term = fit$columns), columns), c(
     if (length(fit$kept) < length(fit$columns)) "NA marks a term that the others determine.",
-    if (length(fit$failed) > 0) failure_note(fit)
+    attr(table, "notes"), counts_note(fit$frame), if (length(fit$failed) > 0) failure_note(fit)
   ))
+  with_rule(estimates, attr(table, "rule"), alpha)
+}
+
+# For a table that may have been meant as individuals.
+counts_note <- function(frame) {
+  weights <- frame[["(weights)"]]
+  if (isTRUE(attr(frame, "by_trials")) || any(c("(counts)", "(cluster)") %in% names(frame))) {
+    NULL
+  } else if (NCOL(frame[[1]]) == 2) {
+    "Each row is one observation, whatever its trials. If those are independent individuals, add
+     `counts = \"trials\"`."
+  } else if (any(weights > 1) && all(weights == round(weights))) {
+    "Each row is one observation, whatever its weight. If the weights are numbers of individuals,
+     give them as `counts`."
+  }
 }
 
 describe_regression <- function(fit) {
-  cluster <- fit$frame[["(cluster)"]]
+  frame <- fit$frame
+  cluster <- frame[["(cluster)"]]
+  counts <- if (isTRUE(attr(frame, "by_trials"))) frame[[1]] else frame[["(counts)"]]
   c(
     paste("Dirichlet-process regression:", deparse1(stats::formula(fit$terms))),
     paste0("Loss:  ", fit$family$family, " deviance, ", fit$family$link, " link"),
     paste0(
-      "Data:  ", format_count(nrow(fit$frame)), " rows",
-      if (!is.null(cluster)) paste(" in", vctrs::vec_unique_count(cluster), "clusters")
+      "Data:  ", format_count(nrow(frame)), " rows",
+      if (!is.null(counts)) paste(" of", format_count(sum(as.double(counts))), "observations"),
+      if (!is.null(cluster)) cli::pluralize(" in {vctrs::vec_unique_count(cluster)} cluster{?s}")
     ),
     paste("Prior:", describe_prior(fit$prior)),
-    describe_dropped(length(attr(fit$frame, "na.action")))
+    describe_dropped(length(attr(frame, "na.action")))
   )
 }

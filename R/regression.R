@@ -1,5 +1,5 @@
 # The layout of a saved `dp_glm`. A change to its fields needs a new number and a migration.
-regression_format <- 1L
+regression_format <- 2L
 
 #' Regression without a likelihood
 #'
@@ -14,9 +14,19 @@ regression_format <- 1L
 #' the coefficients that run away. Draws on which scoring does not converge are left out, with a
 #' warning that is repeated by `print()`.
 #'
+#' With the log link, a binomial fit keeps every fitted probability at or below 1.
+#'
 #' @section What counts as one observation:
-#' A row, or a cluster of rows. `weights` scale a row's loss and do not multiply the row, and the
-#' same goes for the trials of a binomial row. To resample individuals, give each a row.
+#' A row, or a cluster of rows. `weights` scale a row's loss, and so do the trials of a binomial
+#' row. `counts` repeat the row, so a frequency table gives what its individuals would. In a
+#' binomial model each counted individual is one trial, and `counts = "trials"` counts those of a
+#' two-column response.
+#'
+#' @section Limits with no prior:
+#' At concentration 0 the posterior is too narrow wherever a few rows or clusters decide a
+#' coefficient. So the default limits are Student's, about the fit with equal weights, with the HC2
+#' or CR2 standard error and the degrees of freedom of Bell and McCaffrey. They are infinite for a
+#' term that rests on a single row or cluster. See [bnprobust-limits].
 #'
 #' @param formula,data,subset,weights,na.action,offset,contrasts As for [stats::glm()].
 #' @param family `gaussian`, `binomial`, `poisson`, `Gamma` or a quasi form of the middle two, as a
@@ -24,8 +34,11 @@ regression_format <- 1L
 #' @param prior A [dp_prior()]. With a positive concentration its base is a `function(n)` that
 #'   returns a data frame of `n` rows with the formula's variables. Each has weight 1 and is its own
 #'   cluster.
-#' @param cluster A vector, looked up in `data`, or a one-sided formula for one. Rows that share a
-#'   value share their random weight.
+#' @param cluster A vector, looked up in `data`, or a one-sided formula. Rows that share a value
+#'   share their random weight. `~a:b` and `~a/b` are the combinations of two variables. Crossed
+#'   clusters, `~a + b`, are refused.
+#' @param counts Whole numbers, looked up in `data`, that say how often each row was seen; or
+#'   `"trials"`.
 #' @inheritParams dp_sample_measure
 #' @returns A `dp_glm`: see [summary.dp_glm()]. [posterior::as_draws()], [dr_range()] and
 #'   [dr_breakdown()] take it as the draws of its coefficients.
@@ -36,10 +49,14 @@ regression_format <- 1L
 #' dr_breakdown(fit, below = 0, variable = "wt")
 #'
 #' tidy(dp_glm(case ~ spontaneous, binomial, infert, cluster = stratum), exponentiate = TRUE)
+#'
+#' # Tables: one row for many people
+#' dp_glm(Admit ~ Gender, binomial, as.data.frame(UCBAdmissions), counts = Freq)
+#' dp_glm(cbind(ncases, ncontrols) ~ as.integer(alcgp), binomial, esoph, counts = "trials")
 #' @export
 dp_lm <- function(formula, data = NULL, prior = dp_prior(0), weights, cluster, draws = 4000, subset,
                   na.action = stats::na.omit, offset, contrasts = NULL,
-                  threads = getOption("mc.cores", 2L)) {
+                  threads = getOption("mc.cores", 2L), counts) {
   host <- new_host(threads, "Fitting")
   frame <- read_frame(formula, data, match.call(), na.action, parent.frame(), host$call)
   fit_regression(host, frame, stats::gaussian(), prior, contrasts, check_count(draws))
@@ -49,7 +66,7 @@ dp_lm <- function(formula, data = NULL, prior = dp_prior(0), weights, cluster, d
 #' @export
 dp_glm <- function(formula, family = stats::gaussian, data = NULL, prior = dp_prior(0), weights,
                    cluster, draws = 4000, subset, na.action = stats::na.omit, offset,
-                   contrasts = NULL, threads = getOption("mc.cores", 2L)) {
+                   contrasts = NULL, threads = getOption("mc.cores", 2L), counts) {
   host <- new_host(threads, "Fitting")
   family <- read_family(family, host$call)
   frame <- read_frame(formula, data, match.call(), na.action, parent.frame(), host$call)
@@ -93,7 +110,8 @@ fit_regression <- function(host, frame, family, prior, contrasts, draws) {
   terms <- attr(frame, "terms")
   model <- list(
     terms = terms, levels = stats::.getXlevels(terms, frame), contrasts = contrasts,
-    family = family, response_levels = levels(frame[[1]]), offset = attr(frame, "offset_code")
+    family = family, response_levels = levels(frame[[1]]), offset = attr(frame, "offset_code"),
+    variables = attr(frame, "variables"), frame = frame
   )
   if (prior$concentration > 0 && !is.null(model$offset)) {
     refuse(
@@ -102,25 +120,26 @@ fit_regression <- function(host, frame, family, prior, contrasts, draws) {
   }
   rows <- design_rows(model, frame, call)
   model$contrasts <- attr(rows$x, "contrasts")
-  check_size(as.double(draws) * ncol(rows$x) + 32 * ncol(rows$x)^2, call)
+  rows <- counted_rows(rows, frame, family, call)
+  check_size(5 * draws * ncol(rows$x), call)
 
-  anchor <- anchor_fit(with_prior_rows(host, rows, model, prior), family, call)
-  changes <- draw_changes(host, rows, frame[["(cluster)"]], model, anchor, prior, draws)
+  anchor <- anchor_fit(host, with_prior_rows(host, rows, model, prior), family)
+  data <- whiten_rows(host, rows, anchor, rows$owners)
+  changes <- draw_changes(host, data, model, anchor, prior, draws)
   failed <- which(is.na(changes[, 1]))
   if (length(failed) > draws / 2) {
     refuse("Scoring must converge on most draws, but failed on {length(failed)} of {draws}.", call)
   }
-  values <- t(
-    anchor$coefficients + backsolve(anchor$root, t(changes[!is.na(changes[, 1]), , drop = FALSE]))
-  )
-  colnames(values) <- colnames(rows$x)[anchor$kept]
+  solved <- solve_rows(host, anchor$root, changes, rows = which(!is.na(changes[, 1])))
+  values <- `colnames<-`(t(anchor$coefficients + solved), colnames(rows$x)[anchor$kept])
   fit <- structure(
     c(model, list(
-      format = regression_format, frame = frame, prior = prior, columns = colnames(rows$x),
-      kept = anchor$kept, null_space = anchor$null_space, draws = new_draws(values), failed = failed
+      format = regression_format, prior = prior, columns = colnames(rows$x), kept = anchor$kept,
+      null_space = anchor$null_space, draws = new_draws(values), failed = failed
     )),
     class = "dp_glm"
   )
+  if (prior$concentration == 0) fit <- with_sandwich(host, fit, anchor, data)
   if (length(failed) > 0) {
     rlang::warn(failure_note(fit), class = "bnprobust_convergence", call = call)
   }
@@ -136,38 +155,22 @@ failure_note <- function(fit) {
   )
 }
 
-draw_changes <- function(host, rows, cluster, model, anchor, prior, draws) {
-  owners <- if (is.null(cluster)) seq_along(rows$y) else vctrs::vec_group_id(cluster)
-  if (max(owners) < 2 && prior$concentration == 0) {
-    refuse("The data must have at least 2 rows or clusters, not 1.", host$call)
+# The fit in today's format. Format 1 lacked `variables` and `sandwich`, which its frame can give.
+current_regression <- function(fit, call = caller_env()) {
+  if (!identical(fit$format, 1L)) {
+    check_format(fit, regression_format, "x", call)
+    return(fit)
   }
-  data <- whiten_rows(rows, anchor, owners)
-  key <- new_key()
-  solve <- function(from_base, first, count) {
-    in_core(
-      cpp_draw_coefficients(
-        host, key, deviance_codes(model$family), data, from_base, prior$concentration,
-        length(anchor$kept), first, count
-      ),
-      host$call
-    )
+  fit$format <- regression_format
+  fit$variables <- row_variables(fit$terms, fit$offset, fit$frame, nrow(fit$frame))
+  # A variable that has left the workspace was one of the data's.
+  gone <- Filter(function(name) !exists(name, environment(fit$terms)), all.vars(fit$terms))
+  fit$variables[setdiff(gone, names(fit$variables))] <- list(double())
+  if (fit$prior$concentration > 0) {
+    return(fit)
   }
-  if (prior$concentration == 0) {
-    return(solve(whiten_rows(lapply(rows, vctrs::vec_slice, 0), anchor, integer()), 1L, draws))
-  }
-  # A whole number of the core's blocks of 16 draws.
-  cells <- expected_sticks(prior, 1e-6) * ncol(rows$x)
-  check_size(48 * cells, host$call)
-  batch <- 16L * as.integer(max(2, min(256, 2^17 %/% cells)))
-  stick_key <- new_key()
-  do.call(rbind, lapply(seq.int(1L, draws, by = batch), function(first) {
-    count <- min(batch, draws - first + 1L)
-    sticks <- cpp_draw_weights(
-      host, stick_key, prior$concentration, double(), 1e-6, first, count, TRUE
-    )
-    fresh <- base_rows(host, model, prior, sum(sticks$lengths))
-    fresh$weights <- fresh$weights * sticks$weights[[1]]
-    host$report(first / draws)
-    solve(whiten_rows(fresh, anchor, rep(seq_len(count) - 1L, sticks$lengths)), first, count)
-  }))
+  host <- new_host(1, call = call)
+  rows <- counted_rows(design_rows(fit, fit$frame, call), fit$frame, fit$family, call)
+  anchor <- anchor_fit(host, rows, fit$family)
+  with_sandwich(host, fit, anchor, whiten_rows(host, rows, anchor, rows$owners))
 }

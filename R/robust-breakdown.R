@@ -10,15 +10,21 @@
 #' `mc.low` puts a one-sided Clopper-Pearson limit for \eqn{p} in that formula. It uses the
 #' effective number of draws, which allows for weights and, by an estimate, for autocorrelation.
 #'
+#' For draws with no prior, \eqn{p} is the probability that the robust limits give: see
+#' [bnprobust-limits]. A one-sided claim then reaches `prob = 0.975` just when the 95% limits
+#' support it, and the default 0.95 when the 90% limits do.
+#'
 #' @section What the class of priors holds:
 #' It holds every prior whose density is yours times a factor that varies by at most \eqn{1 + d}.
 #' It holds no shifted or rescaled normal prior and no other concentration, since their separations
 #' are infinite. So this is a *margin of evidence*: a posterior that a tight prior drives has a wide
 #' margin too. To ask whether the prior drives a result, use [prior_sensitivity()].
 #'
-#' @param x Posterior draws: a numeric vector or matrix, or anything that [posterior::as_draws()]
-#'   takes. Weights are kept. A `dp` stands for draws of its mean. For `dr_breakdown()`, logical
+#' @param x Posterior draws: a numeric vector, matrix or data frame, a list of chains or of named
+#'   variables, any of posterior's or coda's formats, or a fit from this package, brms, rstanarm or
+#'   rstan. Weights are kept. A `dp` stands for draws of its mean. For `dr_breakdown()`, logical
 #'   draws are the claim itself.
+#' @inheritParams dp_mean
 #' @param above,below Single numbers. The claim is that the variable is strictly above the one,
 #'   strictly below the other, or both.
 #' @param prob The posterior probability that the claim needs, between 0 and 1.
@@ -31,9 +37,10 @@
 #' dr_breakdown(dp_draws(dp_posterior(rivers), "mean"), above = 500)
 #' @export
 dr_breakdown <- function(x, above = NULL, below = NULL, prob = 0.95, mc_level = 0.95,
-                         variable = NULL) {
+                         variable = NULL, limits = "robust") {
   call <- environment()
   draws <- read_draws(x, variable)
+  robust <- check_limits(limits)
   prob <- check_fraction(prob)
   mc_level <- check_fraction(mc_level)
   claim <- read_claim(above, below, call)
@@ -42,7 +49,8 @@ dr_breakdown <- function(x, above = NULL, below = NULL, prob = 0.95, mc_level = 
   }
   events <- lapply(seq_len(ncol(draws$values)), function(j) {
     values <- draws$values[, j]
-    event_probability(if (is.null(claim)) values == 1 else claim$holds(values), draws, values)
+    holds <- if (is.null(claim)) function(x) x == 1 else claim$holds
+    event_probability(sure_to_hold(holds, values, draws$allowances[[j]], robust), draws, values)
   })
   probability <- vapply(events, `[[`, double(1), "probability")
   least <- lower_limit(probability, vapply(events, `[[`, double(1), "size"), mc_level)
@@ -51,8 +59,18 @@ dr_breakdown <- function(x, above = NULL, below = NULL, prob = 0.95, mc_level = 
       variable = colnames(draws$values), probability = probability, holds = probability >= prob,
       separation = cpp_breakdown(probability, prob), mc.low = cpp_breakdown(least, prob)
     ),
-    claim = claim$text %||% "%s", prob = prob, mc_level = mc_level, class = "dr_breakdown"
+    claim = claim$text %||% "%s", prob = prob, mc_level = mc_level, class = "dr_breakdown",
+    rule = if (robust) joint_rule(unlist(lapply(draws$allowances, `[[`, "rule")))
   )
+}
+
+# In which draws a claim holds wherever their allowance may move them.
+sure_to_hold <- function(holds, values, allowance, robust) {
+  if (!moves_draws(allowance)) {
+    return(holds(values))
+  }
+  bounds <- draw_bounds(values, allowance, robust)
+  holds(bounds$low) & holds(bounds$high)
 }
 
 # NULL for no claim. `text` has a place for the variable's name.
@@ -60,8 +78,8 @@ read_claim <- function(above, below, call) {
   if (is.null(above) && is.null(below)) {
     return(NULL)
   }
-  check_that(above, is.null(above) || is_number(above), "one number", "above", call)
-  check_that(below, is.null(below) || is_number(below), "one number", "below", call)
+  if (!is.null(above)) above <- check_number(above, is.double, "one number", call = call)
+  if (!is.null(below)) below <- check_number(below, is.double, "one number", call = call)
   if (isTRUE(above >= below)) {
     refuse("{.arg above} must be less than {.arg below}, but {above} >= {below}.", call)
   }
@@ -108,6 +126,12 @@ print.dr_breakdown <- function(x, ...) {
       )
     })
   }
-  say(if (nrow(x) > 10) paste("as.data.frame() shows all", nrow(x), "variables."), margin_caveat)
+  say(
+    if (nrow(x) > 10) paste("as.data.frame() shows all", nrow(x), "variables."),
+    if (isTRUE(attr(x, "rule") != "posterior")) {
+      "With no prior, a probability is the one that the robust limits give."
+    },
+    margin_caveat
+  )
   invisible(x)
 }

@@ -2,12 +2,18 @@
 
 compare_priors <- function(x, alternative, prior, refit, settings) {
   call <- settings$call
-  draws <- read_draws(x, call = call)
+  draws <- read_draws(x, call = call, needed = character())
   variables <- colnames(draws$values)
   settings$shown <- choose_variables(variables, settings$variable, call)
-  settings$source <- x
   prior <- read_prior(prior, variables, "prior", call)
   alternatives <- read_alternatives(alternative, prior, variables, call)
+  # Columns that are neither shown nor given a prior may hold anything.
+  priors <- c(list(prior), alternatives)
+  if (!any(vapply(priors, is_log_density, logical(1)))) {
+    variables <- intersect(variables, c(settings$shown, unlist(lapply(priors, names))))
+  }
+  draws <- read_draws(x, variables, call)
+  settings$allowances <- draws$allowances[match(settings$shown, variables)]
   refits <- read_refits(refit, names(alternatives), variables, call)
   baseline <- describe_variables(draws$values, weights_of(draws), settings)
   comparisons <- lapply(stats::setNames(nm = names(alternatives)), function(name) {
@@ -25,9 +31,10 @@ read_refits <- function(refit, alternatives, variables, call) {
   }
   refits <- if (by_name || is.null(refit)) refit else stats::setNames(list(refit), alternatives)
   lapply(refits, function(x) {
-    draws <- read_draws(x, call = call, arg = "refit")
+    draws <- read_draws(x, call = call, arg = "refit", needed = variables)
     if (is.null(dim(x)) && is.atomic(x) && length(variables) == 1) {
       colnames(draws$values) <- variables
+      check_range(draws$values, -Inf, Inf, "numbers", "`refit`", call)
     }
     lacking <- setdiff(variables, colnames(draws$values))
     if (length(lacking) > 0) {
@@ -60,7 +67,7 @@ compare_prior <- function(draws, refit, ratio, baseline, settings) {
     doubt <- NULL
   }
   tv <- weight_distance(sample$old, sample$new)
-  variables <- describe_variables(sample$values, sample$new, settings)
+  variables <- describe_variables(sample$values, sample$new, settings, pooled = !is.null(refit))
   moved <- variables$estimate - baseline$estimate
   variables <- append(variables, after = 5, list(
     shift = ifelse(abs(moved) <= 1e-13 * abs(baseline$estimate), 0, moved / baseline$std.error),
@@ -117,15 +124,19 @@ marginal_distance <- function(sample, name) {
   sum(abs(rowsum(sample$new - sample$old, findInterval(x, breaks, left.open = TRUE)))) / 2
 }
 
-describe_variables <- function(values, weights, settings) {
+# Allowances belong to the original draws, and not to those `pooled` with a refit's.
+describe_variables <- function(values, weights, settings, pooled = FALSE) {
   values <- values[, settings$shown, drop = FALSE]
+  draws <- list(values = values, weights = weights, allowances = if (!pooled) settings$allowances)
   alpha <- tail_probability(settings$level)
-  columns <- c(list(variable = settings$shown), summarise_columns(values, weights, alpha))
+  columns <- c(list(variable = settings$shown), cpp_summarise_columns(values, weights, alpha))
   if (!is.null(settings$claim)) {
-    columns$probability <- pmin(1, colSums(weights * settings$claim$holds(values)))
+    columns$probability <- vapply(seq_len(ncol(values)), function(j) {
+      min(1, sum(weights[sure_to_hold(settings$claim$holds, values[, j], draws$allowances[[j]], TRUE)]))
+    }, double(1))
   }
   if (all(weights == 0)) {
-    columns[-1] <- lapply(columns[-1], `+`, NA)
+    return(replace(columns, -1, lapply(columns[-1], `+`, NA)))
   }
-  c(limit_to_data(columns, reach_of(settings$source, settings$shown), alpha))
+  c(limit_draws(columns, draws, alpha, robust = TRUE))
 }

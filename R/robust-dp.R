@@ -6,7 +6,7 @@ compare_processes <- function(object, alternative, breaks, settings) {
   breaks <- if (is.null(breaks)) {
     usual_breaks(process)
   } else {
-    check_breaks(breaks, object$units, call, 1)
+    check_breaks(breaks, data_units(object), call, 1)
   }
   original <- describe_process(process, breaks, settings)
   shown <- choose_variables(original$variable, settings$variable, call)
@@ -70,7 +70,7 @@ process_alternatives <- function(process, alternative, call) {
     }))
   }
   several <- if (rlang::is_bare_list(alternative) || is.numeric(alternative)) {
-    as.list(alternative)
+    as.list(safe_column(alternative))
   } else {
     list(alternative)
   }
@@ -79,12 +79,12 @@ process_alternatives <- function(process, alternative, call) {
     is_prior <- inherits(prior, "dp") && !is_grouped(prior) && observed_count(prior) == 0 &&
       (is.null(prior$base) || is_law(prior$base))
     check_that(
-      prior, is_prior || (is_number(prior) && prior >= 0 && prior < 1e100),
+      prior, is_prior || (as_number(prior) >= 0 && as_number(prior) < 1e100),
       "a concentration, or a `dp_prior()` whose base is a univariate distribution", "alternative",
       call
     )
     if (!is_prior) {
-      return(with_prior(as.double(prior), process$law))
+      return(with_prior(as_number(prior), process$law))
     }
     with_prior(prior$concentration, if (!is.null(prior$base)) base_law(prior$base, call))
   }))
@@ -94,31 +94,52 @@ process_alternatives <- function(process, alternative, call) {
 describe_process <- function(process, breaks, settings) {
   alpha <- tail_probability(settings$level)
   labels <- paste0("cdf[", number_labels(breaks), "]")
-  cdf <- c(list(variable = labels), cpp_estimate_cdf(settings$host, process, breaks, alpha))
-  data <- new_dp(
-    process$concentration, NULL, if (length(process$counts) > 0) process$values, process$counts
+  robust <- has_no_prior(process)
+  cdf <- c(
+    list(variable = labels), cpp_estimate_cdf(settings$host, process, breaks, alpha, TRUE, robust)
   )
-  cdf <- c(limit_to_data(cdf, new_reach(data, "cdf", breaks, labels), alpha))
-  average <- c(list(variable = "mean"), cpp_estimate_mean(settings$host, process, alpha))
+  average <- c(list(variable = "mean"), estimate_mean(settings$host, process, alpha, robust))
   if (!is.null(settings$claim)) {
-    ends <- settings$claim$ends
-    total <- process$concentration + sum(process$counts)
-    beta <- function(end) stats::pbeta(end, total * cdf$estimate, total * (1 - cdf$estimate))
-    cdf$probability <- ifelse(
-      cdf$std.error > 0, beta(ends[2]) - beta(ends[1]), settings$claim$holds(cdf$estimate)
-    )
-    average$probability <- if (isTRUE(average$std.error > 0)) {
-      diff(mean_cdf_at(process, ends, settings))
-    } else {
-      as.double(settings$claim$holds(average$estimate))
-    }
+    cdf$probability <- share_probability(cdf$estimate, process, settings$claim)
+    average$probability <- mean_probability(average, process, settings)
   }
   if (is.finite(average$estimate)) Map(c, average, cdf) else cdf
 }
 
-mean_cdf_at <- function(process, points, settings) {
+# The probability of a claim on the share of some set, whose `estimate` is given. With no prior, one
+# more observation may fall on either side.
+share_probability <- function(estimate, process, claim) {
+  total <- process$concentration + sum(process$counts)
+  extra <- has_no_prior(process)
+  reached <- function(end, inside, outside, at_end) {
+    point <- as.double(inside > 0)
+    ifelse(inside > 0 & outside > 0, stats::pbeta(end, inside, outside), at_end(point, end))
+  }
+  pmax(0, reached(claim$ends[2], total * estimate + extra, total * (1 - estimate), `<`) -
+         reached(claim$ends[1], total * estimate, total * (1 - estimate) + extra, `<=`))
+}
+
+mean_probability <- function(average, process, settings) {
+  claim <- settings$claim
+  allowance <- if (has_no_prior(process)) data_allowance(process, process$values)
+  if (!is.null(allowance) && is_binary(process$values)) {
+    return(share_probability(average$estimate, process, claim))
+  }
+  if (!isTRUE(average$std.error > 0)) {
+    return(as.double(is.null(allowance) && claim$holds(average$estimate)))
+  }
+  reached <- vapply(1:2, function(side) {
+    mean_cdf_at(process, claim$ends[side], settings, allowance$places[side])
+  }, double(1))
+  student <- allowance$student
+  by_student <- stats::pt((claim$ends - student$centre) / student$error, student$degrees %||% 1)
+  max(0, min(reached[2], by_student[2], na.rm = TRUE) - max(reached[1], by_student[1], na.rm = TRUE))
+}
+
+mean_cdf_at <- function(process, points, settings, added = NULL) {
   finite <- is.finite(points)
-  replace(as.double(points > 0), finite, cpp_mean_cdf(settings$host, process, points[finite]))
+  found <- cpp_mean_cdf(settings$host, process, points[finite], added)
+  replace(as.double(points > 0), finite, found)
 }
 
 mean_distance <- function(process, other, original, variables, settings) {

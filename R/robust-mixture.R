@@ -24,6 +24,7 @@ compare_concentrations <- function(fit, alternative, refit, settings) {
 concentration_alternatives <- function(alternative, fit, call) {
   alternative <- alternative %||%
     signif(stats::median(fit$summaries[, "concentration"]) * 2^c(-2, -1, 1, 2), 2)
+  alternative <- safe_column(alternative)
   several <- if (inherits(alternative, "dp")) list(alternative) else as.list(alternative)
   check_that(
     alternative, length(several) > 0, "one or more concentrations or hyperpriors", "alternative",

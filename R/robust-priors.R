@@ -18,6 +18,7 @@ read_prior <- function(prior, variables, arg, call) {
   )
   laws <- do.call(c, unname(Map(function(distribution, name) {
     covered <- choose_variables(variables, name, call, paste0("names(", arg, ")"))
+    if (length(distribution) > 1) covered <- order_elements(covered, names(distribution), arg, call)
     elements <- distribution_elements(distribution)
     if (!length(elements) %in% c(1, length(covered)) || !is_law(distribution)) {
       refuse(
@@ -33,6 +34,23 @@ read_prior <- function(prior, variables, arg, call) {
     )
   }
   laws
+}
+
+# The elements of a vector, in the order of their priors: by those priors' `labels`, or by index.
+order_elements <- function(elements, labels, arg, call) {
+  index <- sub("^[^[]*\\[(.*)\\]$", "\\1", elements)
+  numbered <- all(grepl("^[0-9]+(, ?[0-9]+)*$", index))
+  if (is_named(labels) && (!numbered || any(labels %in% c(index, elements)))) {
+    known <- if (any(labels %in% elements)) elements else index
+    match_names(labels, known, arg, call)
+    return(elements[match(labels, known)])
+  }
+  if (!numbered) {
+    return(elements)
+  }
+  # As in an array, the first index runs fastest.
+  places <- lapply(strsplit(index, ","), function(parts) sprintf("%012.0f", rev(as.double(parts))))
+  elements[order(vapply(places, paste, character(1), collapse = ""), method = "radix")]
 }
 
 is_distribution_list <- function(x) {
@@ -116,6 +134,7 @@ inner_points <- function(law) {
 
 joint_ratio <- function(prior, alternative, values, settings) {
   sides <- lapply(list(prior, alternative), as_joint_density, values, settings$call)
+  check_same_variables(list(prior, alternative), sides, values, settings$call)
   survey <- if (ncol(values) <= 8) {
     survey_ratio(sides, check_box(NULL, ncol(values), settings$call), settings$call)
   }
@@ -130,6 +149,29 @@ joint_ratio <- function(prior, alternative, values, settings) {
   )
 }
 
+# A variable that only one form of prior speaks of would be flat under the other.
+check_same_variables <- function(priors, sides, values, call) {
+  joint <- vapply(priors, is_log_density, logical(1))
+  if (all(joint) || ncol(values) == 1) {
+    return(invisible())
+  }
+  density <- sides[[which(joint)]]
+  rows <- values[unique(round(seq(1, nrow(values), length.out = 200))), , drop = FALSE]
+  before <- density$on_draws(rows)
+  reads <- vapply(seq_len(ncol(rows)), function(j) {
+    rows[, j] <- rev(rows[, j])
+    any(is.finite(density$box[j, ])) || !identical(density$on_draws(rows), before)
+  }, logical(1))
+  odd <- colnames(values)[reads != colnames(values) %in% names(priors[[which(!joint)]])]
+  if (length(odd) > 0) {
+    refuse(c(
+      "A list of priors and a {.fn log_density} must cover the same variables, but only one of them
+       covers {.val {odd}}.",
+      i = "Give {.arg prior} and {.arg alternative} in the same form."
+    ), call)
+  }
+}
+
 as_joint_density <- function(prior, values, call) {
   box <- check_box(NULL, ncol(values), call)
   if (is_log_density(prior)) {
@@ -139,7 +181,8 @@ as_joint_density <- function(prior, values, call) {
         call
       )
     }
-    box[] <- prior$box[rep_len(seq_len(nrow(prior$box)), ncol(values)), ]
+    order <- match_names(prior$labels, colnames(values), prior$arg, call)
+    box[] <- prior$box[order %||% rep_len(seq_len(nrow(prior$box)), ncol(values)), ]
     fn <- in_batches(prior$fn, values, prior$arg, call)
   } else {
     box[match(names(prior), colnames(values)), ] <- t(vapply(prior, law_ends, double(2)))

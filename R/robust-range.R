@@ -6,7 +6,8 @@
 #' With \eqn{R = 1 + d}, the mean ranges between the expectiles at \eqn{1 / (1 + R)} and
 #' \eqn{R / (1 + R)}, and the odds of any event change by at most the factor \eqn{R}. The results
 #' are exact for the draws given. At a large separation they rest on the few most extreme draws, and
-#' the printed table says when a limit has reached the last one.
+#' the printed table says when a limit has reached the last one. For draws with no prior,
+#' `conf.low` and `conf.high` start from the robust limits: see [bnprobust-limits].
 #'
 #' @inheritSection dr_breakdown What the class of priors holds
 #' @inheritParams dr_breakdown
@@ -23,27 +24,33 @@
 #' plot(ranges)
 #' @export
 dr_range <- function(x, separation, level = 0.95, variable = NULL,
-                     threads = getOption("mc.cores", 2L)) {
+                     threads = getOption("mc.cores", 2L), limits = "robust") {
   call <- environment()
   draws <- read_draws(x, variable)
-  check_finite(draws$values, "`x`", call)
+  robust <- check_limits(limits)
+  # A mean has no range while some draws lie beyond the last time.
+  unreached <- has_unreached(draws)
+  values <- draws$values
+  if (any(unreached)) values[, unreached] <- 0
+  check_finite(values, "`x`", call)
   separation <- check_numbers(separation, 0)
   alpha <- tail_probability(level)
   check_size(8 * ncol(draws$values) * length(separation))
   found <- in_core(
-    cpp_posterior_ranges(new_host(threads), draws$values, draws$weights, separation, alpha)
+    cpp_posterior_ranges(new_host(threads), values, draws$weights, separation, alpha)
   )
   shares <- vapply(
     seq_len(ncol(draws$values)), function(j) efficiency(draws$values[, j], draws), double(1)
   )
   each <- function(per_variable) rep(per_variable, each = length(separation))
+  found[each(unreached), ] <- NA
   columns <- list(
     variable = each(colnames(draws$values)), separation = rep(separation, length(shares)),
     estimate = found[, 1], low = found[, 2], high = found[, 3], conf.low = found[, 4],
     conf.high = found[, 5], mcse = found[, 6] / sqrt(each(shares))
   )
-  tails <- alpha / (alpha + (1 + columns$separation) * (1 - alpha))
-  exhausted <- columns$separation[tails * nrow(draws$values) <= 1]
+  tails <- alpha / (alpha + (1 + separation) * (1 - alpha))
+  exhausted <- separation[tails * nrow(draws$values) <= 1]
   notes <- c(
     if (length(exhausted) > 0) {
       paste0(
@@ -52,9 +59,10 @@ dr_range <- function(x, separation, level = 0.95, variable = NULL,
         "posterior's own may be wider. Take more draws."
       )
     },
-    margin_caveat
+    if (any(unreached)) undefined_note, margin_caveat
   )
-  ranges <- limit_to_data(columns, reach_of(x, columns$variable), tails, notes)
+  ranges <- limit_draws(columns, draws, tails, robust, notes)
+  ranges <- with_rule(ranges, attr(ranges, "rule"), alpha)
   structure(ranges, class = c("dr_range", class(ranges)))
 }
 
@@ -72,13 +80,14 @@ plot.dr_range <- function(x, ...) {
       ggplot2::geom_linerange(limits[names(limits) != "fill"], linewidth = width)
     )
   }
+  marks <- c(0, 1, 3, 10^(1:6))
   colours <- unname(palette_of[c("posterior", "band")])
-  ggplot2::ggplot(ranges, ggplot2::aes(.data$separation)) +
+  ggplot2::ggplot(ranges, ggplot2::aes(log1p(.data$separation))) +
     band("conf.low", "conf.high", "Widest interval", 0.8) +
     band("low", "high", "Range of the mean", 1.6) +
     ggplot2::geom_point(ggplot2::aes(y = .data$estimate)) +
     ggplot2::scale_colour_manual(values = colours, aesthetics = c("colour", "fill")) +
-    ggplot2::scale_x_continuous(transform = "log1p", breaks = c(0, 1, 3, 10^(1:6))) +
+    ggplot2::scale_x_continuous(breaks = log1p(marks), labels = format_count(marks)) +
     ggplot2::facet_wrap("variable", scales = "free_y") +
     ggplot2::labs(x = "Separation from the prior", y = "Value", colour = NULL, fill = NULL)
 }

@@ -51,14 +51,17 @@
 #' their number of clusters, with the concentration integrated out, and `plot()` shows that number
 #' against the concentration. For a density under an alternative, give it to [predict.dp_mixture()].
 #'
+#' @inheritSection dp_prior Distributions
 #' @inheritParams dr_breakdown
 #' @inheritParams dp_mean
 #' @param x Posterior draws, as for [dr_breakdown()], a `dp`, or a `dp_mixture`.
 #' @param alternative Another prior in the form of `prior`, in which variables left out keep theirs,
 #'   or a named list of several. For a `dp`: a [dp_prior()], a concentration, or a list of those.
 #' @param prior The prior that the draws were made under: a list of distributions named by variable
-#'   (`b` stands for `b[1]`, `b[2]` and so on), or a [log_density()] that takes one draw of all the
-#'   variables, with their names.
+#'   (`b` stands for `b[1]`, `b[2]` and so on, in the order of their indices), or a [log_density()]
+#'   that takes one draw of all the variables, with their names. A `log_density()` is the whole
+#'   prior, so it is flat in any variable that it does not read. Beside a list, it must read just
+#'   the variables that the list names.
 #' @param refit Draws made under the alternative, or a list of them named by alternative.
 #' @param above,below Single numbers that state a claim, as in [dr_breakdown()].
 #' @param variable The names of the variables to report on, or `NULL` for all.

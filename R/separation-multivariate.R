@@ -89,7 +89,6 @@ box_pair <- function(host, f, g, log_range, distance) {
   }
   list(
     exact = TRUE,
-    check = function(on) check_box(on, length(f), host$call),
     log_range = log_range,
     distance = distance,
     evidence = evidence,

@@ -1,6 +1,7 @@
 # Reads `f` and `g`, and picks the kind of pair that compares them. A pair is a list of:
 #   exact            whether its separations rest on no search
-#   check(on)        the region in the form that the others take; NULL is the whole space
+#   check(on)        the region in the form that the others take; NULL is the whole space.
+#                    new_pair() adds it where the region is a box of several coordinates
 #   log_range(on)    log(1 + separation)
 #   distance()       the total variation
 #   evidence(on)     rows from new_evidence()
@@ -39,7 +40,11 @@ read_side <- function(x, arg, call) {
     check_that(part, is_distribution(part) && length(part) == 1 && is_law(part), rule, arg, call)
     as_law(distribution_elements(part)[[1]], arg, call)
   })
-  if (length(parts) == 1) unname(parts) else list(list(family = "product", parts = parts))
+  if (length(parts) == 1) unname(parts) else list(product_side(parts))
+}
+
+product_side <- function(parts) {
+  list(family = "product", parts = parts, labels = names(parts))
 }
 
 new_pair <- function(host, f, g) {
@@ -57,10 +62,14 @@ new_pair <- function(host, f, g) {
   if (dimensions[1] != dimensions[2]) {
     refuse("{.arg f} and {.arg g} must have one dimension, not {dimensions}.", host$call)
   }
-  if (all(families == "product")) {
-    return(product_pair(host, f$parts, match_coordinates(g$parts, f$parts, host$call)))
+  g <- match_coordinates(g, f$labels, host$call)
+  pair <- if (all(families == "product")) {
+    product_pair(host, f$parts, g$parts)
+  } else {
+    multivariate_pair(host, f, g) %||% search_pair(host, f, g)
   }
-  multivariate_pair(host, f, g) %||% search_pair(host, f, g)
+  pair$check <- function(on) check_box(on, dimensions[1], host$call, f$labels %||% g$labels)
+  pair
 }
 
 side_dimension <- function(side) {
@@ -72,14 +81,22 @@ side_dimension <- function(side) {
   )
 }
 
-match_coordinates <- function(parts, model, call) {
-  if (!rlang::is_named(parts) || !rlang::is_named(model) || identical(names(parts), names(model))) {
-    return(parts)
+match_coordinates <- function(side, labels, call) {
+  order <- match_names(side$labels, labels, "g", call)
+  if (is.null(order)) {
+    return(side)
   }
-  if (!setequal(names(parts), names(model)) || anyDuplicated(names(model))) {
-    refuse("{.arg g} must have the names {.val {names(model)}}, not {.val {names(parts)}}.", call)
+  vectors <- intersect(c("labels", "parts", "mean", "shapes"), names(side))
+  side[vectors] <- lapply(side[vectors], `[`, order)
+  side$covariance <- side$covariance[order, order]
+  if (side$family == "function") {
+    original <- side$fn
+    side$box <- side$box[order, , drop = FALSE]
+    side$fn <- function(x) {
+      original(if (is.matrix(x)) x[, order(order), drop = FALSE] else x[order(order)])
+    }
   }
-  parts[names(model)]
+  side
 }
 
 law_pair <- function(host, f, g) {

@@ -6,7 +6,6 @@ product_pair <- function(host, f, g) {
   evidence <- function(on) do.call(rbind, each("evidence", on))
   list(
     exact = all(vapply(pairs, `[[`, logical(1), "exact")),
-    check = function(on) check_box(on, length(pairs), host$call),
     log_range = function(on) {
       # A box that misses both laws in one coordinate is empty as a whole.
       if (any(apply(evidence(on), 1, function(row) row[1] > row[2]))) {

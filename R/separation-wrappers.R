@@ -16,7 +16,8 @@
 #'   if it also takes many points at once: a vector of them in one dimension, and a matrix with one
 #'   in each row otherwise.
 #' @param lower,upper Numeric vectors with the ends of each coordinate, outside which the density is
-#'   0. Their length gives the dimension, which is at most 8 for a search.
+#'   0. Their length gives the dimension, which is at most 8 for a search. Names, if they have any,
+#'   are matched to those of the other distribution or of the draws.
 #' @returns An object to give as `f` or `g`.
 #' @examples
 #' tv_distance(masses(table(mtcars$gear)), masses(c(`3` = 1, `4` = 1, `5` = 1)))
@@ -51,7 +52,9 @@ log_density <- function(fn, lower = -Inf, upper = Inf) {
   call <- environment()
   check_that(fn, is.function(fn), "a function", "fn", call)
   ends <- recycle_together(list(lower = check_numbers(lower), upper = check_numbers(upper)), call)
-  box <- cbind(ends$lower, ends$upper)
+  order <- match_names(names(upper), names(lower), "upper", call)
+  box <- cbind(ends$lower, ends$upper[order %||% TRUE])
+  labels <- Find(function(given) length(given) == nrow(box), list(names(lower), names(upper)))
   if (any(box[, 1] >= box[, 2])) {
     refuse("{.arg lower} must be less than {.arg upper} in every coordinate.", call)
   }
@@ -61,7 +64,9 @@ log_density <- function(fn, lower = -Inf, upper = Inf) {
       i = "Use {.code log = TRUE}, as in {.code log_density(function(x) dnorm(x, log = TRUE))}."
     ), call)
   }
-  structure(list(family = "function", fn = fn, box = box), class = "bnprobust_log_density")
+  structure(
+    list(family = "function", fn = fn, box = box, labels = labels), class = "bnprobust_log_density"
+  )
 }
 
 #' @export

@@ -19,10 +19,10 @@
 #' | other univariate distributions | a search | from the crossings that a search finds |
 #' | [log_density()] | a search | by quadrature: about `1e-8` on a line, `1e-3` in 5 dimensions |
 #'
-#' The named families are the normal, lognormal, Student t, Cauchy, exponential, gamma, inverse
-#' gamma, beta, uniform, Poisson and binomial. On a box, multivariate normals and Dirichlets may
-#' differ jointly in up to 12 coordinates. A distribution that has both atoms and a density is
-#' refused.
+#' The named families are the normal, lognormal, Student t, Cauchy, exponential, gamma, chi-squared,
+#' inverse gamma, beta, uniform, Poisson and binomial. On a box, multivariate normals and Dirichlets
+#' may differ jointly in up to 12 coordinates. A distribution that has both atoms and a density is
+#' refused, and so is the non-central t.
 #'
 #' A search evaluates about 100,000 points at every scale from `1e-100` to `1e100`, climbs from the
 #' most promising, and reports `Inf` where the ratio does not level off. It uses no random numbers.
@@ -33,6 +33,8 @@
 #'   single distributions, for independent coordinates; [masses()]; or [log_density()].
 #' @param on The region for a local separation, or `NULL` for the whole space: `c(lower, upper)`, a
 #'   matrix with one such row for each coordinate, or an index into the masses. Ends are included.
+#'   Coordinates are matched by name wherever `f`, `g` and the rows of `on` have names.
+#' @inheritSection dp_prior Distributions
 #' @inheritParams tv_bound
 #' @inheritParams rdirichlet
 #' @returns `dr_separation()`: a data frame with a row for each pair: the `separation`,
@@ -82,7 +84,7 @@ tv_distance <- function(f, g, scale = "tv", threads = getOption("mc.cores", 2L))
 }
 
 # A matrix with the two ends of each coordinate. NULL is everything.
-check_box <- function(on, dimension, call) {
+check_box <- function(on, dimension, call, labels = NULL) {
   if (is.null(on)) {
     return(cbind(rep(-Inf, dimension), Inf))
   }
@@ -93,5 +95,5 @@ check_box <- function(on, dimension, call) {
   if (length(reversed) > 0) {
     refuse("{.arg on} must have lower <= upper, not {box[reversed[1], ]}.", call)
   }
-  unname(box)
+  unname(box)[match_names(rownames(on), labels, "on", call) %||% TRUE, , drop = FALSE]
 }

@@ -20,7 +20,7 @@ number_labels <- function(x) {
 }
 
 format_count <- function(n) {
-  format(n, big.mark = ",", scientific = FALSE)
+  format(n, big.mark = ",", scientific = FALSE, trim = TRUE)
 }
 
 format_percent <- function(p) {

@@ -63,8 +63,11 @@ Give a \verb{function(x, w, ...)} that returns a numeric vector of the same leng
 missing values. Its names become the variable names. The weights argument may also be called
 \code{weights}, and sums to 1.
 
-\code{x} holds the \emph{distinct} observations, sorted if they are single numbers, and then any atoms
-drawn from the base. So take every variable from \code{x}, not from the original data.
+\code{x} holds the \emph{distinct} values among the observations and any atoms drawn from the base, sorted
+if they are single numbers. So take every variable from \code{x}, not from the original data.
+
+At concentration 0 it is also evaluated without each distinct row, for its limits: see
+\link{bnprobust-limits}.
 
 The statistic may use random numbers, which \code{\link[=set.seed]{set.seed()}} before the call fixes. Under a \code{future}
 plan, draws that would take over a second in all go to its workers, with the same results.

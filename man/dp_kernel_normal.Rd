@@ -19,7 +19,8 @@ dp_kernel_poisson(shape = NULL, rate = NULL)
 dp_kernel_binomial(size, shape1 = 1, shape2 = 1)
 }
 \arguments{
-\item{mean}{A number, or one for each column.}
+\item{mean}{A number, or one for each column. Here and in \code{scale}, names are matched to the
+columns' names.}
 
 \item{mean_weight, df, shape, rate, shape1, shape2}{Positive numbers. For a full covariance, \code{df} must
 be above the dimension less 1.}
@@ -44,8 +45,9 @@ where \eqn{w} is \code{mean_weight}. In one dimension, and for each column of th
 \eqn{\sigma^2 \sim InverseGamma(df / 2, scale / 2)}.
 
 Left out, \code{mean} is the columns' medians, and \code{df} is 3 more than the dimension (4 for the
-diagonal form). \code{mean_weight} and each diagonal element of \code{scale} get the hyperprior \code{Gamma(1/2, 1/2)}, floored at \code{1e-12}, on data scaled by the range of their central 80\%. So units do not
-matter.
+diagonal form). \code{mean_weight} and each diagonal element of \code{scale} get the hyperprior \code{Gamma(1/2, 1/2)}, floored at \code{1e-12}. For this each column is divided by the range of its central 80\% over
+2.56, which for normal data is the standard deviation. Where that range is 0, the mean distance
+from the median stands in. So units do not matter.
 
 With a learned scale, tied values would become clusters of no width. So they are taken to be
 rounded: each group of ties is spread smoothly over one typical gap between distinct values. A

@@ -16,7 +16,8 @@ dp_lm(
   na.action = stats::na.omit,
   offset,
   contrasts = NULL,
-  threads = getOption("mc.cores", 2L)
+  threads = getOption("mc.cores", 2L),
+  counts
 )
 
 dp_glm(
@@ -31,7 +32,8 @@ dp_glm(
   na.action = stats::na.omit,
   offset,
   contrasts = NULL,
-  threads = getOption("mc.cores", 2L)
+  threads = getOption("mc.cores", 2L),
+  counts
 )
 }
 \arguments{
@@ -41,12 +43,16 @@ dp_glm(
 returns a data frame of \code{n} rows with the formula's variables. Each has weight 1 and is its own
 cluster.}
 
-\item{cluster}{A vector, looked up in \code{data}, or a one-sided formula for one. Rows that share a
-value share their random weight.}
+\item{cluster}{A vector, looked up in \code{data}, or a one-sided formula. Rows that share a value
+share their random weight. \code{~a:b} and \code{~a/b} are the combinations of two variables. Crossed
+clusters, \code{~a + b}, are refused.}
 
 \item{draws}{The number of draws, a whole number.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
+
+\item{counts}{Whole numbers, looked up in \code{data}, that say how often each row was seen; or
+\code{"trials"}.}
 
 \item{family}{\code{gaussian}, \code{binomial}, \code{poisson}, \code{Gamma} or a quasi form of the middle two, as a
 name, a function or a family object, with any of R's links for it.}
@@ -67,11 +73,23 @@ and for large samples its standard deviations are the sandwich ones.
 Aliased columns get the coefficient \code{NA}, as in \code{\link[stats:lm]{stats::lm()}}. Separation is an error that names
 the coefficients that run away. Draws on which scoring does not converge are left out, with a
 warning that is repeated by \code{print()}.
+
+With the log link, a binomial fit keeps every fitted probability at or below 1.
 }
 \section{What counts as one observation}{
 
-A row, or a cluster of rows. \code{weights} scale a row's loss and do not multiply the row, and the
-same goes for the trials of a binomial row. To resample individuals, give each a row.
+A row, or a cluster of rows. \code{weights} scale a row's loss, and so do the trials of a binomial
+row. \code{counts} repeat the row, so a frequency table gives what its individuals would. In a
+binomial model each counted individual is one trial, and \code{counts = "trials"} counts those of a
+two-column response.
+}
+
+\section{Limits with no prior}{
+
+At concentration 0 the posterior is too narrow wherever a few rows or clusters decide a
+coefficient. So the default limits are Student's, about the fit with equal weights, with the HC2
+or CR2 standard error and the degrees of freedom of Bell and McCaffrey. They are infinite for a
+term that rests on a single row or cluster. See \link{bnprobust-limits}.
 }
 
 \examples{
@@ -81,4 +99,8 @@ predict(fit, data.frame(wt = 3, am = 1))
 dr_breakdown(fit, below = 0, variable = "wt")
 
 tidy(dp_glm(case ~ spontaneous, binomial, infert, cluster = stratum), exponentiate = TRUE)
+
+# Tables: one row for many people
+dp_glm(Admit ~ Gender, binomial, as.data.frame(UCBAdmissions), counts = Freq)
+dp_glm(cbind(ncases, ncontrols) ~ as.integer(alcgp), binomial, esoph, counts = "trials")
 }

@@ -12,7 +12,8 @@ dp_mean(
   level = 0.95,
   tau = Inf,
   draws = 4000,
-  threads = getOption("mc.cores", 2L)
+  threads = getOption("mc.cores", 2L),
+  limits = "robust"
 )
 
 dp_cdf(
@@ -21,7 +22,8 @@ dp_cdf(
   level = 0.95,
   simultaneous = FALSE,
   draws = 4000,
-  threads = getOption("mc.cores", 2L)
+  threads = getOption("mc.cores", 2L),
+  limits = "robust"
 )
 
 dp_quantile(
@@ -29,14 +31,16 @@ dp_quantile(
   probs,
   level = 0.95,
   draws = 4000,
-  threads = getOption("mc.cores", 2L)
+  threads = getOption("mc.cores", 2L),
+  limits = "robust"
 )
 
 dp_variance(
   object,
   level = 0.95,
   draws = 4000,
-  threads = getOption("mc.cores", 2L)
+  threads = getOption("mc.cores", 2L),
+  limits = "robust"
 )
 }
 \arguments{
@@ -50,6 +54,9 @@ dp_variance(
 data.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
+
+\item{limits}{\code{"robust"}, or \code{"posterior"} for the posterior's plain quantiles. They differ only
+at concentration 0: see \link{bnprobust-limits}.}
 
 \item{q}{A numeric vector of points.}
 
@@ -84,16 +91,12 @@ limits come from draws. The base must have a variance.
 The simultaneous band holds at all of \code{q} at once. It is the exact pointwise band at a stricter
 level, and that level is found from draws.
 }
-\section{Beyond the data}{
+\section{With no prior}{
 
-The Bayesian bootstrap (concentration 0) puts no mass outside the sample, so its own limits
-would be falsely narrow there. A limit that the data cannot determine is replaced by the one that
-one more observation, in the least favourable place, would give:
-\itemize{
-\item The upper limit of the \eqn{p}-quantile is \code{Inf} when \eqn{p^n > (1 - level) / 2}, and the
-lower is \code{-Inf} when \eqn{(1 - p)^n} is that large.
-\item A distribution function estimated as 0 or 1 gets the Clopper-Pearson limit.
-}
+At concentration 0 the posterior puts no mass outside the sample, and its own limits are too
+narrow. The default limits allow for one more observation in the least favourable place: see
+\link{bnprobust-limits}. They are exact wherever the posterior's are. The upper limit of the
+\eqn{p}-quantile is then \code{Inf} when \eqn{p^n > (1 - level) / 2}, and the lower likewise.
 
 With a positive concentration the limits are the posterior's own, and the printed result says
 which of them rest on the prior.

@@ -70,9 +70,15 @@ Under the prior \eqn{P \sim DP(c G_0)}, the posterior given \eqn{x_1, \dots, x_n
 }
 \section{Data}{
 
-Integers, logical values, time differences, time series, labelled vectors and one-column
-matrices count as plain numbers, which must be below \code{1e300} in size. A data frame keeps its
-column types, so that is the way to give factors or text to a statistic of your own.
+Integers (64-bit ones too), logical values, time series, labelled vectors and one-column matrices
+count as plain numbers, which must be below \code{1e300} in size. SPSS missing codes are missing. Any
+other class of number is refused. A data frame keeps its column types, so that is the way to give
+factors, text or a \code{Surv} column to a statistic of your own.
+
+Time differences, dates and date-times keep their units. Points such as \code{q}, \code{times} and \code{tau}
+are converted to them, and a plain number is taken to be in them. A point with units is refused
+if the data have none. Means and quantiles of dates are dates. Draws are plain numbers: for
+dates, days since 1970.
 
 A table whose labels are numbers is refused, since either its labels or its cells could be the
 data. Give a frequency table as \code{dp_posterior(as.numeric(names(tab)), counts = tab)}.
@@ -84,6 +90,26 @@ data. Give a frequency table as \code{dp_posterior(as.numeric(names(tab)), count
 With several grouping variables, a group's name is their values joined by \code{:}. Tables of results
 gain the grouping columns, draws gain the group in their names, and matrices come as a list named
 by group. The single processes are in \verb{$processes}. See \code{\link[=dp_contrast]{dp_contrast()}}.
+
+The groups are the combinations of the variables in the formula's terms, so \code{y ~ . - z} leaves
+out \code{z}. \code{offset()}, \code{cluster()} and the other special terms are refused, except \code{strata()}.
+}
+
+\section{Distributions}{
+
+These points hold wherever a distribution is taken.
+\itemize{
+\item The second argument of \code{dist_inverse_gamma()} is a \emph{rate}. Stan's \code{inv_gamma(a, b)} is
+\code{dist_inverse_gamma(a, scale = b)}.
+\item \code{dist_truncated()} keeps both ends. So a count truncated at 1 can be 1, though distributional's
+own \code{cdf()} leaves that value out.
+\item Other families, and transformations such as \code{10^dist_normal(2, 1)}, get their moments by
+quadrature of the quantile function, to about six digits. Whether a moment exists is judged
+from how fast the far tail falls.
+\item A transformation of a continuous distribution must be monotone. A sum of distributions that has
+no closed form is refused, since only an approximation of it is known: as a base, give a
+function that draws from it.
+}
 }
 
 \examples{

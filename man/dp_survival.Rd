@@ -10,7 +10,8 @@ dp_survival(
   level = 0.95,
   simultaneous = FALSE,
   draws = 4000,
-  threads = getOption("mc.cores", 2L)
+  threads = getOption("mc.cores", 2L),
+  limits = "robust"
 )
 }
 \arguments{
@@ -25,6 +26,9 @@ dp_survival(
 \item{draws}{The number of draws behind the limits, where they are not exact.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
+
+\item{limits}{\code{"robust"}, or \code{"posterior"} for the posterior's plain quantiles. They differ only
+at concentration 0: see \link{bnprobust-limits}.}
 }
 \value{
 A data frame with \code{time}, \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high}, after any
@@ -39,14 +43,17 @@ A right-censored \code{\link[survival:Surv]{survival::Surv()}} response gives th
 On a grid that holds every censoring time, the hazards are independent and beta. At concentration
 0 the posterior mean of the curve is the Kaplan-Meier estimate.
 
-\code{dp_survival()} and \code{\link[=dp_cdf]{dp_cdf()}} give the exact mean and standard deviation, with limits from
-draws. \code{\link[=dp_mean]{dp_mean()}}, with its \code{tau}, gives the restricted mean, and \code{\link[=dp_quantile]{dp_quantile()}} the quantiles,
-from draws. \code{\link[=dp_draws]{dp_draws()}} and \code{\link[=dp_contrast]{dp_contrast()}} take those statistics by name. For quantiles and
-means the base is cut into pieces of at most 1/512 of its mass, within which the process is not
+\code{dp_survival()} and \code{\link[=dp_cdf]{dp_cdf()}} give the exact mean and standard deviation. Their robust limits are
+the beta-product ones of Fay, Brittain and Proschan (2013), and the posterior's come from draws.
+\code{\link[=dp_mean]{dp_mean()}}, with its \code{tau}, gives the restricted mean, and \code{\link[=dp_quantile]{dp_quantile()}} the quantiles, from
+draws. \code{\link[=dp_draws]{dp_draws()}} and \code{\link[=dp_contrast]{dp_contrast()}} take those statistics by name. For quantiles and means
+the base is cut into pieces of at most 1/512 of its mass, within which the process is not
 resolved.
 
+As in \code{\link[survival:survfit]{survival::survfit()}}, times that differ only by rounding are tied.
+
 If the last time is censored and the prior has no mass beyond it, whatever depends on later times
-is \code{NA}.
+is \code{NA}. A draw of a quantile that lies there is \code{Inf}, and so is a robust limit.
 }
 
 \examples{

@@ -10,12 +10,14 @@ dr_breakdown(
   below = NULL,
   prob = 0.95,
   mc_level = 0.95,
-  variable = NULL
+  variable = NULL,
+  limits = "robust"
 )
 }
 \arguments{
-\item{x}{Posterior draws: a numeric vector or matrix, or anything that \code{\link[posterior:as_draws]{posterior::as_draws()}}
-takes. Weights are kept. A \code{dp} stands for draws of its mean. For \code{dr_breakdown()}, logical
+\item{x}{Posterior draws: a numeric vector, matrix or data frame, a list of chains or of named
+variables, any of posterior's or coda's formats, or a fit from this package, brms, rstanarm or
+rstan. Weights are kept. A \code{dp} stands for draws of its mean. For \code{dr_breakdown()}, logical
 draws are the claim itself.}
 
 \item{above, below}{Single numbers. The claim is that the variable is strictly above the one,
@@ -26,6 +28,9 @@ strictly below the other, or both.}
 \item{mc_level}{The Monte Carlo confidence, between 0 and 1.}
 
 \item{variable}{The names of the variables to use, or \code{NULL} for all.}
+
+\item{limits}{\code{"robust"}, or \code{"posterior"} for the posterior's plain quantiles. They differ only
+at concentration 0: see \link{bnprobust-limits}.}
 }
 \value{
 A data frame with a row for each \code{variable}: the claim's \code{probability}, whether it
@@ -43,6 +48,10 @@ So a claim of probability \eqn{p} survives up to \eqn{odds(p) / odds(prob) - 1}.
 
 \code{mc.low} puts a one-sided Clopper-Pearson limit for \eqn{p} in that formula. It uses the
 effective number of draws, which allows for weights and, by an estimate, for autocorrelation.
+
+For draws with no prior, \eqn{p} is the probability that the robust limits give: see
+\link{bnprobust-limits}. A one-sided claim then reaches \code{prob = 0.975} just when the 95\% limits
+support it, and the default 0.95 when the 90\% limits do.
 }
 \section{What the class of priors holds}{
 

@@ -10,14 +10,16 @@ dr_range(
   separation,
   level = 0.95,
   variable = NULL,
-  threads = getOption("mc.cores", 2L)
+  threads = getOption("mc.cores", 2L),
+  limits = "robust"
 )
 
 \method{plot}{dr_range}(x, ...)
 }
 \arguments{
-\item{x}{Posterior draws: a numeric vector or matrix, or anything that \code{\link[posterior:as_draws]{posterior::as_draws()}}
-takes. Weights are kept. A \code{dp} stands for draws of its mean. For \code{dr_breakdown()}, logical
+\item{x}{Posterior draws: a numeric vector, matrix or data frame, a list of chains or of named
+variables, any of posterior's or coda's formats, or a fit from this package, brms, rstanarm or
+rstan. Weights are kept. A \code{dp} stands for draws of its mean. For \code{dr_breakdown()}, logical
 draws are the claim itself.}
 
 \item{separation}{A numeric vector of separations, 0 or more.}
@@ -27,6 +29,9 @@ draws are the claim itself.}
 \item{variable}{The names of the variables to use, or \code{NULL} for all.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
+
+\item{limits}{\code{"robust"}, or \code{"posterior"} for the posterior's plain quantiles. They differ only
+at concentration 0: see \link{bnprobust-limits}.}
 
 \item{...}{Must be empty.}
 }
@@ -44,7 +49,8 @@ a DeRobertis separation of it. Nothing is refitted, and the prior itself is not 
 With \eqn{R = 1 + d}, the mean ranges between the expectiles at \eqn{1 / (1 + R)} and
 \eqn{R / (1 + R)}, and the odds of any event change by at most the factor \eqn{R}. The results
 are exact for the draws given. At a large separation they rest on the few most extreme draws, and
-the printed table says when a limit has reached the last one.
+the printed table says when a limit has reached the last one. For draws with no prior,
+\code{conf.low} and \code{conf.high} start from the robust limits: see \link{bnprobust-limits}.
 }
 \section{What the class of priors holds}{
 

@@ -14,7 +14,8 @@ tv_distance(f, g, scale = "tv", threads = getOption("mc.cores", 2L))
 single distributions, for independent coordinates; \code{\link[=masses]{masses()}}; or \code{\link[=log_density]{log_density()}}.}
 
 \item{on}{The region for a local separation, or \code{NULL} for the whole space: \code{c(lower, upper)}, a
-matrix with one such row for each coordinate, or an index into the masses. Ends are included.}
+matrix with one such row for each coordinate, or an index into the masses. Ends are included.
+Coordinates are matched by name wherever \code{f}, \code{g} and the rows of \code{on} have names.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
 
@@ -48,15 +49,32 @@ The total variation is \eqn{\int |f - g| / 2}.
 }
 
 
-The named families are the normal, lognormal, Student t, Cauchy, exponential, gamma, inverse
-gamma, beta, uniform, Poisson and binomial. On a box, multivariate normals and Dirichlets may
-differ jointly in up to 12 coordinates. A distribution that has both atoms and a density is
-refused.
+The named families are the normal, lognormal, Student t, Cauchy, exponential, gamma, chi-squared,
+inverse gamma, beta, uniform, Poisson and binomial. On a box, multivariate normals and Dirichlets
+may differ jointly in up to 12 coordinates. A distribution that has both atoms and a density is
+refused, and so is the non-central t.
 
 A search evaluates about 100,000 points at every scale from \code{1e-100} to \code{1e100}, climbs from the
 most promising, and reports \code{Inf} where the ratio does not level off. It uses no random numbers.
 It can miss a spike that is narrower than the gaps between its points, so its result may be \emph{too
 small}, and is marked as not exact.
+}
+
+\section{Distributions}{
+
+These points hold wherever a distribution is taken.
+\itemize{
+\item The second argument of \code{dist_inverse_gamma()} is a \emph{rate}. Stan's \code{inv_gamma(a, b)} is
+\code{dist_inverse_gamma(a, scale = b)}.
+\item \code{dist_truncated()} keeps both ends. So a count truncated at 1 can be 1, though distributional's
+own \code{cdf()} leaves that value out.
+\item Other families, and transformations such as \code{10^dist_normal(2, 1)}, get their moments by
+quadrature of the quantile function, to about six digits. Whether a moment exists is judged
+from how fast the far tail falls.
+\item A transformation of a continuous distribution must be monotone. A sum of distributions that has
+no closed form is refused, since only an approximation of it is known: as a base, give a
+function that draws from it.
+}
 }
 
 \examples{

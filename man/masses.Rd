@@ -19,7 +19,8 @@ if it also takes many points at once: a vector of them in one dimension, and a m
 in each row otherwise.}
 
 \item{lower, upper}{Numeric vectors with the ends of each coordinate, outside which the density is
-0. Their length gives the dimension, which is at most 8 for a search.}
+0. Their length gives the dimension, which is at most 8 for a search. Names, if they have any,
+are matched to those of the other distribution or of the draws.}
 }
 \value{
 An object to give as \code{f} or \code{g}.

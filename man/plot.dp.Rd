@@ -6,11 +6,18 @@
 \alias{tidy.dp}
 \title{Summaries and plots of a Dirichlet process}
 \usage{
-\method{plot}{dp}(x, level = 0.95, simultaneous = FALSE, ...)
+\method{plot}{dp}(x, level = 0.95, simultaneous = FALSE, ..., limits = "robust")
 
-\method{summary}{dp}(object, level = 0.95, ...)
+\method{summary}{dp}(object, level = 0.95, ..., limits = "robust")
 
-\method{tidy}{dp}(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE, ...)
+\method{tidy}{dp}(
+  x,
+  conf.int = TRUE,
+  conf.level = 0.95,
+  exponentiate = FALSE,
+  ...,
+  limits = "robust"
+)
 }
 \arguments{
 \item{x, object}{A \code{dp}, from \code{\link[=dp_prior]{dp_prior()}} or \code{\link[=dp_posterior]{dp_posterior()}}.}
@@ -21,6 +28,9 @@
 column, and a distribution as the base.}
 
 \item{...}{Must be empty.}
+
+\item{limits}{\code{"robust"}, or \code{"posterior"} for the posterior's plain quantiles. They differ only
+at concentration 0: see \link{bnprobust-limits}.}
 
 \item{conf.int}{\code{FALSE} to leave out the limits.}
 

@@ -44,7 +44,7 @@ Otherwise a data frame with \code{estimate}, \code{std.error}, \code{conf.low} a
 }
 \description{
 The density is \eqn{\int kernel(x | \theta) \, dP(\theta)}. Its time grows as the distinct points
-times the draws.
+times the draws, and in proportion to a large concentration.
 }
 \details{
 The bands come from draws of the mixture's weights and parameters, so they carry all the

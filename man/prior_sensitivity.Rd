@@ -25,8 +25,10 @@ prior_sensitivity(
 or a named list of several. For a \code{dp}: a \code{\link[=dp_prior]{dp_prior()}}, a concentration, or a list of those.}
 
 \item{prior}{The prior that the draws were made under: a list of distributions named by variable
-(\code{b} stands for \code{b[1]}, \code{b[2]} and so on), or a \code{\link[=log_density]{log_density()}} that takes one draw of all the
-variables, with their names.}
+(\code{b} stands for \code{b[1]}, \code{b[2]} and so on, in the order of their indices), or a \code{\link[=log_density]{log_density()}}
+that takes one draw of all the variables, with their names. A \code{log_density()} is the whole
+prior, so it is flat in any variable that it does not read. Beside a list, it must read just
+the variables that the list names.}
 
 \item{refit}{Draws made under the alternative, or a list of them named by alternative.}
 
@@ -119,6 +121,23 @@ An alternative is a concentration or a hyperprior, and a vector or list gives se
 default is the concentration's posterior median times 1/4, 1/2, 2 and 4. Draws are reweighted by
 their number of clusters, with the concentration integrated out, and \code{plot()} shows that number
 against the concentration. For a density under an alternative, give it to \code{\link[=predict.dp_mixture]{predict.dp_mixture()}}.
+}
+
+\section{Distributions}{
+
+These points hold wherever a distribution is taken.
+\itemize{
+\item The second argument of \code{dist_inverse_gamma()} is a \emph{rate}. Stan's \code{inv_gamma(a, b)} is
+\code{dist_inverse_gamma(a, scale = b)}.
+\item \code{dist_truncated()} keeps both ends. So a count truncated at 1 can be 1, though distributional's
+own \code{cdf()} leaves that value out.
+\item Other families, and transformations such as \code{10^dist_normal(2, 1)}, get their moments by
+quadrature of the quantile function, to about six digits. Whether a moment exists is judged
+from how fast the far tail falls.
+\item A transformation of a continuous distribution must be monotone. A sum of distributions that has
+no closed form is refused, since only an approximation of it is known: as a base, give a
+function that draws from it.
+}
 }
 
 \examples{

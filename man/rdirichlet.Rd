@@ -20,7 +20,7 @@ one distribution in each row. Rows are recycled.}
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
 
 \item{x}{A numeric vector for one point, or a matrix or data frame with one point in each row.
-Coordinates are matched to \code{alpha} by position.}
+Coordinates are matched to \code{alpha} by name where both have the same names, else by position.}
 }
 \value{
 \code{rdirichlet()}: a matrix with \code{n} rows, and columns named after \code{alpha}.

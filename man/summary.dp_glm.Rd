@@ -10,24 +10,41 @@
 \alias{predict.dp_glm}
 \title{Methods for a regression}
 \usage{
-\method{summary}{dp_glm}(object, level = 0.95, ...)
+\method{summary}{dp_glm}(object, level = 0.95, ..., limits = "robust")
 
-\method{tidy}{dp_glm}(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE, ...)
+\method{tidy}{dp_glm}(
+  x,
+  conf.int = TRUE,
+  conf.level = 0.95,
+  exponentiate = FALSE,
+  ...,
+  limits = "robust"
+)
 
-\method{plot}{dp_glm}(x, variable = NULL, level = 0.95, ...)
+\method{plot}{dp_glm}(x, variable = NULL, level = 0.95, ..., limits = "robust")
 
 \method{coef}{dp_glm}(object, ...)
 
 \method{vcov}{dp_glm}(object, ...)
 
-\method{confint}{dp_glm}(object, parm = NULL, level = 0.95, ...)
+\method{confint}{dp_glm}(object, parm = NULL, level = 0.95, ..., limits = "robust")
 
-\method{predict}{dp_glm}(object, newdata = NULL, type = "link", level = 0.95, ...)
+\method{predict}{dp_glm}(
+  object,
+  newdata = NULL,
+  type = "link",
+  level = 0.95,
+  ...,
+  limits = "robust"
+)
 }
 \arguments{
 \item{level, conf.level}{The posterior probability of the equal-tailed interval, between 0 and 1.}
 
 \item{...}{Must be empty.}
+
+\item{limits}{\code{"robust"}, or \code{"posterior"} for the posterior's plain quantiles. They differ only
+at concentration 0: see \link{bnprobust-limits}.}
 
 \item{x, object}{A result of \code{\link[=dp_lm]{dp_lm()}} or \code{\link[=dp_glm]{dp_glm()}}.}
 
@@ -39,7 +56,7 @@
 
 \item{parm}{Names or positions of coefficients, or \code{NULL} for all.}
 
-\item{newdata}{A data frame, or \code{NULL} for the fitted rows.}
+\item{newdata}{A data frame with every variable of the model, or \code{NULL} for the fitted rows.}
 
 \item{type}{\code{"link"} or \code{"response"}.}
 }
@@ -50,7 +67,8 @@ for a row with missing values or one that aliasing leaves undetermined. \code{pl
 each coefficient's draws.
 }
 \description{
-All of these summarise the draws: \code{coef()} is their mean, and \code{vcov()} their covariance.
+Estimates and standard errors summarise the draws: \code{coef()} is their mean, and \code{vcov()} their
+covariance. With no prior the default limits are wider than theirs: see \link{bnprobust-limits}.
 }
 \examples{
 fit <- dp_glm(breaks ~ wool + tension, poisson, warpbreaks)

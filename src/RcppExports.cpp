@@ -91,6 +91,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_tasks_despite_error
+double cpp_tasks_despite_error(const Rcpp::List& host, double count);
+RcppExport SEXP _bnprobust_cpp_tasks_despite_error(SEXP hostSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< double >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tasks_despite_error(host, count));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_rdirichlet
 Rcpp::NumericMatrix cpp_rdirichlet(const Rcpp::List& host, const Rcpp::NumericVector& key, int n, const Rcpp::NumericMatrix& shapes, bool log);
 RcppExport SEXP _bnprobust_cpp_rdirichlet(SEXP hostSEXP, SEXP keySEXP, SEXP nSEXP, SEXP shapesSEXP, SEXP logSEXP) {
@@ -224,26 +235,28 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_estimate_mean
-Rcpp::List cpp_estimate_mean(const Rcpp::List& host, const Rcpp::List& process, double alpha);
-RcppExport SEXP _bnprobust_cpp_estimate_mean(SEXP hostSEXP, SEXP processSEXP, SEXP alphaSEXP) {
+Rcpp::List cpp_estimate_mean(const Rcpp::List& host, const Rcpp::List& process, double alpha, bool robust);
+RcppExport SEXP _bnprobust_cpp_estimate_mean(SEXP hostSEXP, SEXP processSEXP, SEXP alphaSEXP, SEXP robustSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
     Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_estimate_mean(host, process, alpha));
+    Rcpp::traits::input_parameter< bool >::type robust(robustSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimate_mean(host, process, alpha, robust));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_mean_cdf
-std::vector<double> cpp_mean_cdf(const Rcpp::List& host, const Rcpp::List& process, std::vector<double> points);
-RcppExport SEXP _bnprobust_cpp_mean_cdf(SEXP hostSEXP, SEXP processSEXP, SEXP pointsSEXP) {
+std::vector<double> cpp_mean_cdf(const Rcpp::List& host, const Rcpp::List& process, std::vector<double> points, SEXP added);
+RcppExport SEXP _bnprobust_cpp_mean_cdf(SEXP hostSEXP, SEXP processSEXP, SEXP pointsSEXP, SEXP addedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
     Rcpp::traits::input_parameter< std::vector<double> >::type points(pointsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_mean_cdf(host, process, points));
+    Rcpp::traits::input_parameter< SEXP >::type added(addedSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mean_cdf(host, process, points, added));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -258,8 +271,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_estimate_cdf
-Rcpp::List cpp_estimate_cdf(const Rcpp::List& host, const Rcpp::List& process, const Rcpp::NumericVector& q, double alpha, bool lower);
-RcppExport SEXP _bnprobust_cpp_estimate_cdf(SEXP hostSEXP, SEXP processSEXP, SEXP qSEXP, SEXP alphaSEXP, SEXP lowerSEXP) {
+Rcpp::List cpp_estimate_cdf(const Rcpp::List& host, const Rcpp::List& process, const Rcpp::NumericVector& q, double alpha, bool lower, bool robust);
+RcppExport SEXP _bnprobust_cpp_estimate_cdf(SEXP hostSEXP, SEXP processSEXP, SEXP qSEXP, SEXP alphaSEXP, SEXP lowerSEXP, SEXP robustSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
@@ -267,7 +280,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type q(qSEXP);
     Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
     Rcpp::traits::input_parameter< bool >::type lower(lowerSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_estimate_cdf(host, process, q, alpha, lower));
+    Rcpp::traits::input_parameter< bool >::type robust(robustSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimate_cdf(host, process, q, alpha, lower, robust));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -287,15 +301,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_estimate_quantiles
-Rcpp::List cpp_estimate_quantiles(const Rcpp::List& host, const Rcpp::List& process, const Rcpp::NumericVector& probs, double alpha);
-RcppExport SEXP _bnprobust_cpp_estimate_quantiles(SEXP hostSEXP, SEXP processSEXP, SEXP probsSEXP, SEXP alphaSEXP) {
+Rcpp::List cpp_estimate_quantiles(const Rcpp::List& host, const Rcpp::List& process, const Rcpp::NumericVector& probs, double alpha, bool robust);
+RcppExport SEXP _bnprobust_cpp_estimate_quantiles(SEXP hostSEXP, SEXP processSEXP, SEXP probsSEXP, SEXP alphaSEXP, SEXP robustSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type probs(probsSEXP);
     Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_estimate_quantiles(host, process, probs, alpha));
+    Rcpp::traits::input_parameter< bool >::type robust(robustSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_estimate_quantiles(host, process, probs, alpha, robust));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -307,6 +322,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type breaks(breaksSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_cell_masses(process, breaks));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_order_statistics
+std::vector<double> cpp_order_statistics(const Rcpp::List& process, std::vector<double> ranks);
+RcppExport SEXP _bnprobust_cpp_order_statistics(SEXP processSEXP, SEXP ranksSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
+    Rcpp::traits::input_parameter< std::vector<double> >::type ranks(ranksSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_order_statistics(process, ranks));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -399,6 +425,54 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type mean(meanSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type covariance(covarianceSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_multivariate_normal(key, count, mean, covariance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_add_observation
+Rcpp::NumericVector cpp_add_observation(const Rcpp::NumericVector& draws, double place, double size);
+RcppExport SEXP _bnprobust_cpp_add_observation(SEXP drawsSEXP, SEXP placeSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< double >::type place(placeSEXP);
+    Rcpp::traits::input_parameter< double >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_add_observation(draws, place, size));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_hull
+Rcpp::List cpp_hull(const Rcpp::List& candidates);
+RcppExport SEXP _bnprobust_cpp_hull(SEXP candidatesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type candidates(candidatesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_hull(candidates));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sandwich
+Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, int size, const Rcpp::NumericVector& information, const Rcpp::NumericVector& residuals);
+RcppExport SEXP _bnprobust_cpp_sandwich(SEXP hostSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP informationSEXP, SEXP residualsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type information(informationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type residuals(residualsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sandwich(host, rows, size, information, residuals));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_contrast_spreads
+Rcpp::List cpp_contrast_spreads(const Rcpp::List& host, const Rcpp::List& sandwich, const Rcpp::NumericMatrix& contrasts);
+RcppExport SEXP _bnprobust_cpp_contrast_spreads(SEXP hostSEXP, SEXP sandwichSEXP, SEXP contrastsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sandwich(sandwichSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type contrasts(contrastsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_contrast_spreads(host, sandwich, contrasts));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -538,6 +612,35 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type first(firstSEXP);
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_draw_coefficients(host, key, deviance, data, from_base, concentration, size, first, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_reduce_design
+Rcpp::List cpp_reduce_design(const Rcpp::List& host, const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y, const Rcpp::NumericVector& weights);
+RcppExport SEXP _bnprobust_cpp_reduce_design(SEXP hostSEXP, SEXP xSEXP, SEXP ySEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_reduce_design(host, x, y, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_solve_rows
+Rcpp::NumericMatrix cpp_solve_rows(const Rcpp::List& host, const Rcpp::NumericMatrix& root, bool transposed, const Rcpp::NumericMatrix& x, const Rcpp::IntegerVector& rows, const Rcpp::IntegerVector& columns, int height);
+RcppExport SEXP _bnprobust_cpp_solve_rows(SEXP hostSEXP, SEXP rootSEXP, SEXP transposedSEXP, SEXP xSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP heightSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< bool >::type transposed(transposedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type height(heightSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_solve_rows(host, root, transposed, x, rows, columns, height));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -752,6 +855,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_certify", (DL_FUNC) &_bnprobust_cpp_certify, 1},
     {"_bnprobust_cpp_best_run", (DL_FUNC) &_bnprobust_cpp_best_run, 2},
     {"_bnprobust_cpp_range", (DL_FUNC) &_bnprobust_cpp_range, 1},
+    {"_bnprobust_cpp_tasks_despite_error", (DL_FUNC) &_bnprobust_cpp_tasks_despite_error, 2},
     {"_bnprobust_cpp_rdirichlet", (DL_FUNC) &_bnprobust_cpp_rdirichlet, 5},
     {"_bnprobust_cpp_ddirichlet", (DL_FUNC) &_bnprobust_cpp_ddirichlet, 4},
     {"_bnprobust_cpp_draw_features", (DL_FUNC) &_bnprobust_cpp_draw_features, 9},
@@ -761,13 +865,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_draw_superiority", (DL_FUNC) &_bnprobust_cpp_draw_superiority, 5},
     {"_bnprobust_cpp_draw_hazards", (DL_FUNC) &_bnprobust_cpp_draw_hazards, 6},
     {"_bnprobust_cpp_tally", (DL_FUNC) &_bnprobust_cpp_tally, 3},
-    {"_bnprobust_cpp_estimate_mean", (DL_FUNC) &_bnprobust_cpp_estimate_mean, 3},
-    {"_bnprobust_cpp_mean_cdf", (DL_FUNC) &_bnprobust_cpp_mean_cdf, 3},
+    {"_bnprobust_cpp_estimate_mean", (DL_FUNC) &_bnprobust_cpp_estimate_mean, 4},
+    {"_bnprobust_cpp_mean_cdf", (DL_FUNC) &_bnprobust_cpp_mean_cdf, 4},
     {"_bnprobust_cpp_estimate_variance", (DL_FUNC) &_bnprobust_cpp_estimate_variance, 1},
-    {"_bnprobust_cpp_estimate_cdf", (DL_FUNC) &_bnprobust_cpp_estimate_cdf, 5},
+    {"_bnprobust_cpp_estimate_cdf", (DL_FUNC) &_bnprobust_cpp_estimate_cdf, 6},
     {"_bnprobust_cpp_simultaneous_alpha", (DL_FUNC) &_bnprobust_cpp_simultaneous_alpha, 6},
-    {"_bnprobust_cpp_estimate_quantiles", (DL_FUNC) &_bnprobust_cpp_estimate_quantiles, 4},
+    {"_bnprobust_cpp_estimate_quantiles", (DL_FUNC) &_bnprobust_cpp_estimate_quantiles, 5},
     {"_bnprobust_cpp_cell_masses", (DL_FUNC) &_bnprobust_cpp_cell_masses, 2},
+    {"_bnprobust_cpp_order_statistics", (DL_FUNC) &_bnprobust_cpp_order_statistics, 2},
     {"_bnprobust_cpp_law_kind", (DL_FUNC) &_bnprobust_cpp_law_kind, 1},
     {"_bnprobust_cpp_law_points", (DL_FUNC) &_bnprobust_cpp_law_points, 1},
     {"_bnprobust_cpp_law_cell_masses", (DL_FUNC) &_bnprobust_cpp_law_cell_masses, 2},
@@ -776,6 +881,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_law_log_density", (DL_FUNC) &_bnprobust_cpp_law_log_density, 2},
     {"_bnprobust_cpp_law_sample", (DL_FUNC) &_bnprobust_cpp_law_sample, 4},
     {"_bnprobust_cpp_multivariate_normal", (DL_FUNC) &_bnprobust_cpp_multivariate_normal, 4},
+    {"_bnprobust_cpp_add_observation", (DL_FUNC) &_bnprobust_cpp_add_observation, 3},
+    {"_bnprobust_cpp_hull", (DL_FUNC) &_bnprobust_cpp_hull, 1},
+    {"_bnprobust_cpp_sandwich", (DL_FUNC) &_bnprobust_cpp_sandwich, 5},
+    {"_bnprobust_cpp_contrast_spreads", (DL_FUNC) &_bnprobust_cpp_contrast_spreads, 3},
     {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 7},
     {"_bnprobust_cpp_predict_mixture", (DL_FUNC) &_bnprobust_cpp_predict_mixture, 7},
     {"_bnprobust_cpp_draw_densities", (DL_FUNC) &_bnprobust_cpp_draw_densities, 5},
@@ -786,6 +895,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_line_log_likelihood", (DL_FUNC) &_bnprobust_cpp_line_log_likelihood, 4},
     {"_bnprobust_cpp_concentration_nodes", (DL_FUNC) &_bnprobust_cpp_concentration_nodes, 2},
     {"_bnprobust_cpp_draw_coefficients", (DL_FUNC) &_bnprobust_cpp_draw_coefficients, 9},
+    {"_bnprobust_cpp_reduce_design", (DL_FUNC) &_bnprobust_cpp_reduce_design, 4},
+    {"_bnprobust_cpp_solve_rows", (DL_FUNC) &_bnprobust_cpp_solve_rows, 7},
     {"_bnprobust_cpp_posterior_ranges", (DL_FUNC) &_bnprobust_cpp_posterior_ranges, 5},
     {"_bnprobust_cpp_breakdown", (DL_FUNC) &_bnprobust_cpp_breakdown, 2},
     {"_bnprobust_cpp_family_log_ranges", (DL_FUNC) &_bnprobust_cpp_family_log_ranges, 5},

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/law/family.h"
+#include "core/law/moments.h"
 #include "core/law/multivariate_normal.h"
 #include "r_law.h"
 
@@ -33,8 +34,10 @@ class ForeignLaw final : public bnp::Law {
     apply("quantile", p, count, side);
   }
   bnp::Moments moments() const override {
-    const Rcpp::NumericVector moments = method("moments")();
-    return {moments[0], moments[1]};
+    const std::vector<double> least = methods_["least_tails"];
+    // Many panels, since the quantile function may have corners.
+    return bnp::integrate_moments(*this, bnp::measure_tail(*this, least[0], bnp::Tail::lower),
+                                  bnp::measure_tail(*this, least[1], bnp::Tail::upper), 256);
   }
   bnp::Restriction restrict(double, double) const override {
     throw std::logic_error("A distribution outside the named families is truncated in R.");

@@ -69,8 +69,8 @@ Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& ke
   const bnp::Moves moves{count(chosen["split_merges"]), chosen["holding_rate"],
                          count(chosen["line_steps"]), count(chosen["line_bins"]), chosen["gibbs"]};
   const bnp::Schedule common{
-      count(plan["warmup"]),   count(plan["draws"]), count(plan["thin"]), 0, moves,
-      count(plan["label_gap"])};
+      count(plan["warmup"]),    count(plan["draws"]), count(plan["thin"]), 0, moves,
+      count(plan["label_gap"]), plan["most_cells"]};
   const std::unique_ptr<bnp::MixtureModel> mixture = as_model(model);
   const bnp::LawPointer hyperprior = as_law(concentration);
   const bnp::MatrixView<const double> rows = view(data);

@@ -2,6 +2,10 @@
 # The package must be installed, as tools/test.R leaves it.
 
 source("tools/setup.R")
+# The linters need recent versions of packages that others use, so they get a library of their own.
+own_library <- file.path(tools::R_user_dir("bnprobust", "cache"), "lint")
+dir.create(own_library, recursive = TRUE, showWarnings = FALSE)
+.libPaths(c(own_library, .libPaths()))
 install_requirements("Config/Needs/lint")
 
 generated <- function() {
@@ -16,7 +20,7 @@ if (!identical(generated(), before)) {
 
 # Tests and scripts use functions from files that lintr does not follow.
 shared <- attach(NULL, name = "shared")
-for (file in c(Sys.glob("tests/testthat/helper-*.R"), "bench/common.R")) {
+for (file in c(Sys.glob("tests/testthat/helper-*.R"), "bench/common.R", "tools/setup.R")) {
   for (expression in parse(file)) {
     if (identical(expression[[1]], quote(`<-`))) eval(expression, shared)
   }

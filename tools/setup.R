@@ -24,27 +24,46 @@ use_writable_library <- function() {
   }
 }
 
+# Runs R with these arguments on the same libraries. Its output is shown only if it has not `worked`.
+run_logged <- function(arguments, task, worked = function(status) status == 0) {
+  log <- tempfile("bnprobust-", dirname(tempdir()), ".log")
+  message("Installing ", task, ". The log is ", log)
+  Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
+  status <- system2(file.path(R.home("bin"), "R"), arguments, stdout = log, stderr = log)
+  if (!worked(status)) {
+    writeLines(readLines(log))
+    stop("Could not install ", task, ". The log above says why.", call. = FALSE)
+  }
+}
+
 install_requirements <- function(fields) {
   use_writable_library()
   if ("@CRAN@" %in% getOption("repos")) {
     utils::chooseCRANmirror(ind = 1, local.only = TRUE)
   }
   versions <- required_versions(fields)
-  if (length(lacking(versions)) > 0) {
-    utils::install.packages(lacking(versions), Ncpus = parallel::detectCores())
+  wanted <- lacking(versions)
+  if (length(wanted) > 0) {
+    script <- tempfile(fileext = ".R")
+    dput(file = script, bquote(
+      utils::install.packages(.(wanted), repos = .(getOption("repos")), Ncpus = .(cores()))
+    ))
+    run_logged(
+      c("--no-echo", "-f", shQuote(script)), toString(wanted),
+      function(status) length(lacking(versions)) == 0
+    )
   }
-  if (length(lacking(versions)) > 0) {
-    stop("Could not install ", toString(lacking(versions)), ". The log above says why.")
-  }
+}
+
+cores <- function() {
+  max(1, parallel::detectCores(), na.rm = TRUE)
 }
 
 set_up <- function(fields) {
   install_requirements(fields)
-  Sys.setenv(MAKEFLAGS = Sys.getenv("MAKEFLAGS", paste0("-j", parallel::detectCores())))
+  Sys.setenv(MAKEFLAGS = Sys.getenv("MAKEFLAGS", paste0("-j", cores())))
   # Objects left by roxygen2 or pkgload are unoptimised, and make does not see changed headers.
   unlink(list.files("src", "[.](o|so|dll)$", recursive = TRUE, full.names = TRUE))
-  install <- c("CMD", "INSTALL", "--preclean", paste0("--library=", shQuote(.libPaths()[1])), ".")
-  if (system2(file.path(R.home("bin"), "R"), install) != 0) {
-    stop("Could not install bnprobust. The log above says why.")
-  }
+  library <- paste0("--library=", shQuote(.libPaths()[1]))
+  run_logged(c("CMD", "INSTALL", "--preclean", library, "."), "bnprobust")
 }

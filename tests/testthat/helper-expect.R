@@ -31,12 +31,19 @@ expect_rate <- function(event, p) {
   testthat::expect_lte(count, stats::qbinom(5e-7, length(event), p, lower.tail = FALSE))
 }
 
+# Nothing is not close to anything, and `expected` is one number or one for each.
+expect_comparable <- function(object, expected) {
+  testthat::expect_true(length(object) > 0 && length(expected) %in% c(1, length(object)))
+}
+
 expect_within <- function(object, expected, error) {
+  expect_comparable(unlist(object), expected)
   testthat::expect_lte(max(abs(unlist(object) - expected) / error), 1)
 }
 
 # Each element to a relative error, however small it is.
 expect_digits <- function(object, expected, error) {
+  expect_comparable(object, expected)
   testthat::expect_lte(max(ifelse(object == expected, 0, abs(object / expected - 1))), error)
 }
 

@@ -72,6 +72,9 @@ is_refusal <- function(x) {
 
 # Every number that a result shows to its user.
 shown_numbers <- function(result) {
+  if (is_refusal(result)) {
+    stop(result)
+  }
   if (inherits(result, c("dp", "dp_glm", "dp_mixture", "prior_sensitivity")) &&
         !identical(result$counts, double())) {
     result <- tidy(result)
@@ -79,4 +82,10 @@ shown_numbers <- function(result) {
   unname(
     rapply(list(unclass(result)), as.double, c("numeric", "integer", "matrix"), how = "unlist")
   )
+}
+
+# As haven reads a column of an SPSS file, without haven.
+spss_column <- function(x, missing_codes) {
+  class <- c("haven_labelled_spss", "haven_labelled", "vctrs_vctr", "double")
+  structure(x, na_values = missing_codes, class = class)
 }

@@ -16,19 +16,46 @@ for_each_form <- function(forms, check) {
 
 test_that("the table of calls covers every export, and each is valid", {
   exports <- getNamespaceExports("bnprobust")
-  expect_in(exports[!startsWith(exports, "dist_") & exports != "tidy"], names(calls))
+  ours <- exports[!startsWith(exports, "dist_") & exports != "tidy"]
+  expect_identical(setdiff(ours, names(calls)), character())
   for (name in names(calls)) expect_false(is_refusal(outcome(name, calls[[name]]$arguments)))
 })
 
 test_that("numbers as users hold them give what plain numbers give", {
   forms <- list(
-    integer = as.integer, series = stats::ts, days = function(x) as.difftime(x, units = "days"),
+    integer = as.integer, series = stats::ts, long = bit64::as.integer64,
+    spss = function(x) spss_column(x, 99),
     labelled = function(x) structure(x, labels = c(low = 1), class = c("labelled", "numeric")),
     as_is = I, array = as.array
   )
   for_each_form(forms, function(result, label, plain) {
     expect_equal(shown_numbers(result), shown_numbers(plain), label = label)
   })
+})
+
+test_that("a time difference is refused just where it meets numbers that have no units", {
+  compared <- "^dp_(posterior x|cdf|survival|sample_bins|draws|contrast|kernel_normal)|^predict"
+  days <- list(days = function(x) as.difftime(x, units = "days"))
+  for_each_form(days, function(result, label, plain) {
+    if (grepl(compared, label)) {
+      expect_match(conditionMessage(result), "plain numbers, not time differences", label = label)
+    } else {
+      expect_equal(shown_numbers(result), shown_numbers(plain), label = label)
+    }
+  })
+})
+
+test_that("single numbers in any wrapping give what plain ones give", {
+  for (name in names(calls)) {
+    arguments <- calls[[name]]$arguments
+    for (argument in names(Filter(function(x) is.double(x) && length(x) == 1, arguments))) {
+      long <- replace(arguments, argument, list(bit64::as.integer64(arguments[[argument]])))
+      expect_equal(
+        shown_numbers(outcome(name, long)), shown_numbers(outcome(name, arguments)),
+        label = paste(name, argument)
+      )
+    }
+  }
 })
 
 test_that("a column gives what plain numbers give, unless a vector there is a row", {
@@ -49,7 +76,8 @@ test_that("a column gives what plain numbers give, unless a vector there is a ro
 test_that("factors, text and missing values are refused wherever numbers are needed", {
   forms <- list(
     factor = factor, comma = function(x) replace(x, 2, "1,5"), list = as.list,
-    absent = function(x) replace(x, 2, "n/a"), missing = function(x) x * NA
+    absent = function(x) replace(x, 2, "n/a"), missing = function(x) x * NA,
+    coded = function(x) spss_column(x, x[1]), unknown = function(x) structure(x, class = "bits")
   )
   for_each_form(forms, function(result, label, plain) {
     expect_true(is_refusal(result), label = label)
@@ -59,15 +87,22 @@ test_that("factors, text and missing values are refused wherever numbers are nee
   })
 })
 
-test_that("extreme and degenerate numbers are refused, or give numbers", {
+test_that("extreme and degenerate numbers give numbers, except where they are invalid", {
   forms <- list(
     infinite = function(x) replace(x, 2, Inf), negative = function(x) -x, zero = function(x) 0 * x,
     empty = function(x) x[0], single = function(x) x[1], logical = function(x) x > 2,
     shifted = function(x) x + 1e9, tiny = function(x) x * 1e-9
   )
+  refused <- character()
   for_each_form(forms, function(result, label, plain) {
-    expect_true(is_refusal(result) || !any(is.nan(shown_numbers(result))), label = label)
+    if (is_refusal(result)) {
+      refused <<- c(refused, label)
+    } else {
+      expect_false(any(is.nan(shown_numbers(result))), label = label)
+    }
   })
+  invalid <- strsplit(readLines(test_path("invalid-forms.txt")), ":? ")
+  expect_setequal(refused, unlist(lapply(invalid, function(x) paste(x[1], x[2], x[-(1:2)]))))
 })
 
 test_that("no argument of any export takes nonsense without a refusal of ours", {

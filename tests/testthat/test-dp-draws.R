@@ -9,12 +9,13 @@ test_that("draws agree with the exact intervals", {
     dp_posterior(1:3, dp_prior(4, distributional::dist_logistic(0, 1)))
   )
   for (object in objects) {
-    exact <- dp_mean(object)
+    exact <- dp_mean(object, limits = "posterior")
     means <- dp_draws(object, "mean", 20000)
     expect_rate(means < exact$conf.low, 0.025)
     expect_rate(means > exact$conf.high, 0.025)
     at <- exact$estimate
-    expect_rate(dp_draws(object, "cdf", 20000, q = at) > dp_cdf(object, at, 0.5)$conf.high, 0.25)
+    quartile <- dp_cdf(object, at, 0.5, limits = "posterior")$conf.high
+    expect_rate(dp_draws(object, "cdf", 20000, q = at) > quartile, 0.25)
     mass <- cpp_cell_masses(as_process(object), at)
     expect_rate(
       dp_draws(object, "quantile", 20000, probs = 0.6) <= at,
@@ -104,4 +105,19 @@ test_that("a statistic that misbehaves is an error naming the draw", {
   expect_refusal(dp_draws(dp_posterior(iris), "mean"), "Species.*setosa")
   expect_refusal(dp_draws(dp_posterior(cbind(a = 1:3, b = 1)), "cor"), "`b` must vary")
   expect_refusal(dp_draws(post, "mean", 1e9), "over the limit")
+})
+
+test_that("a statistic's single numbers are sorted and distinct, with a prior too", {
+  set.seed(9)
+  gini <- function(x, w) sum(w * x * (2 * cumsum(w) - w - 1)) / sum(w * x)
+  by_pairs <- function(x, w) sum(outer(w, w) * abs(outer(x, x, `-`))) / 2 / sum(w * x)
+  for (data in list(rivers[1:20], data.frame(miles = rivers[1:20]))) {
+    post <- dp_posterior(data, dp_prior(5, dist_poisson(400)))
+    draws <- numbers(dp_draws(post, draws = 20, function(x, w) {
+      x <- unlist(x, use.names = FALSE)
+      c(gini(x, w), by_pairs(x, w), anyDuplicated(x), sum(w))
+    }))
+    expect_equal(draws[, 1], draws[, 2])
+    expect_equal(draws[, 3:4], cbind(double(20), 1))
+  }
 })

@@ -1,7 +1,7 @@
 mean_cdf <- function(object, s) cpp_mean_cdf(new_host(1), as_process(object), s)
 
 expect_mean_limits <- function(object, expected, level = 0.95) {
-  estimate <- dp_mean(object, level)
+  estimate <- dp_mean(object, level, limits = "posterior")
   expect_within(limits(estimate), expected, 1e-6 * estimate$std.error)
 }
 
@@ -15,7 +15,8 @@ test_that("the estimators give the reference values", {
   prior <- dp_prior(1, dist_uniform(0, 1))
   expect_equal(dp_mean(prior)$std.error^2, 1 / 24)
   expect_within(mean_cdf(prior, 0.25), 0.125141, 5e-7)
-  expect_within(limits(dp_mean(dp_posterior(rivers))), c(520.1166, 681.8685), 5e-5)
+  bootstrap <- dp_mean(dp_posterior(rivers), limits = "posterior")
+  expect_within(limits(bootstrap), c(520.1166, 681.8685), 5e-5)
 })
 
 test_that("the mean of two values is beta, however skewed", {
@@ -56,7 +57,7 @@ test_that("the mean under a continuous base follows its closed forms", {
 test_that("the mean of many skewed values agrees with direct inversion", {
   set.seed(1)
   x <- rlnorm(2000, sdlog = 1.5)
-  estimate <- dp_mean(dp_posterior(x))
+  estimate <- dp_mean(dp_posterior(x), limits = "posterior")
   cdf <- function(s) {
     y <- (x - s) / (2000 * estimate$std.error)
     integrand <- Vectorize(function(u) Im(exp(-sum(log(1 - 1i * u * y)))) / u)
@@ -102,10 +103,12 @@ test_that("limits beyond the data follow the rule, in draws too", {
     expect_identical(which(is.infinite(limits(table))), c(1L, 6L))
   }
   expect_identical(tidy(posterior::subset_draws(drawn, "quantile[0.99]"))$conf.high, Inf)
-  expect_true(all(is.finite(limits(summary(-drawn)))))
+  expect_identical(which(is.infinite(limits(summary(-drawn)))), c(3L, 4L))
   unseen <- binom.test(0, 30)$conf.int[2]
   expect_equal(limits(dp_cdf(post, c(0, 30))), c(0, 1 - unseen, unseen, 1))
-  expect_equal(limits(summary(dp_draws(post, "survival", times = 30))), c(0, unseen))
+  tail <- summary(dp_draws(post, "survival", times = 30))
+  # The further observation's shares are evenly spread over the 4000 draws.
+  expect_within(c(tail$conf.low, pbeta(tail$conf.high, 1, 30)), c(0, 0.975), 4 / 4000)
   expect_identical(limits(dp_cdf(post, c(-Inf, Inf))), c(0, 1, 0, 1))
 
   guessed <- dp_quantile(dp_posterior(1:30, dp_prior(1, dist_normal(15, 10))), 0.99)
@@ -124,8 +127,9 @@ test_that("the simultaneous band holds at every point at once", {
 })
 
 test_that("one value gives point masses, and a missing moment is an error", {
-  expect_identical(unlist(dp_mean(dp_posterior(7)), use.names = FALSE), c(7, 0, 7, 7))
-  expect_identical(unlist(dp_variance(dp_posterior(c(7, 7))), use.names = FALSE), double(4))
+  point <- dp_posterior(c(7, 7))
+  expect_identical(unlist(dp_mean(point, limits = "posterior"), use.names = FALSE), c(7, 0, 7, 7))
+  expect_identical(unlist(dp_variance(point, limits = "posterior"), use.names = FALSE), double(4))
   expect_refusal(dp_mean(dp_posterior(1:3, dp_prior(1, dist_cauchy(0, 1)))), "no finite mean")
   expect_refusal(dp_variance(dp_prior(1, dist_student_t(2))), "no finite variance")
   expect_refusal(dp_mean(dp_posterior(1:3), level = 95), "`level`.*95")

@@ -57,8 +57,8 @@ test_that("contrasts are the groups' draws against one draw of the reference", {
   expect_identical(
     limits(tidy(dp_contrast(post, "quantile", probs = 0.9))), rep(c(-Inf, Inf), each = 2)
   )
-  unseen <- binom.test(0, 10)$conf.int[2]
-  expect_equal(limits(tidy(dp_contrast(post, "cdf", q = 0))), rep(c(-unseen, unseen), each = 2))
+  unseen <- limits(tidy(dp_contrast(post, "cdf", q = 0)))
+  expect_within(pbeta(unseen * c(-1, -1, 1, 1), 1, 10), 0.975, 4 / 4000)
   many <- dp_posterior(y ~ g, data.frame(y = 1:2000, g = rep(1:1000, 2)))
   expect_identical(dim(dp_contrast(many, draws = 10)), c(10L, 999L))
   expect_refusal(dp_contrast(post, reference = "none"), "ctrl, trt1, trt2")

@@ -66,7 +66,7 @@ test_that("the simultaneous band holds whole curves", {
   set.seed(4)
   post <- dp_posterior(surv(time, status) ~ 1, lung)
   times <- seq(30, 800, by = 30)
-  band <- dp_survival(post, times, 0.9, simultaneous = TRUE, draws = 20000)
+  band <- dp_survival(post, times, 0.9, simultaneous = TRUE, draws = 20000, limits = "posterior")
   curves <- t(numbers(dp_draws(post, "survival", 20000, times = times)))
   expect_within(
     mean(colSums(curves < band$conf.low | curves > band$conf.high) == 0), 0.9,
@@ -81,7 +81,7 @@ test_that("what lies beyond a censored last time is missing, with the reason", {
   expect_equal(curve$estimate, c(1, 0.5, NA))
   expect_equal(curve$conf.low[1], binom.test(4, 4)$conf.int[1])
   for (result in list(curve, dp_mean(post), dp_quantile(post, 0.9), dp_draws(post, "median"))) {
-    expect_match(printed(result), "NA.*beyond the last time")
+    expect_match(printed(result), "NA or Inf.*beyond the last time")
   }
   expect_identical(dp_survival(dp_posterior(surv(1:2, 0:1)), 9)$estimate, 0)
   expect_identical(dp_survival(dp_posterior(surv(1:2, c(0, 0))), 2:3)$estimate, c(1, NA))
@@ -97,4 +97,27 @@ test_that("other kinds of censoring, and statistics that it hides, are refused",
   expect_refusal(dp_draws(post$processes[[1]], weighted.mean), "without censoring")
   expect_refusal(dp_contrast(post, "superiority"), "without censoring")
   expect_refusal(dp_variance(post), "without censoring")
+})
+
+test_that("a median that a draw does not reach lies beyond the last time", {
+  post <- dp_posterior(surv(futime, fustat) ~ 1, survival::ovarian)
+  drawn <- withr::with_seed(1, dp_draws(post, "median"))
+  expect_rate(drawn == Inf, mean(dp_draws(post, "survival", 1e6, times = 1227) > 0.5))
+  for (kind in c("robust", "posterior")) {
+    expect_equal(
+      unlist(tidy(drawn, limits = kind)[location_columns]),
+      unlist(withr::with_seed(1, dp_quantile(post, 0.5, limits = kind))[location_columns])
+    )
+  }
+  chance <- function(...) dr_breakdown(drawn, ..., limits = "posterior")$probability
+  expect_equal(chance(above = 400), mean(numbers(drawn) > 400))
+  # Past the last time, neither side of a claim gains from such a draw.
+  expect_equal(c(chance(above = 2000), chance(below = 2000)), c(0, mean(numbers(drawn) < Inf)))
+  expect_identical(dr_range(drawn, 0)$conf.low, tidy(drawn)$conf.low)
+
+  set.seed(2)
+  deaths <- survival::colon[survival::colon$etype == 2, ]
+  arms <- dp_posterior(surv(time, status) ~ rx, deaths)
+  expect_equal(tidy(dp_draws(arms, "median"))$estimate[1], 2083, tolerance = 0.02)
+  expect_identical(dr_breakdown(dp_contrast(arms, "median"), above = 0)$holds, c(FALSE, TRUE))
 })

@@ -86,3 +86,36 @@ test_that("a multivariate normal base has its covariance", {
     expect_follows(x %*% a, pnorm, sum(a * 1:3), sqrt(drop(a %*% sigma %*% a)))
   }
 })
+
+test_that("beta and gamma laws agree with R's at every size of their shapes", {
+  shapes <- c(0.07, 0.5, 2, 300, 1e3, 9e5, 2e6, 9e8, 1e12, 1e15)
+  p <- c(1e-12, 0.025, 0.5, 0.8)
+  # In standard deviations, or as far as a double resolves them.
+  expect_inverse <- function(law, tail, sd) {
+    for (lower in c(TRUE, FALSE)) {
+      x <- cpp_law_quantiles(law, p, lower)
+      step <- (2 * lower - 1) * (1e-7 * pmin(sd, x) + 1e-15 * x)
+      expect_true(all(tail(x - step, lower) <= p & p <= tail(x + step, lower)))
+      inner <- abs(step) < 1e-6 * sd
+      expect_within(c(0, (cpp_law_tails(law, x, lower) / tail(x, lower) - 1)[inner & tail(x, lower) > 0]), 0, 1e-7)
+    }
+  }
+  for (a in shapes) {
+    gamma <- function(x, lower) pgamma(x, a, lower.tail = lower)
+    expect_inverse(law_of(dist_gamma(a, 1)), gamma, sqrt(a))
+    for (b in shapes) {
+      beta <- function(x, lower) pbeta(x, a, b, lower.tail = lower)
+      expect_inverse(law_of(dist_beta(a, b)), beta, sqrt(a * b / (a + b)^3))
+    }
+  }
+})
+
+test_that("extreme members of the named families give their known answers", {
+  expect_equal(dp_mean(dp_prior(2, dist_beta(0.5, 2)))$estimate, 0.2)
+  rare <- dp_cdf(dp_posterior(0:1, counts = c(1000, 9e8)), 0, limits = "posterior")
+  expect_digits(limits(rare), qbeta(c(0.025, 0.975), 1000, 9e8), 1e-10)
+  expect_equal(tv_distance(dist_beta(1e15, 1), dist_beta(2e15, 1)), 0.25)
+  for (family in list(dist_poisson, function(mean) dist_gamma(mean, 1))) {
+    expect_within(tv_distance(family(1e12), family(1e12 + 1e6)), 2 * pnorm(0.5) - 1, 1e-6)
+  }
+})

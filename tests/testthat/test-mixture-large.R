@@ -68,8 +68,15 @@ test_that("a large fit on the line finds the density, and its bands hold it", {
   expect_within(found$estimate, rowMeans(dnorm(outer(grid, centres, `-`))), 5 * found$std.error)
   diagnostics <- mixture_diagnostics(fit)
   expect_lt(max(diagnostics$rhat[startsWith(diagnostics$variable, "log_dens")]), 1.05)
+  # Past 5000 rows the search takes a sample, but each row's probability is still its definition.
   binder <- dp_clusters(fit, "binder")
-  expect_true(all(binder$probability > 0 & binder$probability <= 1))
+  rows <- c(1, 20002, 39999)
+  defined <- vapply(rows, function(i) {
+    mean(apply(fit$labels[, summary_draws(fit)], 2, function(labels) {
+      mean(binder$cluster[labels == labels[i]] == binder$cluster[i])
+    }))
+  }, double(1))
+  expect_equal(binder$probability[rows], defined)
 })
 
 test_that("slow clusters are reported apart from a slow density", {

@@ -36,11 +36,14 @@ test_that("bands cover a known density", {
   set.seed(3)
   grid <- seq(-2, 5, by = 0.5)
   truth <- (dnorm(grid) + dnorm(grid, 3, 0.7)) / 2
-  covered <- replicate(20, {
-    band <- predict(quick_mixture(rnorm(200, c(0, 3), c(1, 0.7))), grid)
-    mean(band$conf.low < truth & truth < band$conf.high)
-  })
+  bands <- replicate(20, predict(quick_mixture(rnorm(200, c(0, 3), c(1, 0.7))), grid), FALSE)
+  column <- function(name) sapply(bands, `[[`, name)
+  covered <- colMeans(column("conf.low") < truth & truth < column("conf.high"))
   expect_gt(mean(covered), 0.95 - 5 * sd(covered) / sqrt(20))
+  # They are no wider than the errors call for: a normal band has 3.92 of them.
+  errors <- colMeans((column("estimate") - truth)^2)
+  implied <- mean(((column("conf.high") - column("conf.low")) / 3.92)^2)
+  expect_within(mean(errors), implied, 5 * sd(errors) / sqrt(20))
 })
 
 test_that("bad requests are refused", {

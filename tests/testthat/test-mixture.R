@@ -1,6 +1,7 @@
 line <- c(-2, -1.5, 3, 0.2, 2.1, 0.5, -0.4)
 plane <- cbind(line, c(1, 0.3, -1, 2, 0.4, 1.5, -0.7))
 space <- cbind(plane, c(0, 1, 1.5, -1, 0.2, 0.9, 3))
+wide <- cbind(space, space[7:1, ] / 2, space[c(2:7, 1), 1:2] / 3)
 counts <- c(0, 1, 7, 3, 12, 3, 5)
 trials <- c(4, 9, 9, 20, 12, 3, 15)
 scale <- matrix(c(2, 0.8, 0, 0.8, 1, 0.3, 0, 0.3, 3), 3)
@@ -31,6 +32,10 @@ kernel_cases <- list(
   }),
   space = list(space, dp_kernel_normal(1, 0.3, 5, scale), function(i) {
     normal_evidence(space[i, , drop = FALSE], 1, 0.3, 5, scale)
+  }),
+  # Seven columns and more share their logarithms in groups.
+  wide = list(wide, dp_kernel_normal(0, 0.3, 3, 6, "diagonal"), function(i) {
+    diagonal_evidence(wide[i, , drop = FALSE], double(8), 0.3, 3, rep(6, 8))
   }),
   poisson = list(
     counts, dp_kernel_poisson(2, 0.5), function(i) poisson_evidence(counts[i], 2, 0.5)
@@ -113,6 +118,20 @@ test_that("beyond one block, the moves sample the prior when the data say nothin
   for (j in c(1, 2, 4)) expect_same_law(by_gibbs[, j], by_both[, j])
 })
 
+test_that("rows in two blocks have their enumerated posterior", {
+  set.seed(8)
+  # Rows of no trials say nothing, and leave the others with the posterior that they have alone.
+  informative <- c(1, 2, 15, 16, 17, 18, 33)
+  kernel <- dp_kernel_binomial(replace(double(33), informative, trials), 0.5, 2)
+  partitions <- all_partitions(7)
+  exact <- partition_posterior(partitions, kernel_cases$binomial[[3]], 1.5)
+  for (moves in each_move(0, kernel)) {
+    fit <- run_moves(replace(double(33), informative, counts), kernel, 1.5, moves, 3000, 60)
+    labels <- apply(fit$labels[informative, ], 2, function(x) match(x, unique(x)))
+    expect_partitions(labels, partitions, exact)
+  }
+})
+
 test_that("three points give the reference values", {
   set.seed(4)
   fit <- dp_mixture(c(-2, -1.5, 3), dp_kernel_normal(0, 1, 4, 2), 1, draws = 10000)
@@ -152,6 +171,8 @@ test_that("awkward data give a smooth fit or an error that names the cause", {
   expect_true(all(is.finite(unlist(predict(wide)))))
   outlier <- quick_mixture(c(rnorm(200), 1e9))
   expect_within(predict(outlier, 0)$estimate, dnorm(0), 0.15)
+  far <- tidy(quick_mixture(rbind(as.matrix(faithful), 1e9)))
+  expect_within(far$mean_waiting[1:2], tidy(quick_mixture(faithful))$mean_waiting[1:2], 1)
   expect_identical(dp_clusters(quick_mixture(3, dp_kernel_normal(scale = 1)))$cluster, 1L)
   expect_refusal(dp_mixture(3), "constant")
   expect_refusal(dp_mixture(data.frame(a = 1:9, b = 2)), "`b`.*constant")

@@ -10,12 +10,15 @@ make_fits <- function() {
   )
 }
 
-use_fits <- function(fits) {
+use_fits <- function(fits, ...) {
   set.seed(1)
+  takes_limits <- names(fits) %in% c("post", "draws", "curves", "regression")
+  tidy <- function(fit, takes) if (takes) bnprobust::tidy(fit, ...) else bnprobust::tidy(fit)
   list(
-    lapply(fits, bnprobust::tidy), lengths(lapply(fits, function(x) utils::capture.output(x))) > 0,
-    stats::predict(fits$regression, data.frame(wt = 3)), stats::predict(fits$mixture, c(55, 80)),
-    bnprobust::dp_clusters(fits$mixture), bnprobust::dp_posterior(1000, fits$post)$counts,
+    Map(tidy, fits, takes_limits), lengths(lapply(fits, function(x) utils::capture.output(x))) > 0,
+    stats::predict(fits$regression, data.frame(wt = 3), ...),
+    stats::predict(fits$mixture, c(55, 80)), bnprobust::dp_clusters(fits$mixture),
+    bnprobust::dp_posterior(1000, fits$post)$counts,
     bnprobust::dp_contrast(fits$curves, "rmst", tau = 365)
   )
 }
@@ -36,10 +39,20 @@ test_that("saved fits give the same results in a new process", {
 test_that("fits of format 1 still open whole", {
   # These are make_fits() after set.seed(1), and what use_fits() then gave, from version 0.1.0.
   saved <- readRDS(test_path("format-1.rds"))
-  now <- use_fits(saved$fits)
+  now <- use_fits(saved$fits, limits = "posterior")
   # The mixture's error was once about another centre, which moves it a little.
   saved$results[[4]]$std.error <- now[[4]]$std.error <- NULL
-  expect_equal(now, saved$results, tolerance = 1e-7)
+  added <- c("class", "heading", "rule", "alpha", "allowances", "marks")
+  expect_equal(now, saved$results, tolerance = 1e-7, ignore_attr = added)
+  expect_equal(confint(saved$fits$regression), confint(make_fits()$regression))
+  expect_refusal(predict(saved$fits$regression, data.frame(weight = 3)), "wt")
+})
+
+test_that("draws saved by version 0.2 keep their limits beyond the data", {
+  # The contrast of the 0.9 quantile, and of the cdf at 0, between PlantGrowth's groups.
+  saved <- readRDS(test_path("draws-0.2.rds"))
+  expect_identical(limits(tidy(saved$quantile)), rep(c(-Inf, Inf), each = 2))
+  expect_within(pbeta(abs(limits(tidy(saved$cdf))), 1, 10), 0.975, 4 / 400)
 })
 
 test_that("fitting and using fits works in forked processes, after threads have run", {

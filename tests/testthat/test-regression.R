@@ -134,14 +134,14 @@ test_that("predictions, intervals and robustness come from the draws", {
   x <- model.matrix(~ poly(as.integer(tension), 2) + wool, warpbreaks)[54, ]
   means <- 2 * exp(numbers(posterior::as_draws(fit)) %*% x)
   expect_equal(
-    unlist(predict(fit, new, "response")[2, ], use.names = FALSE),
+    unlist(predict(fit, new, "response", limits = "posterior")[2, ], use.names = FALSE),
     c(mean(means), sd(means), quantile(means, c(0.025, 0.975), names = FALSE))
   )
   expect_equal(as.vector(confint(fit, "woolB", 0.9)), limits(tidy(fit, conf.level = 0.9)[4, ]))
   expect_equal(dr_range(fit, 0)$estimate, unname(coef(fit)))
   expect_true(dr_breakdown(fit, below = 0, variable = "woolB")$holds)
   expect_equal(ggplot2::layer_data(plot(fit), 2)$x, unname(coef(fit)))
-  expect_refusal(predict(fit, data.frame(tension = 1, wool = "C")), "levels")
+  expect_refusal(predict(fit, data.frame(tension = 1, wool = factor("C"))), "levels")
 })
 
 test_that("draws that do not converge are reported, and bad input is refused", {
@@ -153,8 +153,70 @@ test_that("draws that do not converge are reported, and bad input is refused", {
   expect_refusal(dp_lm(Species ~ ., iris), "Species.*setosa")
   expect_refusal(dp_lm(mpg ~ log(am), mtcars), "log.am.*Inf")
   expect_refusal(dp_lm(mpg ~ wt, mtcars, weights = -am), "negative")
-  expect_refusal(dp_lm(mpg ~ wt, mtcars, cluster = rep(1, 32)), "2 rows or clusters")
   expect_refusal(dp_glm(mpg ~ wt, binomial, mtcars), "suit the family")
   expect_refusal(dp_glm(mpg ~ wt, inverse.gaussian, mtcars), "`family`")
   expect_refusal(dp_lm(mpg ~ wt, mtcars, dp_prior(1, dist_normal(0, 1))), "function giving rows")
+})
+
+test_that("the scale of the weights or of the counts decides nothing", {
+  fit <- function(...) withr::with_seed(1, tidy(dp_glm(..., data = mtcars, draws = 50))[-1])
+  for (unit in c(1e-9, 1e9)) {
+    expect_equal(fit(am ~ wt, binomial, weights = rep(unit, 32)), fit(am ~ wt, binomial), ignore_attr = TRUE)
+    expect_equal(
+      fit(I(unit * carb) ~ wt, quasipoisson)[2, ], fit(carb ~ wt, quasipoisson)[2, ], tolerance = 1e-6
+    )
+  }
+  for (unit in c(1e-170, 1e170)) {
+    expect_equal(fit(I(unit * mpg) ~ wt) / unit, fit(mpg ~ wt), ignore_attr = TRUE)
+  }
+})
+
+test_that("a log-binomial fit needs no start, and stops at a probability of 1", {
+  weights <- row_weights(32, 19)
+  draws <- numbers(withr::with_seed(1, dp_glm(am ~ wt, binomial("log"), mtcars, draws = 19))$draws)
+  x <- cbind(1, mtcars$wt)
+  for (draw in c(1, 7, 19)) {
+    loss <- function(b) -sum(weights[draw, ] * dbinom(mtcars$am, 1, exp(x %*% b), log = TRUE))
+    # The best line through each intercept that keeps the lightest car's probability within 1.
+    along <- function(top) optimize(function(b) loss(c(top - 1.513 * b, b)), c(-5, 0), tol = 1e-10)
+    top <- optimize(function(top) along(top)$objective, c(-2, 0), tol = 1e-10)$minimum
+    expect_within(draws[draw, ], c(top, 0) + c(-1.513, 1) * along(top)$minimum, 1e-5)
+  }
+  formula <- low ~ smoke + factor(race)
+  inside <- dp_glm(formula, binomial("log"), MASS::birthwt)
+  expect_equal(
+    rowMeans(confint(inside)), coef(glm(formula, binomial("log"), MASS::birthwt, epsilon = 1e-14)),
+    tolerance = 1e-5
+  )
+})
+
+test_that("counts give what the individuals would", {
+  set.seed(5)
+  table <- as.data.frame(UCBAdmissions)
+  people <- table[rep(1:24, table$Freq), ]
+  formula <- Admit ~ Gender + Dept
+  counted <- dp_glm(formula, binomial, table, counts = Freq)
+  expanded <- dp_glm(formula, binomial, people, draws = 2000)
+  expect_same_law(counted$draws[, 2], expanded$draws[, 2])
+  expect_equal(confint(counted), confint(expanded), tolerance = 1e-4)
+  expect_match(printed(counted), "24 rows of 4,526 observations")
+  expect_match(printed(dp_glm(formula, binomial, table, weights = Freq)), "give them as `counts`")
+
+  twice <- cars[rep(1:50, 1:50 %% 3), ]
+  expect_equal(confint(dp_lm(dist ~ speed, cars, counts = 1:50 %% 3)), confint(dp_lm(dist ~ speed, twice)))
+  expect_equal(
+    confint(dp_lm(dist ~ speed, cars, counts = 1:50 %% 3, cluster = speed)),
+    confint(dp_lm(dist ~ speed, twice, cluster = speed))
+  )
+
+  arms <- data.frame(yes = c(30, 36), no = c(70, 64), x = 0:1)
+  fit <- function(...) withr::with_seed(1, dp_glm(..., binomial, arms))
+  expect_match(printed(fit(cbind(yes, no) ~ x)), "cannot determine.*counts = \"trials\"")
+  trials <- withr::with_seed(1, dp_glm(cbind(yes, no) ~ x, binomial, arms, counts = "trials"))
+  expect_same_law(trials$draws[, 2], qlogis(rbeta(1e5, 36, 64)) - qlogis(rbeta(1e5, 30, 70)))
+  shares <- withr::with_seed(1, dp_glm(yes / 100 ~ x, binomial, arms, counts = yes + no))
+  expect_equal(tidy(shares), tidy(trials))
+  expect_refusal(dp_glm(cbind(yes, no) ~ x, binomial, arms, counts = 1:2), "must be \"trials\"")
+  expect_refusal(dp_glm(yes / 100 ~ x, binomial, arms, counts = 1:2), "whole number of successes")
+  expect_refusal(dp_lm(dist ~ speed, cars, counts = speed / 2), "whole")
 })

@@ -59,7 +59,6 @@ test_that("every vector path matches the portable one", {
 })
 
 test_that("an error in one thread stops the others", {
-  collinear <- cbind(1:200, 1:200) * 1e10
-  kernel <- dp_kernel_normal(scale = 1e-6)
-  expect_refusal(dp_mixture(collinear, kernel, threads = 2), "invertible")
+  # The caller's own thread would run all of these, at a millisecond each.
+  expect_lt(cpp_tasks_despite_error(new_host(2), 20000), 10000)
 })

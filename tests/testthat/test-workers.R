@@ -45,3 +45,26 @@ test_that("two workers give a sequential run's results", {
   fails_away <- function(x, w) if (Sys.getpid() == home) sum(Sys.sleep(0.03), 1) else stop("away")
   suppressWarnings(expect_refusal(dp_draws(post, fails_away, 64), "failed on draw"))
 })
+
+test_that("workers have the session's options, its methods, and the globals of its formulas", {
+  skip_on_cran()
+  skip_if_not_installed("future.apply")
+  withr::local_options(contrasts = c("contr.sum", "contr.poly"))
+  rlang::local_bindings(
+    degree = 2, model = stats::as.formula("mpg ~ factor(cyl) + poly(wt, degree)", globalenv()),
+    shift = 3, coef.shifted = function(object, ...) object$coefficients + 1, .env = globalenv()
+  )
+  statistic <- function(x, w) {
+    Sys.sleep(0.02)
+    x$w <- w
+    own <- `class<-`(stats::lm(mpg ~ I(wt - shift), x, weights = w), "shifted")
+    c(stats::coef(stats::lm(model, x, weights = w)), coef(own), pid = Sys.getpid())
+  }
+  environment(statistic) <- globalenv()
+  post <- dp_posterior(mtcars[1:12, ])
+  alone <- seeded(numbers(dp_draws(post, statistic, 81)))[[1]]
+  local_workers()
+  shared <- seeded(numbers(dp_draws(post, statistic, 81)))[[1]]
+  expect_identical(shared[, -8], alone[, -8])
+  expect_length(setdiff(shared[, 8], Sys.getpid()), 2)
+})

@@ -25,35 +25,41 @@ double mass_at_quantile(double total, double p, double chance, Tail side) {
 
 }  // namespace
 
-Estimate beta_estimate(double a, double b, double alpha) {
+Estimate beta_estimate(double a, double b, double alpha, bool robust) {
   const Moments moments = beta_moments(a, b);
-  if (a == 0 || b == 0) return {moments.mean, 0, moments.mean, moments.mean};
-  return {moments.mean, moments.sd, beta_quantile(a, b, alpha, Tail::lower),
-          beta_quantile(a, b, alpha, Tail::upper)};
+  const auto limit = [&](double first, double second, Tail side) {
+    return first == 0 || second == 0 ? first > 0 : beta_quantile(first, second, alpha, side);
+  };
+  return {moments.mean, moments.sd, limit(a, b + robust, Tail::lower),
+          limit(a + robust, b, Tail::upper)};
 }
 
-Estimate estimate_mean(Host& host, const Process& process, double alpha) {
+Estimate estimate_mean(Host& host, const Process& process, double alpha, bool robust) {
   Moments moments = process.moments();
   moments.sd /= std::sqrt(process.total() + 1);
   if (!(moments.sd > 0) || std::isinf(moments.mean)) {
     return {moments.mean, moments.sd, moments.mean, moments.mean};
   }
   MeanLaw law(host, process, moments);
-  return {moments.mean, moments.sd, law.quantile(alpha, Tail::lower),
-          law.quantile(alpha, Tail::upper)};
+  const auto limit = [&](Tail side) {
+    if (robust) law.add_observation(side == Tail::lower ? process.lowest() : process.highest());
+    return law.quantile(alpha, side);
+  };
+  return {moments.mean, moments.sd, limit(Tail::lower), limit(Tail::upper)};
 }
 
 std::vector<Estimate> estimate_cdf(Host& host, const Process& process, const double* points,
-                                   std::size_t count, double alpha, Tail side) {
+                                   std::size_t count, double alpha, Tail side, bool robust) {
   const std::vector<double> inside = process.tail_masses(points, count, side);
   const std::vector<double> outside = process.tail_masses(points, count, opposite(side));
   std::vector<Estimate> estimates(count);
-  host.run(count, 5000,
-           [&](std::size_t i) { estimates[i] = beta_estimate(inside[i], outside[i], alpha); });
+  host.run(count, 5000, [&](std::size_t i) {
+    estimates[i] = beta_estimate(inside[i], outside[i], alpha, robust && std::isfinite(points[i]));
+  });
   return estimates;
 }
 
-Estimate estimate_quantile(const Process& process, double p, double alpha) {
+Estimate estimate_quantile(const Process& process, double p, double alpha, bool robust) {
   const double total = process.total();
   // A mass this close to the edge of a gap is on it: rounding must not pick the answer.
   const double slack = p == 0 || p == 1 ? 0 : 64 * kEpsilon;
@@ -61,8 +67,15 @@ Estimate estimate_quantile(const Process& process, double p, double alpha) {
     return process.locate(mass_at_quantile(total, p, chance, side) * (1 + nudge));
   };
   const double first = locate(0.5, Tail::lower, -slack), last = locate(0.5, Tail::lower, slack);
-  return {first == last ? first : first + (last - first) / 2, kNotANumber,
-          locate(alpha, Tail::lower, -slack), locate(alpha, Tail::upper, -slack)};
+  const auto limit = [&](Tail side) {
+    if (!robust) return locate(alpha, side, -slack);
+    // The further observation is at the end of the line.
+    const double mass = mass_at_quantile(total + 1, p, alpha, side) * (1 - slack);
+    if (side == Tail::lower) return mass <= 1 ? -kInfinity : process.locate(mass - 1);
+    return mass > total ? kInfinity : process.locate(mass);
+  };
+  return {first == last ? first : first + (last - first) / 2, kNotANumber, limit(Tail::lower),
+          limit(Tail::upper)};
 }
 
 double estimate_variance(const Process& process) {

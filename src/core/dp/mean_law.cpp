@@ -47,6 +47,12 @@ MeanLaw::MeanLaw(Host& host, const Process& process, Moments moments)
   scale_ = std::min(scale_, (high - low) / std::sqrt(process.total() + 1));
 }
 
+void MeanLaw::add_observation(double place) {
+  if (trees_.size() > 1) trees_.pop_back();
+  added_value_ = place;
+  trees_.emplace_back(&added_value_, &added_mass_, 1);
+}
+
 void MeanLaw::discretise_base(double split) {
   std::vector<Atom> atoms;
   process_.base->discretise({split, step_}, process_.concentration, atoms);

@@ -14,6 +14,9 @@ class MeanLaw {
  public:
   MeanLaw(Host& host, const Process& process, Moments moments);
 
+  // One more, within the range of a process that has no base. It replaces any added before.
+  void add_observation(double place);
+
   double tail(double s, Tail side);
   // Throws where the base is too irregular for the quadrature to settle.
   double quantile(double p, Tail side);
@@ -25,6 +28,7 @@ class MeanLaw {
   Host& host_;
   const Process& process_;
   double mean_, scale_, step_ = 1.0 / 16;
+  double added_value_ = 0, added_mass_ = 1;
   std::vector<double> base_values_, base_masses_;
   std::vector<AtomTree> trees_;
 };

@@ -5,6 +5,7 @@
 
 #include "core/math/solve.h"
 #include "family.h"
+#include "moments.h"
 #include "sliced_sampler.h"
 
 namespace bnp {
@@ -57,13 +58,8 @@ class Truncated final : public Law {
       discretise({}, 1, atoms);
       return make_finite_law(std::move(atoms))->moments();
     }
-    const double index = std::min(tail_index(Tail::lower), tail_index(Tail::upper));
-    if (index <= 1) return {kNotANumber, kNotANumber};
-    const double median = quantile(0.5, Tail::lower);
-    const double unit = quantile(0.1, Tail::upper) - quantile(0.1, Tail::lower);
-    if (unit == 0) return {median, 0};
-    const double mean = median + unit * scaled_moment(1, median, unit);
-    return {mean, index <= 2 ? kInfinity : unit * std::sqrt(scaled_moment(2, mean, unit))};
+    return integrate_moments(*this, {kLeastTail, tail_index(Tail::lower)},
+                             {kLeastTail, tail_index(Tail::upper)}, 32);
   }
 
   Restriction restrict(double low, double high) const override {
@@ -103,20 +99,6 @@ class Truncated final : public Law {
       return sign * std::log(std::max(tail(x, side), 1e-300) / p);
     };
     return find_increasing_root(gap, dense, scale, low_, high_, kEpsilon * scale);
-  }
-
-  double scaled_moment(int order, double centre, double unit) const {
-    double sum = 0;
-    for (const Tail side : {Tail::lower, Tail::upper}) {
-      const Function term = [&](double log_p) {
-        const double p = std::exp(log_p);
-        return p * std::pow((quantile(p, side) - centre) / unit, order);
-      };
-      const double least = std::log(kLeastTail), bend = std::log(1e-6);
-      sum += integrate(term, bend, std::log(0.5)) + integrate(term, least, bend) +
-             term(least) / (1 - order / tail_index(side));
-    }
-    return sum;
   }
 
   FamilyPointer family_;

@@ -95,6 +95,15 @@ double integrate_smooth(const Function& f, double low, double high) {
   return boost::math::quadrature::gauss<double, 15>::integrate(std::cref(f), low, high);
 }
 
+void visit_nodes(double low, double high, const std::function<void(double, double)>& visit) {
+  using Rule = boost::math::quadrature::gauss<double, 15>;
+  const double half = (high - low) / 2;
+  for (int i = -7; i <= 7; ++i) {
+    const double node = std::copysign(Rule::abscissa()[std::abs(i)], i);
+    visit(low + half * (1 + node), half * Rule::weights()[std::abs(i)]);
+  }
+}
+
 double integrate(const Function& f, double low, double high) {
   // Boost compares an error on [-1, 1] with a tolerance on [low, high], so make the two the same.
   const double half = (high - low) / 2;

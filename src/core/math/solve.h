@@ -27,6 +27,8 @@ std::vector<double> sign_changes(const std::function<bool(double)>& positive,
 
 // Fifteen Gauss-Legendre points, for integrands known to be analytic near the interval.
 double integrate_smooth(const Function& f, double low, double high);
+// Calls visit(x, weight) at those points.
+void visit_nodes(double low, double high, const std::function<void(double, double)>& visit);
 // Adaptive Gauss-Kronrod, to about 12 digits.
 double integrate(const Function& f, double low, double high);
 

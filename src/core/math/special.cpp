@@ -28,6 +28,44 @@ double stirling_remainder(double k) {
   return (1.0 / 12 - r * (1.0 / 360 - r * (1.0 / 1260 - r * (1.0 / 1680 - r / 1188)))) / k;
 }
 
+// log(1 + x) - x. `whole` is 1 + x, which has more digits than x does near -1.
+double log1p_less(double x, double whole) {
+  return std::abs(x) < 0.5 ? bm::log1pmx(x, Policy()) : std::log(whole) - x;
+}
+
+// Past this shape Boost's series slow down and then fail, and the saddlepoint has 11 digits.
+constexpr double kLargestExactShape = 1e6;
+// A beta whose shapes are this far apart is a gamma to 11 digits, after a logarithm.
+constexpr double kGammaLimit = 1e7;
+
+// The formula of Lugannani and Rice, at a point whose log density is `deviance` below the mean's.
+// `score` is its distance from the mean in standard deviations.
+double saddlepoint_tail(double deviance, double score, double skewness, Tail tail) {
+  if (!(deviance < 800)) return (score > 0) == (tail == Tail::lower);
+  const double root = std::copysign(std::sqrt(2 * deviance), score);
+  const double correction = std::abs(score) < 1e-4 ? skewness / 6 : 1 / root - 1 / score;
+  const double found =
+      normal_tail(root, tail) + sign(tail) * correction * std::exp(-deviance - kLogRootTwoPi);
+  return std::clamp(found, 0.0, 1.0);
+}
+
+// A quantile from the tail function alone, since Boost's inverses can throw or land far away. The
+// law is near a normal of mean 0 and deviation `spread` in t, where x = place(t).
+double invert(const Function& tail_at, const Function& place, double spread, double p, Tail tail) {
+  constexpr double kReach = 1500, kLeast = std::numeric_limits<double>::denorm_min();
+  // Tiny shapes pile their mass where doubles end, and only bisection lands on such a step.
+  if (spread > 4) {
+    return first_where([&](double x) { return sign(tail) * (tail_at(x) - p) >= 0; }, 0,
+                       place(kReach));
+  }
+  const double target = normal_quantile(p, tail);
+  const Function gap = [&](double t) {
+    return normal_quantile(std::clamp(tail_at(place(t)), kLeast, 1 - kEpsilon), tail) - target;
+  };
+  return place(find_increasing_root(gap, target * spread, std::min(spread, spread * spread),
+                                    -kReach, kReach, kEpsilon));
+}
+
 }  // namespace
 
 double log_add(double a, double b) {
@@ -95,13 +133,20 @@ double student_quantile(double df, double p, Tail tail) {
 }
 
 double gamma_tail(double shape, double x, Tail tail) {
-  if (std::isinf(x)) return tail == Tail::lower;
+  if (std::isinf(x) || x == 0) return (x > 0) == (tail == Tail::lower);
+  if (shape > kLargestExactShape) {
+    const double excess = (x - shape) / shape;
+    return saddlepoint_tail(-shape * log1p_less(excess, x / shape), excess * std::sqrt(shape),
+                            2 / std::sqrt(shape), tail);
+  }
+  // Far below the mean, Boost can divide by a gamma function that has overflowed.
+  if (shape > 170 && x < 1e-6) return tail == Tail::upper;
   return tail == Tail::lower ? bm::gamma_p(shape, x, Policy()) : bm::gamma_q(shape, x, Policy());
 }
 
 double gamma_quantile(double shape, double p, Tail tail) {
-  return tail == Tail::lower ? bm::gamma_p_inv(shape, p, Policy())
-                             : bm::gamma_q_inv(shape, p, Policy());
+  return invert([&](double x) { return gamma_tail(shape, x, tail); },
+                [&](double t) { return shape * std::exp(t); }, 1 / std::sqrt(shape), p, tail);
 }
 
 double beta_tail(double a, double b, double x, Tail tail) {
@@ -115,16 +160,33 @@ double beta_tail(double a, double b, double x, Tail tail) {
     const double near = std::sqrt(x), far = std::sqrt(1 - x);
     return (tail == Tail::lower ? std::atan2(near, far) : std::atan2(far, near)) * 2 / kPi;
   }
+  if (x <= 0 || x >= 1) return (x > 0) == (tail == Tail::lower);
+  if (std::min(a, b) > kLargestExactShape) {
+    const double total = a + b, spread = std::sqrt(a / total * b);
+    const double gap = x < 0.5 ? std::fma(total, x, -a) : std::fma(total, x - 1, b);
+    const double deviance =
+        -a * log1p_less(gap / a, total * x / a) - b * log1p_less(-gap / b, total * (1 - x) / b);
+    return saddlepoint_tail(deviance, gap / spread, 2 * (b - a) / total / spread, tail);
+  }
+  // Beside a far larger shape, 1 - x has too few digits for Boost, and the law is a gamma.
+  if (b > kGammaLimit * (1 + a)) return gamma_tail(a, -(b + (a - 1) / 2) * std::log1p(-x), tail);
+  if (a > kGammaLimit * (1 + b)) {
+    return gamma_tail(b, -(a + (b - 1) / 2) * std::log(x), opposite(tail));
+  }
   return tail == Tail::lower ? bm::ibeta(a, b, x, Policy()) : bm::ibetac(a, b, x, Policy());
 }
 
 double beta_quantile(double a, double b, double p, Tail tail) {
-  // Boost's Newton iteration can fail to converge at extreme shapes and probabilities.
-  if (std::min(a, b) < 0.05 || std::max(a, b) > 1e9 || p < 1e-15) {
-    return first_where([&](double x) { return sign(tail) * (beta_tail(a, b, x, tail) - p) >= 0; },
-                       0, 1);
+  // Doubles are sparse near 1, where a search would crawl.
+  if (sign(tail) * (beta_tail(a, b, 0.75, tail) - p) < 0) {
+    return 1 - beta_quantile(b, a, p, opposite(tail));
   }
-  return tail == Tail::lower ? bm::ibeta_inv(a, b, p, Policy()) : bm::ibetac_inv(a, b, p, Policy());
+  const auto at_log_odds = [&](double t) {
+    const double odds = a / b * std::exp(t);
+    return odds < 1 ? odds / (1 + odds) : 1 - 1 / (1 + odds);
+  };
+  return invert([&](double x) { return beta_tail(a, b, x, tail); }, at_log_odds,
+                std::sqrt(1 / a + 1 / b), p, tail);
 }
 
 }  // namespace bnp

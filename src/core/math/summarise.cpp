@@ -18,7 +18,8 @@ class Selector {
   Selector(const double* x, const double* weights, std::size_t size)
       : x_(x), weights_(weights), size_(size), masses_(size / 16 + 1) {
     const Range range = kernels().range(x, size);
-    const double per_unit = (masses_.size() - 1) / (range.greatest - range.least);
+    width_ = range.greatest - range.least;
+    const double per_unit = (masses_.size() - 1) / width_;
     if (per_unit > 0 && std::isfinite(per_unit)) {
       least_ = range.least;
       per_unit_ = per_unit;
@@ -26,6 +27,8 @@ class Selector {
     last_ = bucket(range.greatest);
     for (std::size_t i = 0; i < size; ++i) masses_[bucket(x[i])] += weight(i);
   }
+
+  double width() const { return width_; }
 
   // The least x whose weight, with that of all below it, is as needed; or else the greatest.
   double reaching(double needed) {
@@ -66,7 +69,7 @@ class Selector {
 
   const double *x_, *weights_;
   std::size_t size_;
-  double least_ = 0, per_unit_ = 0;
+  double width_, least_ = 0, per_unit_ = 0;
   std::ptrdiff_t last_ = 0, gathered_ = -1;
   std::vector<double> masses_;
   std::vector<Draw> members_;
@@ -88,12 +91,16 @@ Estimate summarise_draws(const double* x, const double* weights, std::size_t siz
   double shift = 0, squares = 0;
   for (std::size_t i = 0; i < size; ++i) shift += (weights ? weights[i] : even) * (x[i] - origin);
   const double mean = origin + shift;
-  for (std::size_t i = 0; i < size; ++i) {
-    squares += (weights ? weights[i] : 1) * (x[i] - mean) * (x[i] - mean);
-  }
   Selector selector(x, weights, size);
+  // In units of the range, squares neither overflow nor vanish.
+  const double unit = std::max(selector.width(), 1e-300), per_unit = 1 / unit;
+  for (std::size_t i = 0; i < size; ++i) {
+    const double gap = (x[i] - mean) * per_unit;
+    squares += (weights ? weights[i] : 1) * gap * gap;
+  }
   if (weights) {
-    return {mean, std::sqrt(squares), selector.reaching(alpha), selector.reaching(1 - alpha)};
+    return {mean, unit * std::sqrt(squares), selector.reaching(alpha),
+            selector.reaching(1 - alpha)};
   }
   const auto interpolate = [&](double p) {
     const double rank = 1 + (size - 1) * p, share = rank - std::floor(rank);
@@ -101,7 +108,7 @@ Estimate summarise_draws(const double* x, const double* weights, std::size_t siz
                  above = selector.reaching(std::ceil(rank));
     return below == above ? below : (1 - share) * below + share * above;
   };
-  return {mean, std::sqrt(squares / (size - 1)), interpolate(alpha), interpolate(1 - alpha)};
+  return {mean, unit * std::sqrt(squares / (size - 1)), interpolate(alpha), interpolate(1 - alpha)};
 }
 
 }  // namespace bnp

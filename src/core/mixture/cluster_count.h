@@ -8,7 +8,7 @@
 
 namespace bnp {
 
-// The prior probabilities of 1, ..., observations clusters.
+// The prior probabilities of 1, 2, ... clusters, up to the last that is not negligible.
 std::vector<double> cluster_count_prior(Host& host, const Law& concentration,
                                         std::size_t observations);
 

@@ -16,6 +16,8 @@ class CountKernel {
   struct Cluster {
     std::size_t size = 0;
     double sums[3] = {};
+    // The learned hyperparameter, as refresh() found it.
+    double prior_second = 0;
   };
   // The mean or the probability, and what each of the two numbers adds to the log mass.
   struct Parameters {
@@ -28,6 +30,7 @@ class CountKernel {
   Cluster empty_cluster() const { return {}; }
   void refresh(Cluster& c) const {
     if (c.size == 0) c = {};
+    c.prior_second = second_;
   }
   void add(Cluster& c, Point x, int sign) const {
     refresh(c);
@@ -40,7 +43,7 @@ class CountKernel {
   }
 
   double log_marginal(const Cluster& c) const {
-    return c.sums[2] + Family::log_evidence(first_, second_, c.sums[0], c.sums[1]);
+    return c.sums[2] + Family::log_evidence(first_, c.prior_second, c.sums[0], c.sums[1]);
   }
   void log_predictive(const Cluster& c, const BlockQuery& query, double* out) const {
     for (std::size_t i = 0; i < query.blocks * kBlockSize; ++i) {
@@ -49,7 +52,7 @@ class CountKernel {
       const bool member = query.labels[lane] == query.label;
       out[i] = query.offset[member] + x[2] +
                Family::log_evidence(first_ + (c.sums[0] - member * x[0]),
-                                    second_ + (c.sums[1] - member * x[1]), x[0], x[1]);
+                                    c.prior_second + (c.sums[1] - member * x[1]), x[0], x[1]);
     }
   }
 

@@ -27,13 +27,7 @@ class FullNormal : public NormalKernel<false> {
 
   void refresh(Cluster& c) {
     update_posterior(c);
-    if (!(dimension_ == 2 ? factorise<2> : factorise<Eigen::Dynamic>)(c.factor.data(),
-                                                                      dimension_)) {
-      throw std::domain_error(
-          "The covariance of a cluster must be invertible, but is singular to rounding. Drop a "
-          "column that the others determine, or a row that is far out in several, or use "
-          "`covariance = \"diagonal\"`.");
-    }
+    if (!factorise_keeping_digits(c.factor)) factorise_far_cluster(c);
     update_terms(c, 2 * invert_diagonal(c.factor));
   }
 
@@ -64,6 +58,39 @@ class FullNormal : public NormalKernel<false> {
   }
 
  private:
+  // A pivot below this share of its diagonal element has lost half its digits.
+  static constexpr double kLeastPivot = 1e-9;
+
+  bool factorise_keeping_digits(std::vector<double>& matrix) const {
+    double diagonal[kMostFullDimensions];
+    for (std::size_t j = 0; j < dimension_; ++j) diagonal[j] = matrix[at(j, j)];
+    bool kept =
+        (dimension_ == 2 ? factorise<2> : factorise<Eigen::Dynamic>)(matrix.data(), dimension_);
+    for (std::size_t j = 0; j < dimension_; ++j) {
+      kept &= matrix[at(j, j)] * matrix[at(j, j)] > kLeastPivot * diagonal[j];
+    }
+    return kept;
+  }
+
+  // A cluster far from the prior's mean has a shift that swamps the rest of its scale, so that is
+  // added to the factor instead. While a far row shares a cluster with others, which has next to no
+  // posterior mass, the scatter itself is singular to rounding and needs a ridge.
+  void factorise_far_cluster(Cluster& c) const {
+    const Eigen::Index d = dimension_;
+    update_posterior(c, false);
+    Eigen::Map<RowMatrix> matrix(c.factor.data(), d, d);
+    Eigen::LLT<RowMatrix> factors(matrix);
+    for (double ridge = 1e-14; factors.info() != Eigen::Success; ridge *= 100) {
+      if (ridge > 1e100) throw std::domain_error("The covariance of a cluster must be finite.");
+      matrix.diagonal() *= 1 + ridge;
+      factors.compute(matrix);
+    }
+    Eigen::VectorXd gap(d);
+    for (Eigen::Index j = 0; j < d; ++j) gap[j] = shift(c, j);
+    if (c.size > 0) factors.rankUpdate(gap, shift_weight(c));
+    matrix = factors.matrixLLT();
+  }
+
   static RowMatrix invert_lower(const RowMatrix& matrix) {
     return matrix.triangularView<Eigen::Lower>().solve(
         RowMatrix::Identity(matrix.rows(), matrix.rows()));

@@ -155,8 +155,16 @@ class NormalKernel {
   }
 
  protected:
+  // The mean of a cluster less the prior's. Its square times shift_weight() adds to the scale.
+  double shift(const Cluster& c, std::size_t j) const {
+    return c.origin[j] - prior_.mean[j] + c.sums[j] * (1.0 / c.size);
+  }
+  double shift_weight(const Cluster& c) const {
+    return c.size * (prior_.mean_weight / (prior_.mean_weight + c.size));
+  }
+
   // Sets the posterior's centre, and leaves its scale matrix in `factor`.
-  void update_posterior(Cluster& c) const {
+  void update_posterior(Cluster& c, bool with_shift = true) const {
     if (c.size == 0) {
       c.centre = prior_.mean;
       c.factor = prior_.scale;
@@ -164,16 +172,14 @@ class NormalKernel {
     }
     const double per_member = 1.0 / c.size,
                  prior_share = prior_.mean_weight / (prior_.mean_weight + c.size);
-    const auto from_prior = [&](std::size_t j) {
-      return c.origin[j] - prior_.mean[j] + c.sums[j] * per_member;
-    };
+    const double weight = with_shift ? shift_weight(c) : 0;
     for (std::size_t j = 0; j < dimension_; ++j) {
-      const double gap = from_prior(j);
+      const double gap = shift(c, j);
       c.centre[j] = c.origin[j] + (c.sums[j] * per_member - prior_share * gap);
       for (std::size_t k = first_partner(j); k <= j; ++k) {
         const double scatter = c.squares[at(k, j)] - c.sums[k] * c.sums[j] * per_member;
         c.factor[at(k, j)] = prior_.scale[at(k, j)] + (k == j ? std::max(0.0, scatter) : scatter) +
-                             c.size * prior_share * gap * from_prior(k);
+                             weight * gap * shift(c, k);
       }
     }
   }

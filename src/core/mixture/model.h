@@ -28,6 +28,8 @@ struct Schedule {
   Moves moves;
   // The labels of every `label_gap`-th draw are kept.
   std::size_t label_gap;
+  // The most numbers that the clusters of all the chain's draws may take.
+  double most_cells;
 };
 
 // The draws of a chain, one after another in each vector.

@@ -3,6 +3,7 @@
 //   empty_cluster(), add(cluster, point, sign), absorb(cluster, other)
 //   refresh(cluster), after which these hold:
 //     log_marginal(cluster), log_predictive(cluster, query, out), draw(random, cluster, parameters)
+//     log_predictive() reads the learned hyperparameters from the cluster, never from the kernel
 //   log_density(parameters, offset, blocks, out), cdf(parameters, point)
 //   log_peak(cluster or parameters), which no log_predictive() or log_density() exceeds
 //   learns(), learn(random, parameters of every cluster)

@@ -31,12 +31,10 @@ class Derivatives {
     std::fill(scores_.begin(), scores_.end(), 0.0);
     std::fill(information_.begin(), information_.end(), 0.0);
     const Observations &data = regression_.data, &base = regression_.from_base;
-    double ones[kTile], shared[kLanes];
-    std::fill_n(ones, kTile, 1.0);
+    double shared[kLanes];
     for (std::size_t row = 0; row < data.design.columns; row += kTile) {
-      if (row % (64 * kTile) == 0) host.checkpoint();
       const std::size_t rows = std::min(kTile, data.design.columns - row);
-      random.count_weights(ones, rows, weights_);
+      random.count_weights(data.counts + row, rows, weights_);
       for (std::size_t i = 0; i < rows; ++i) {
         double* lanes = weights_ + i * kLanes;
         if (row + i == 0 || data.owners[row + i] != data.owners[row + i - 1])
@@ -44,20 +42,19 @@ class Derivatives {
         const double weight = data.weights[row + i];
         for (std::size_t lane = 0; lane < kLanes; ++lane) lanes[lane] = shared[lane] * weight;
       }
-      add_tile(data, row, rows, coefficients, moved);
+      add_tile(host, data, row, rows, coefficients, moved);
     }
     const auto row_of = [&](int draw) -> std::size_t {
       return std::lower_bound(base.owners, base.owners + base.design.columns, draw) - base.owners;
     };
     for (std::size_t row = row_of(first), end = row_of(first + kLanes); row < end; row += kTile) {
-      if (row % 4096 < kTile) host.checkpoint();
       const std::size_t rows = std::min(kTile, end - row);
       std::fill_n(weights_, rows * kLanes, 0.0);
       for (std::size_t i = 0; i < rows; ++i) {
         const std::size_t lane = base.owners[row + i] - first;
         weights_[i * kLanes + lane] = base_weights[lane] * base.weights[row + i];
       }
-      add_tile(base, row, rows, coefficients, moved);
+      add_tile(host, base, row, rows, coefficients, moved);
     }
   }
 
@@ -70,8 +67,9 @@ class Derivatives {
   }
 
  private:
-  void add_tile(const Observations& from, std::size_t row, std::size_t rows,
+  void add_tile(Host& host, const Observations& from, std::size_t row, std::size_t rows,
                 const std::vector<double>& coefficients, bool moved) {
+    if (tiles_++ % (1 + 4096 / (64 + size_ * size_)) == 0) host.checkpoint();
     const RowTile tile{from.design.column(row), rows, stride_};
     kernels().linear_predictors(tile, moved ? size_ : 0, from.start + row, coefficients.data(),
                                 predictors_);
@@ -85,7 +83,7 @@ class Derivatives {
   }
 
   const Regression& regression_;
-  std::size_t size_, stride_;
+  std::size_t size_, stride_, tiles_ = 0;
   std::vector<double> scores_, information_;
   alignas(64) double weights_[kTile * kLanes], predictors_[kTile * kLanes];
 };
@@ -96,11 +94,19 @@ struct Scoring {
 
   // Returns the change to make in the coefficients.
   Eigen::VectorXd advance(const Eigen::VectorXd& score, Eigen::MatrixXd& information,
-                          double tolerance) {
+                          double tolerance, bool has_wall) {
     if (step.size() > 0 && !(score.dot(step) > -0.5 * slope)) {
-      step /= 2;
-      slope /= 2;
-      return -step;
+      double kept = 0.5;
+      if (has_wall) {
+        // Halving would leap the wall's thin layer. Newton's step along the line lands in it.
+        const double back =
+            -score.dot(step) / step.dot(information.selfadjointView<Eigen::Lower>() * step);
+        if (back > 0.01 && back < 1) kept = 1 - back;
+      }
+      const Eigen::VectorXd change = (kept - 1) * step;
+      step *= kept;
+      slope *= kept;
+      return change;
     }
     const Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>> factors(information);
     step = factors.solve(score);
@@ -123,7 +129,7 @@ void solve_block(Host& host, Key key, const Regression& regression, std::size_t 
   const std::size_t size = out.columns;
   // In posterior standard deviations. After a Newton step the error is about the step's square.
   const Deviance& deviance = regression.deviance;
-  const double tolerance = deviance.quadratic() ? kInfinity : deviance.canonical() ? 1e-5 : 1e-9;
+  const double tolerance = deviance.quadratic() ? kInfinity : deviance.by_newton() ? 1e-5 : 1e-9;
   double base_weights[kLanes] = {};
   if (regression.concentration > 0)
     Random(key, 2 * block + 1).gamma(regression.concentration, kLanes, base_weights);
@@ -139,8 +145,10 @@ void solve_block(Host& host, Key key, const Regression& regression, std::size_t 
     derivatives.evaluate(host, Random(key, 2 * block), base_weights, first, coefficients, step > 0);
     for (std::size_t lane = 0; lane < out.rows; ++lane) {
       if (!running(draws[lane])) continue;
+      if (size > 64) host.checkpoint();
       derivatives.read(lane, score, information);
-      const Eigen::VectorXd change = draws[lane].advance(score, information, tolerance);
+      const Eigen::VectorXd change =
+          draws[lane].advance(score, information, tolerance, deviance.has_wall());
       for (std::size_t j = 0; j < size; ++j) coefficients[j * kLanes + lane] += change[j];
     }
   }

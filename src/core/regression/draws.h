@@ -15,7 +15,8 @@ namespace bnp {
 // linear predictor.
 struct Observations {
   MatrixView<const double> design;
-  const double *y, *start, *weights;
+  // A row stands for `counts` observations, and `weights` scale the loss of each.
+  const double *y, *start, *weights, *counts;
   // Sorted. For the data, the cluster. For rows from the base, the draw, from 0.
   const int* owners;
 };

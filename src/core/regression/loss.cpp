@@ -39,16 +39,38 @@ Mean invert(Deviance::Link link, double x) {
   }
 }
 
+// Newton's terms for the log-binomial loss. Successes alone would carry a probability past 1, so a
+// stiff quadratic holds it there, to within about 1 / kStiffness.
+void log_binomial_terms(const double* y, std::size_t rows, double* predictors, double* weights) {
+  constexpr double kStiffness = 1e8, kLeastInformation = 1e-6;
+  for (std::size_t at = 0; at < rows * kLanes; ++at) {
+    const double x = predictors[at], failures = 1 - y[at / kLanes];
+    double score = y[at / kLanes], information = kLeastInformation * score;
+    if (failures > 0) {
+      const double odds = x < 0 ? 1 / std::expm1(-x) : kNotANumber;
+      score -= failures * odds;
+      information += failures * odds * (1 + odds);
+    } else if (x > 0) {
+      score -= kStiffness * x;
+      information = kStiffness;
+    }
+    predictors[at] = weights[at] > 0 ? weights[at] * score : 0;
+    weights[at] = weights[at] > 0 ? weights[at] * information : 0;
+  }
+}
+
 }  // namespace
 
-bool Deviance::canonical() const {
-  return quadratic() || link == Link::logit || (variance == Variance::mean && link == Link::log) ||
+bool Deviance::by_newton() const {
+  return quadratic() || has_wall() || link == Link::logit ||
+         (variance == Variance::mean && link == Link::log) ||
          (variance == Variance::square && link == Link::inverse);
 }
 
 void Deviance::differentiate(const double* y, std::size_t rows, double* predictors,
                              double* weights) const {
   if (link == Link::logit) return kernels().logistic_terms(y, rows, predictors, weights);
+  if (has_wall()) return log_binomial_terms(y, rows, predictors, weights);
   if (quadratic()) {
     for (std::size_t i = 0; i < rows; ++i) {
       double residuals[kLanes];
@@ -59,7 +81,7 @@ void Deviance::differentiate(const double* y, std::size_t rows, double* predicto
     }
     return;
   }
-  if (link == Link::log && canonical())
+  if (link == Link::log && by_newton())
     return kernels().poisson_terms(y, rows, predictors, weights);
   if (link == Link::log) kernels().exp(predictors, rows * kLanes);
   for (std::size_t at = 0; at < rows * kLanes; ++at) {

@@ -13,8 +13,10 @@ struct Deviance {
   Link link;
 
   bool quadratic() const { return variance == Variance::constant && link == Link::identity; }
-  // Scoring is then Newton's method, and converges quadratically.
-  bool canonical() const;
+  // Whether scoring is Newton's method, which converges quadratically.
+  bool by_newton() const;
+  // Under a log link, the best fit often has a probability of 1, where the coefficients must stop.
+  bool has_wall() const { return variance == Variance::binomial && link == Link::log; }
   // For kLanes draws of each row, turns the linear predictors into weighted scores, and the weights
   // into weighted information. A mean that the family cannot have gives NaN.
   void differentiate(const double* y, std::size_t rows, double* predictors, double* weights) const;

@@ -108,6 +108,15 @@ Formula on_log_scale(const Formula& lognormal) {
   return {Name::normal, lognormal.parameters, std::log(lognormal.low), std::log(lognormal.high)};
 }
 
+// Doubles are sparse near 1, so two betas that lean that way are compared as 1 - x.
+bool leans_to_one(const Formula& f) {
+  return f.name == Name::beta && f.parameters[0] > f.parameters[1] && f.high > 0.5;
+}
+
+Formula reflected(const Formula& beta) {
+  return {Name::beta, {beta.parameters[1], beta.parameters[0]}, 1 - beta.high, 1 - beta.low};
+}
+
 }  // namespace
 
 double FamilyPair::distance() const {
@@ -115,6 +124,9 @@ double FamilyPair::distance() const {
   const Formula f = *f_->formula(), g = *g_->formula();
   if (f.name == Name::lognormal && g.name == Name::lognormal) {
     return FamilyPair(law_of(on_log_scale(f)), law_of(on_log_scale(g))).distance();
+  }
+  if (leans_to_one(f) && leans_to_one(g)) {
+    return FamilyPair(law_of(reflected(f)), law_of(reflected(g))).distance();
   }
   const bool integer = f.integer();
   if (ratio_->low() >= ratio_->high() + integer) return 1;

@@ -1,0 +1,86 @@
+# Draws of means, comoments, quantiles and tails, for a job from new_job().
+
+scale_columns <- function(values, factors) {
+  values * rep(factors, each = nrow(values))
+}
+
+draw_location <- function(job, kind, column, threshold = Inf) {
+  if (is_censored(job$object)) {
+    return(restricted_means(job, threshold))
+  }
+  scale <- job_scale(job)
+  if (kind == "capped") {
+    scale$centre <- pmin(scale$centre, min(threshold))
+  }
+  values <- draw_features(job, kind, column, threshold = threshold, scale = scale)
+  scale_columns(values, scale$unit[column]) + rep(scale$centre[column], each = job$draws)
+}
+
+column_pairs <- function(job, name) {
+  if (job$width < 2) {
+    refuse("{.val {name}} must have at least 2 columns of data, not 1.", job$call)
+  }
+  check_size(7 * job$draws * choose(job$width, 2), job$call)
+  later <- rev(seq_len(job$width - 1))
+  first <- rep(seq_along(later), later)
+  second <- sequence(later, from = seq_along(later) + 1L)
+  labels <- paste0(name, "[", job$names[first], ",", job$names[second], "]")
+  list(first = first, second = second, labels = labels)
+}
+
+# The variance of each column and the covariance of each pair, in the units of job_scale().
+draw_comoments <- function(job, pairs = NULL) {
+  scale <- job_scale(job)
+  own <- seq_len(job$width)
+  first <- c(own, pairs$first)
+  second <- c(own, pairs$second)
+  kind <- rep(c("value", "product"), c(job$width, length(first)))
+  raw <- draw_features(job, kind, c(own, first), c(own, second), scale = scale)
+  central <- raw[, -own, drop = FALSE] - raw[, first] * raw[, second]
+  list(
+    variance = pmax(central[, own, drop = FALSE], 0), covariance = central[, -own, drop = FALSE],
+    unit = scale$unit
+  )
+}
+
+draw_quantiles <- function(job, probs) {
+  if (is_censored(job$object)) {
+    return(draw_censored_quantiles(job$host, job$object, probs, job$draws))
+  }
+  check_size(6 * job$draws * length(probs) * job$width, job$call)
+  process <- job_process(job)
+  if (is.null(process)) {
+    if (job$object$concentration > 0 && any(probs %in% 0:1)) {
+      refuse("{.arg probs} must be strictly between 0 and 1 with this base, not 0 or 1.", job$call)
+    }
+    fixed <- job$object$concentration == 0
+    return(map_measures(job$host, job$object, job$draws, job$tol, function(x, w) {
+      cpp_weighted_quantiles(if (fixed) job$values else job$as_numbers(x), w, probs)
+    }))
+  }
+  sorted <- sort(unique(probs))
+  values <- in_core(cpp_draw_quantiles(job$host, new_key(), process, sorted, job$draws), job$call)
+  values[, match(probs, sorted), drop = FALSE]
+}
+
+draw_tails <- function(job, points, lower) {
+  if (is_censored(job$object)) {
+    return(if (lower) 1 - survival_at(job, points) else survival_at(job, points))
+  }
+  process <- job_process(job)
+  if (is.null(process)) {
+    kind <- if (lower) "at_most" else "above"
+    values <- draw_features(job, kind, each_column(job, points), threshold = rep(points, job$width))
+    return(pmin(values, 1))
+  }
+  check_size(4 * job$draws * (length(points) + 1), job$call)
+  sorted <- sort(unique(points))
+  sums <- draw_bins(job$host, process, sorted, job$draws)
+  # Summing from the tail's own end keeps the digits of a small tail. Dividing by the whole sum
+  # makes a certain event exactly 1.
+  order <- if (lower) seq_len(ncol(sums)) else rev(seq_len(ncol(sums)))
+  for (j in seq_along(sorted)) {
+    sums[, order[j + 1]] <- sums[, order[j + 1]] + sums[, order[j]]
+  }
+  sums[, match(points, sorted) + !lower, drop = FALSE] / sums[, order[ncol(sums)]]
+}

@@ -1,0 +1,36 @@
+# The allowance for a user's statistic, from how it changes without each distinct row.
+
+most_rows_left_out <- 1000
+
+statistic_allowances <- function(host, object, evaluate, drawn) {
+  counts <- object$counts
+  if (length(counts) > most_rows_left_out) {
+    reason <- paste("the data have over", most_rows_left_out, "distinct rows")
+    return(rep(list(new_allowance("posterior", lost = reason)), ncol(drawn)))
+  }
+  withr::local_preserve_seed()
+  # A statistic that uses random numbers meets the same ones each time.
+  set.seed(1, "Mersenne-Twister", "Inversion", "Rejection")
+  seed <- get(".Random.seed", globalenv())
+  units <- attr(drawn, "units")
+  value_at <- function(counts) {
+    assign(".Random.seed", seed, globalenv())
+    atoms <- if (all(counts > 0)) object$atoms else vctrs::vec_slice(object$atoms, counts > 0)
+    value <- evaluate(atoms, counts[counts > 0] / sum(counts))
+    numbers <- as_doubles(value, "", NULL, units)
+    if (is.null(names(value)) && is.null(dim(value))) {
+      return(if (length(value) == ncol(drawn)) numbers else rep(NA_real_, ncol(drawn)))
+    }
+    numbers[match(make.unique(colnames(drawn)), make.unique(value_labels(value, length(value))))]
+  }
+  values <- suppressWarnings(vapply(c(0, seq_along(counts)), function(row) {
+    host$report(1)
+    tryCatch(
+      value_at(counts - (seq_along(counts) == row)), error = function(error) NA_real_ * drawn[1, ]
+    )
+  }, double(ncol(drawn))))
+  dim(values) <- c(ncol(drawn), length(counts) + 1)
+  lapply(seq_len(ncol(drawn)), function(j) {
+    jackknife_allowance(values[j, 1], values[j, -1], counts, drawn[, j])
+  })
+}

@@ -1,0 +1,198 @@
+# The cases of coverage.R. `limits(n)` draws a sample, and returns its robust and posterior limits,
+# the usual ones, and perhaps bayesboot's.
+
+new_case <- function(name, beside, truth, limits, sizes = c(10, 30, 100, 1000)) {
+  list(name = name, beside = beside, truth = truth, limits = limits, sizes = sizes)
+}
+
+# `estimate` takes `limits`, and its last row is the one wanted.
+both_limits <- function(estimate, ...) {
+  last <- function(table) unlist(table[nrow(table), c("conf.low", "conf.high")])
+  list(robust = last(estimate("robust")), posterior = last(estimate("posterior")), ...)
+}
+
+of_draws <- function(draws, ...) {
+  both_limits(function(limits) tidy(draws, limits = limits), ...)
+}
+
+around <- function(centre, error, degrees = Inf) {
+  centre + c(-1, 1) * qt(0.975, degrees) * error
+}
+
+# bayesboot is too slow to call on every sample. Its weights do not depend on the data, so each cell
+# asks for them once.
+bayesboot_weights <- local({
+  kept <- NULL
+  function(n) {
+    if (!identical(ncol(kept), as.integer(n))) {
+      kept <<- as.matrix(bayesboot::bayesboot(seq_len(n), function(x, w) w, use.weights = TRUE))
+    }
+    kept
+  }
+})
+
+laws <- list(
+  normal = list(draw = rnorm, mean = 0), exponential = list(draw = rexp, mean = 1),
+  lognormal = list(draw = rlnorm, mean = exp(0.5)),
+  `4% events` = list(draw = function(n) rbinom(n, 1, 0.04), mean = 0.04)
+)
+
+mean_case <- function(name, sizes = c(10, 30, 100, 1000)) {
+  binary <- name == "4% events"
+  beside <- if (binary) "Clopper-Pearson" else "t"
+  new_case(paste("mean,", name), beside, laws[[name]]$mean, sizes = sizes, function(n) {
+    x <- laws[[name]]$draw(n)
+    both_limits(
+      function(limits) dp_mean(dp_posterior(x), limits = limits),
+      usual = (if (binary) binom.test(sum(x), n) else t.test(x))$conf.int,
+      bayesboot = quantile(bayesboot_weights(n) %*% x, c(0.025, 0.975))
+    )
+  })
+}
+
+two_groups <- function(first, second) {
+  g <- rep(1:2, c(NROW(first), NROW(second)))
+  dp_posterior(y ~ g, list(y = c(first, second), g = g))
+}
+
+# The melded limits for a difference of risks, which exclude 0 just when Fisher's test does.
+fisher_limits <- function(x, y, n) {
+  lower <- function(events) rbeta(4000, events, n - events + 1)
+  upper <- function(events) rbeta(4000, events + 1, n - events)
+  c(quantile(lower(y) - upper(x), 0.025), quantile(upper(y) - lower(x), 0.975))
+}
+
+difference_case <- function(name, sizes = c(10, 30, 100, 1000)) {
+  binary <- name == "4% events"
+  new_case(paste("difference,", name), if (binary) "Fisher" else "Welch", 0, sizes = sizes, function(n) {
+    x <- laws[[name]]$draw(n)
+    y <- laws[[name]]$draw(n)
+    usual <- if (binary) fisher_limits(sum(x), sum(y), n) else t.test(y, x)$conf.int
+    of_draws(dp_contrast(two_groups(x, y)), usual = usual)
+  })
+}
+
+# A share `risk` has its event by time 1. A third are censored before then.
+trial_arm <- function(n, risk) {
+  event <- rexp(n, -log1p(-risk))
+  lost <- runif(n, 0, 3)
+  survival::Surv(pmin(event, lost), event <= lost)
+}
+
+restricted_by_survfit <- function(y) {
+  if (min(y[, "time"]) > 1) {
+    return(c(1, 0))
+  }
+  summary(survival::survfit(y ~ 1), rmean = 1)$table[c("rmean", "se(rmean)")]
+}
+
+survival_cases <- list(
+  new_case("restricted mean, 5% events", "survfit", -0.05 / log(0.95), function(n) {
+    y <- trial_arm(n, 0.05)
+    usual <- restricted_by_survfit(y)
+    of_draws(dp_draws(dp_posterior(y), "rmst", tau = 1), usual = around(usual[1], usual[2]))
+  }),
+  new_case("their difference", "survfit", 0, function(n) {
+    arms <- list(trial_arm(n, 0.05), trial_arm(n, 0.05))
+    usual <- sapply(arms, restricted_by_survfit)
+    of_draws(
+      dp_contrast(two_groups(arms[[1]], arms[[2]]), "rmst", tau = 1),
+      usual = around(diff(usual[1, ]), sqrt(sum(usual[2, ]^2)))
+    )
+  })
+)
+
+superiority_case <- new_case("superiority", "Brunner-Munzel", pnorm(0.5 / sqrt(2)), function(n) {
+  x <- rnorm(n)
+  y <- rnorm(n, 0.5)
+  parts <- c(var(ecdf(x)(y)), var(ecdf(y)(x))) / n
+  degrees <- max(1, (n - 1) * sum(parts)^2 / sum(parts^2), na.rm = TRUE)
+  of_draws(
+    dp_contrast(two_groups(x, y), "superiority"),
+    usual = around(mean(ecdf(x)(y)), sqrt(sum(parts)), degrees)
+  )
+})
+
+correlation <- function(x, w) {
+  a <- x[, 1] - sum(w * x[, 1])
+  b <- x[, 2] - sum(w * x[, 2])
+  sum(w * a * b) / sqrt(sum(w * a * a) * sum(w * b * b))
+}
+
+correlation_case <- new_case("correlation, an R function", "Fisher's z", 0.5, function(n) {
+  x <- rnorm(n)
+  y <- x / 2 + rnorm(n, 0, sqrt(0.75))
+  of_draws(dp_draws(dp_posterior(cbind(x, y)), correlation, 1000), usual = cor.test(x, y)$conf.int)
+})
+
+level_of <- function(rows) function(n) rep(1:0, c(rows, n - rows))
+predictors <- list(
+  `normal x` = rnorm, `lognormal x` = rlnorm, `unequal variances` = rlnorm,
+  `level of 1 row` = level_of(1), `level of 2 rows` = level_of(2), `level of 5 rows` = level_of(5)
+)
+
+slope_case <- function(name, linear) {
+  new_case(paste(if (linear) "linear," else "logistic,", name), "HC3", 0.5, function(n) {
+    x <- predictors[[name]](n)
+    y <- if (linear) {
+      x / 2 + rnorm(n) * (if (name == "unequal variances") x else 1)
+    } else {
+      rbinom(n, 1, plogis((x - 1) / 2))
+    }
+    family <- if (linear) gaussian else binomial
+    fit <- suppressWarnings(dp_glm(y ~ x, family, draws = 1000))
+    peer <- suppressWarnings(glm(y ~ x, family))
+    error <- sqrt(suppressWarnings(sandwich::vcovHC(peer, "HC3"))[2, 2])
+    of_draws(fit, usual = around(coef(peer)[2], error, if (linear) n - 2 else Inf))
+  })
+}
+
+# Clusters of unequal sizes, which differ in the predictor, the intercept and the slope.
+cluster_case <- function(clusters) {
+  sizes <- Filter(function(n) n >= clusters, c(10, 30, 100, 1000))
+  new_case(paste(clusters, "clusters"), "CR2", 0.5, sizes = sizes, function(n) {
+    id <- c(seq_len(clusters), sample(clusters, n - clusters, TRUE, seq_len(clusters)))
+    x <- rnorm(clusters)[id] + rnorm(n)
+    y <- rnorm(clusters)[id] + rnorm(clusters, 0.5, 0.3)[id] * x + rnorm(n)
+    peer <- dfadjust::dfadjustSE(lm(y ~ x), factor(id), IK = FALSE)$coefficients["x", ]
+    of_draws(
+      dp_lm(y ~ x, cluster = id, draws = 1000),
+      usual = around(peer[["Estimate"]], peer[["HC2 se"]], peer[["df"]])
+    )
+  })
+}
+
+treated_case <- new_case("1 treated cluster of 10", "t on cluster means", 0, function(n) {
+  id <- rep_len(1:10, n)
+  y <- rnorm(10)[id] + rnorm(n)
+  usual <- confint(lm(tapply(y, id, mean) ~ I(1:10 == 1)))[2, ]
+  of_draws(dp_lm(y ~ I(id == 1), cluster = id, draws = 1000), usual = usual)
+})
+
+variance_case <- function(name) {
+  new_case(paste("variance,", name), "chi-squared", 1, function(n) {
+    x <- laws[[name]]$draw(n)
+    usual <- (n - 1) * var(x) / qchisq(c(0.975, 0.025), n - 1)
+    of_draws(dp_draws(dp_posterior(x), "var"), usual = usual)
+  })
+}
+
+median_case <- new_case("median survival", "survfit", 1, function(n) {
+  y <- trial_arm(n, 0.5)
+  usual <- summary(survival::survfit(y ~ 1))$table[c("0.95LCL", "0.95UCL")]
+  both_limits(
+    function(limits) {
+      table <- dp_quantile(dp_posterior(y), 0.5, limits = limits)
+      replace(table, is.na(table), Inf)
+    },
+    usual = replace(usual, is.na(usual), c(-Inf, Inf)[is.na(usual)])
+  )
+})
+
+cases <- c(
+  lapply(names(laws), mean_case), lapply(names(laws), difference_case), survival_cases,
+  list(superiority_case, correlation_case), lapply(names(predictors), slope_case, TRUE),
+  lapply(names(predictors)[-3], slope_case, FALSE), lapply(c(6, 10, 30), cluster_case),
+  list(treated_case, median_case), lapply(c("normal", "exponential"), variance_case),
+  list(mean_case("normal", c(2, 3, 5, 7, 8)), difference_case("normal", c(2, 3, 5, 7, 8)))
+)

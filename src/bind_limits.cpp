@@ -1,0 +1,55 @@
+#include "core/limits/allowance.h"
+#include "core/limits/sandwich.h"
+#include "core/math/special.h"
+#include "r_host.h"
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_add_observation(const Rcpp::NumericVector& draws, double place,
+                                        double size) {
+  Rcpp::NumericVector out = Rcpp::no_init(draws.size());
+  bnp::add_observation(draws.begin(), draws.size(), place, size, out.begin());
+  return out;
+}
+
+// The least and greatest of a list of vectors, element by element.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_hull(const Rcpp::List& candidates) {
+  const R_xlen_t count = Rf_xlength(candidates[0]);
+  Rcpp::NumericVector low(count, bnp::kInfinity), high(count, -bnp::kInfinity);
+  for (const Rcpp::NumericVector values : candidates) {
+    bnp::take_in(values.begin(), count, low.begin(), high.begin());
+  }
+  return Rcpp::List::create(Rcpp::Named("low") = low, Rcpp::Named("high") = high);
+}
+
+// `rows` is from whiten_rows() in R, and its design has `size` rows before the padding.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, int size,
+                        const Rcpp::NumericVector& information,
+                        const Rcpp::NumericVector& residuals) {
+  bnp::Host lent = as_host(host);
+  const bnp::Sandwich made =
+      bnp::make_sandwich(lent, {view(rows["design"]).row_block(0, size), information.begin(),
+                                residuals.begin(), REAL(rows["counts"]), INTEGER(rows["owners"])});
+  return Rcpp::List::create(
+      Rcpp::Named("covariance") = made.covariance, Rcpp::Named("blind") = made.blind,
+      Rcpp::Named("axes") = made.axes, Rcpp::Named("counts") = made.counts,
+      Rcpp::Named("owners") = made.owners, Rcpp::Named("light_leverage") = made.light_leverage);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_contrast_spreads(const Rcpp::List& host, const Rcpp::List& sandwich,
+                                const Rcpp::NumericMatrix& contrasts) {
+  bnp::Host lent = as_host(host);
+  const std::vector<bnp::Spread> spreads =
+      bnp::contrast_spreads(lent,
+                            {sandwich["covariance"], sandwich["blind"], sandwich["axes"],
+                             sandwich["counts"], sandwich["owners"], sandwich["light_leverage"]},
+                            view(contrasts));
+  Rcpp::NumericVector errors(spreads.size()), degrees(spreads.size());
+  for (std::size_t i = 0; i < spreads.size(); ++i) {
+    errors[i] = spreads[i].error;
+    degrees[i] = spreads[i].degrees;
+  }
+  return Rcpp::List::create(Rcpp::Named("error") = errors, Rcpp::Named("degrees") = degrees);
+}

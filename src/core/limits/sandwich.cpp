@@ -1,0 +1,173 @@
+#include "sandwich.h"
+
+#include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <cmath>
+
+#include "core/eigen_view.h"
+#include "core/math/special.h"
+
+namespace bnp {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+// Units below this leverage leave over 1000 degrees of freedom, so a bound serves for them all.
+constexpr double kLightLeverage = 1e-3;
+constexpr double kBlindLeverage = 1 - 1e-7;
+// From here on, the gap between a cheap lower bound and the exact degrees changes no limit by 0.1%.
+constexpr double kAmpleDegrees = 200;
+
+void append(std::vector<double>& to, const VectorXd& axis) {
+  to.insert(to.end(), axis.data(), axis.data() + axis.size());
+}
+
+// The axes of a unit whose information is rows * rows', from the smaller eigenproblem.
+MatrixXd axes_of(const MatrixXd& rows) {
+  if (rows.cols() == 1) return rows;
+  const bool few = rows.cols() < rows.rows();
+  const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(few ? MatrixXd(rows.transpose() * rows)
+                                                           : MatrixXd(rows * rows.transpose()));
+  if (few) return rows * solver.eigenvectors();
+  return solver.eigenvectors() * solver.eigenvalues().cwiseMax(0).cwiseSqrt().asDiagonal();
+}
+
+// Records a unit, and corrects its `score` for the way that the fit has shrunk it.
+void add_unit(const MatrixXd& rows, double count, int owner, VectorXd& score, Sandwich& sandwich) {
+  const double total = rows.squaredNorm();
+  if (total < kLightLeverage) {
+    sandwich.light_leverage = std::max(sandwich.light_leverage, total);
+    if (rows.cols() == 1) {
+      score /= std::sqrt(1 - total);
+    } else {
+      score += rows * (rows.transpose() * score) / 2;
+    }
+    return;
+  }
+  const MatrixXd axes = axes_of(rows);
+  for (Index k = 0; k < axes.cols(); ++k) {
+    const double leverage = axes.col(k).squaredNorm();
+    if (leverage < 1e-12) continue;
+    const bool blind = leverage > kBlindLeverage;
+    const double gain = blind ? -1 : 1 / std::sqrt(1 - leverage) - 1;
+    score += gain * axes.col(k).dot(score) / leverage * axes.col(k);
+    append(blind ? sandwich.blind : sandwich.axes, axes.col(k));
+    if (blind) continue;
+    sandwich.counts.push_back(count);
+    sandwich.owners.push_back(owner);
+  }
+}
+
+Eigen::Map<const MatrixXd> columns_of(const std::vector<double>& values, Index size) {
+  return {values.data(), size, static_cast<Index>(values.size()) / size};
+}
+
+// The variance estimate is a quadratic form in the errors, with a matrix G over the units. For a
+// contrast of length 1 its trace is 1, and the degrees are one over the sum of its squares.
+class Degrees {
+ public:
+  Degrees(const Sandwich& sandwich, Index size)
+      : sandwich_(sandwich),
+        axes_(columns_of(sandwich.axes, size)),
+        stretch_((1 - axes_.colwise().squaredNorm().array()).inverse()) {}
+
+  double of(const VectorXd& contrast) const {
+    const VectorXd loadings = axes_.transpose() * contrast;
+    double trace = 0, diagonal = 0, bound = 0;
+    for_each_unit([&](Index first, Index last, double count) {
+      double share = 0, stretched = 0;
+      for (Index k = first; k < last; ++k) {
+        share += loadings[k] * loadings[k];
+        stretched += loadings[k] * loadings[k] * stretch_[k];
+      }
+      trace += count * share;
+      diagonal += count * share * share;
+      bound += count * share * stretched;
+    });
+    const double light = std::max(0.0, 1 - trace) * sandwich_.light_leverage;
+    if (bound + light > 1 / kAmpleDegrees) bound = std::min(bound, diagonal + between(loadings));
+    return std::max(1.0, 1 / (bound + light));
+  }
+
+ private:
+  template <typename Use>
+  void for_each_unit(const Use& use) const {
+    const std::vector<int>& owners = sandwich_.owners;
+    for (std::size_t first = 0, last = 0; first < owners.size(); first = last) {
+      while (last < owners.size() && owners[last] == owners[first]) ++last;
+      use(first, last, sandwich_.counts[first]);
+    }
+  }
+
+  // The sum of squares off the diagonal of G.
+  double between(const VectorXd& loadings) const {
+    MatrixXd pulls = MatrixXd::Zero(axes_.rows(), axes_.cols());
+    double own = 0;
+    Index units = 0;
+    for_each_unit([&](Index first, Index last, double count) {
+      for (Index k = first; k < last; ++k) {
+        pulls.col(units) += loadings[k] * std::sqrt(count * stretch_[k]) * axes_.col(k);
+      }
+      own += std::pow(pulls.col(units++).squaredNorm(), 2) / count;
+    });
+    const MatrixXd products = pulls.leftCols(units) * pulls.leftCols(units).transpose();
+    return std::max(0.0, products.squaredNorm() - own);
+  }
+
+  const Sandwich& sandwich_;
+  Eigen::Map<const MatrixXd> axes_;
+  VectorXd stretch_;
+};
+
+}  // namespace
+
+Sandwich make_sandwich(Host& host, const FittedRows& rows) {
+  const EigenView<const double> design = as_eigen(rows.design);
+  const Index size = design.rows();
+  Sandwich sandwich;
+  MatrixXd covariance = MatrixXd::Zero(size, size), scores(size, 64), unit;
+  VectorXd score;
+  Index waiting = 0;
+  for (Index first = 0, last = 0; first < design.cols(); first = last) {
+    while (last < design.cols() && rows.owners[last] == rows.owners[first]) ++last;
+    unit.resize(size, last - first);
+    score.setZero(size);
+    for (Index i = first; i < last; ++i) {
+      unit.col(i - first) = std::sqrt(rows.information[i]) * design.col(i);
+      score += rows.information[i] * rows.residuals[i] * design.col(i);
+    }
+    add_unit(unit, rows.counts[first], rows.owners[first], score, sandwich);
+    scores.col(waiting++) = std::sqrt(rows.counts[first]) * score;
+    if (waiting == scores.cols() || last - first > 1) host.checkpoint();
+    if (waiting < scores.cols() && last < design.cols()) continue;
+    covariance.selfadjointView<Eigen::Lower>().rankUpdate(scores.leftCols(waiting));
+    waiting = 0;
+  }
+  const MatrixXd whole = covariance.selfadjointView<Eigen::Lower>();
+  sandwich.covariance.assign(whole.data(), whole.data() + whole.size());
+  return sandwich;
+}
+
+std::vector<Spread> contrast_spreads(Host& host, const Sandwich& sandwich,
+                                     MatrixView<const double> contrasts) {
+  const Index size = contrasts.rows;
+  const Eigen::Map<const MatrixXd> covariance = columns_of(sandwich.covariance, size),
+                                   blind = columns_of(sandwich.blind, size);
+  const double rounding = 1e-14 * covariance.trace();
+  const Degrees degrees(sandwich, size);
+  std::vector<Spread> spreads(contrasts.columns, {0, kInfinity});
+  host.run(spreads.size(), 200.0 + sandwich.axes.size(), [&](std::size_t i) {
+    const double length = as_eigen(contrasts).col(i).stableNorm();
+    if (length == 0) return;
+    const VectorXd contrast = as_eigen(contrasts).col(i) / length;
+    const double variance = contrast.dot(covariance * contrast);
+    const bool known = variance > rounding && (blind.transpose() * contrast).squaredNorm() < 1e-10;
+    spreads[i] =
+        known ? Spread{length * std::sqrt(variance), degrees.of(contrast)} : Spread{kInfinity, 1};
+  });
+  return spreads;
+}
+
+}  // namespace bnp

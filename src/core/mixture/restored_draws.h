@@ -1,0 +1,111 @@
+// Stored draws as clusters again and, given a key, with a draw of the mixing distribution.
+#pragma once
+
+#include <cmath>
+#include <numeric>
+#include <optional>
+
+#include "core/dirichlet/dirichlet.h"
+#include "core/dp/sticks.h"
+#include "model.h"
+
+namespace bnp {
+
+template <typename Kernel>
+class RestoredDraws {
+ public:
+  // The last cluster is empty.
+  struct Draw {
+    std::vector<typename Kernel::Cluster> clusters;
+    std::vector<double> log_shares, weights, log_weights;
+    std::vector<typename Kernel::Parameters> atoms;
+  };
+
+  RestoredDraws(Host& host, const Kernel& kernel, const StoredDraws& stored, std::optional<Key> key)
+      : kernel_(kernel), stored_(stored), key_(key), firsts_(stored.count + 1) {
+    double pieces = 0;
+    for (std::size_t s = 0; s < size(); ++s) {
+      firsts_[s + 1] = firsts_[s] + static_cast<std::size_t>(stored.cluster_counts[s]);
+      pieces += 1 + stored.cluster_counts[s];
+      if (key) pieces += Sticks(stored.concentrations[s], kLeastWeight).expected_count();
+    }
+    // A cluster or an atom takes a few vectors, each about as long as its stored statistics.
+    if (pieces * (200 + 32.0 * stored.clusters.rows) > kMostKeptBytes) return;
+    kept_.resize(size());
+    const Blocks blocks{size(), 64};
+    host.run(blocks.count(), 3e5, [&](std::size_t block) {
+      Kernel own = kernel_;
+      for (std::size_t i = 0, s = blocks.first(block); i < blocks.length(block); ++i, ++s) {
+        restore(own, s, kept_[s]);
+      }
+    });
+  }
+
+  std::size_t size() const { return stored_.count; }
+  // Draws too large to keep are restored at each visit, from the same random numbers.
+  bool kept() const { return !kept_.empty(); }
+
+  // Calls use(index, draw) for each draw in turn.
+  template <typename Use>
+  void visit(Host& host, const Use& use) const {
+    std::optional<Kernel> own;
+    if (!kept()) own.emplace(kernel_);
+    Draw passing;
+    for (std::size_t s = 0; s < size(); ++s) {
+      if (own || s % 16 == 0) host.checkpoint();
+      if (own) restore(*own, s, passing);
+      use(s, own ? passing : kept_[s]);
+    }
+  }
+
+ private:
+  // Stick-breaking stops when what is left weighs less than this in the whole mixture.
+  static constexpr double kLeastWeight = 1e-4;
+  static constexpr double kMostKeptBytes = 2e8;
+
+  void restore(Kernel& kernel, std::size_t s, Draw& draw) const {
+    kernel.restore_hyperparameters(stored_.hyperparameters.column(s));
+    std::vector<double> masses;
+    draw.clusters.assign(firsts_[s + 1] - firsts_[s] + 1, kernel.empty_cluster());
+    for (std::size_t k = firsts_[s]; k < firsts_[s + 1]; ++k) {
+      masses.push_back(stored_.clusters(0, k));
+      draw.clusters[k - firsts_[s]].size = static_cast<std::size_t>(masses.back());
+      kernel.restore(draw.clusters[k - firsts_[s]], stored_.clusters.column(k) + 1);
+    }
+    for (typename Kernel::Cluster& cluster : draw.clusters) kernel.refresh(cluster);
+    masses.push_back(stored_.concentrations[s]);
+    const double total = std::accumulate(masses.begin(), masses.end(), 0.0);
+    draw.log_shares.clear();
+    for (const double mass : masses) draw.log_shares.push_back(std::log(mass / total));
+    if (key_) draw_atoms(kernel, Random(*key_, s), masses, draw);
+  }
+
+  static void draw_atoms(const Kernel& kernel, Random random, const std::vector<double>& masses,
+                         Draw& draw) {
+    draw.weights.resize(masses.size());
+    DirichletSampler().draw(random, masses.data(), false, {draw.weights.data(), 1, masses.size()});
+    const double unseen = draw.weights.back();
+    if (unseen > kLeastWeight) {
+      draw.weights.pop_back();
+      Sticks sticks(masses.back(), kLeastWeight / unseen);
+      double piece[Sticks::kLongestPiece];
+      while (const std::size_t length = sticks.next(random, piece)) {
+        for (std::size_t i = 0; i < length; ++i) draw.weights.push_back(unseen * piece[i]);
+      }
+    }
+    draw.atoms.resize(draw.weights.size());
+    draw.log_weights.resize(draw.weights.size());
+    for (std::size_t k = 0; k < draw.atoms.size(); ++k) {
+      draw.log_weights[k] = std::log(draw.weights[k]);
+      kernel.draw(random, draw.clusters[std::min(k, masses.size() - 1)], draw.atoms[k]);
+    }
+  }
+
+  const Kernel& kernel_;
+  const StoredDraws& stored_;
+  std::optional<Key> key_;
+  std::vector<std::size_t> firsts_;
+  std::vector<Draw> kept_;
+};
+
+}  // namespace bnp

@@ -1,0 +1,63 @@
+# Student's limits for each row of `contrasts`, straight from Bell and McCaffrey's matrices.
+cr2_limits <- function(model, cluster, contrasts = diag(length(coef(model))), degrees = NULL) {
+  root <- sqrt(model$weights %||% 1)
+  x <- model.matrix(model) * root
+  rest <- diag(nrow(x)) - x %*% solve(crossprod(x), t(x))
+  t(apply(contrasts, 1, function(contrast) {
+    pull <- x %*% solve(crossprod(x), contrast)
+    pulls <- sapply(split(seq_len(nrow(x)), cluster), function(rows) {
+      block <- eigen(rest[rows, rows, drop = FALSE], TRUE)
+      powers <- ifelse(block$values > 1e-9, abs(block$values)^-0.5, 0)
+      replace(0 * pull, rows, block$vectors %*% (powers * crossprod(block$vectors, pull[rows])))
+    })
+    g <- crossprod(pulls, rest %*% pulls)
+    error <- sqrt(sum(crossprod(pulls, model$residuals * root)^2))
+    sum(contrast * coef(model)) + qt(c(0.025, 0.975), degrees %||% (sum(diag(g))^2 / sum(g^2))) * error
+  }))
+}
+
+limits_of <- function(fit, ...) unname(confint(fit, ...))
+
+test_that("limits are Student's, with the HC2 or CR2 error and its degrees of freedom", {
+  model <- lm(mpg ~ wt + hp, mtcars, weights = gear)
+  expect_equal(limits_of(dp_lm(mpg ~ wt + hp, mtcars, weights = gear)), cr2_limits(model, 1:32))
+  fit <- dp_lm(mpg ~ wt + hp, mtcars, weights = gear, cluster = carb)
+  expect_equal(limits_of(fit), cr2_limits(model, mtcars$carb))
+  expect_equal(
+    limits(predict(fit, mtcars[1:2, ])), c(cr2_limits(model, mtcars$carb, model.matrix(model)[1:2, ]))
+  )
+  counts <- glm(breaks ~ wool + tension, poisson, warpbreaks, epsilon = 1e-14)
+  fit <- dp_glm(breaks ~ wool + tension, poisson, warpbreaks)
+  expect_equal(limits_of(fit), cr2_limits(counts, 1:54), tolerance = 1e-6)
+  expect_equal(limits(predict(fit, warpbreaks[1, ], "response")), exp(limits_of(fit)[1, ]))
+  odds <- glm(am ~ wt, binomial, mtcars, epsilon = 1e-14)
+  expect_equal(
+    limits_of(dp_glm(am ~ wt, binomial, mtcars)), cr2_limits(odds, 1:32, degrees = 30), tolerance = 1e-5
+  )
+})
+
+test_that("large data, whose degrees of freedom are bounded, get the same limits to 0.2%", {
+  set.seed(1)
+  data <- data.frame(x = rnorm(2400), rare = 1:2400 <= 4, y = rnorm(2400), pair = 1:1200)
+  model <- lm(y ~ x + rare, data)
+  expect_digits(
+    diff(t(limits_of(dp_lm(y ~ x + rare, data, cluster = pair, draws = 16)))),
+    diff(t(cr2_limits(model, data$pair))), 2e-3
+  )
+})
+
+test_that("a term that rests on one row or one cluster has infinite limits, and the rest do not", {
+  open <- function(fit) unname(which(confint(fit)[, 2] == Inf))
+  lone <- dp_lm(mpg ~ wt + I(carb == 8), mtcars)
+  expect_identical(open(lone), 3L)
+  expect_match(printed(lone), "cannot determine I.carb == 8.TRUE")
+  expect_identical(which(predict(lone)$conf.high == Inf), which(mtcars$carb == 8))
+  expect_false(dr_breakdown(lone, below = 100, variable = "I(carb == 8)TRUE")$holds)
+  expect_identical(open(dp_lm(mpg ~ I(carb == 2), mtcars, cluster = carb)), 2L)
+  expect_identical(open(dp_lm(mpg ~ wt, mtcars, cluster = rep(1, 32))), 1:2)
+  expect_identical(open(dp_lm(I(2 * wt) ~ wt, mtcars)), 1:2)
+  within <- dp_lm(mpg ~ wt + factor(carb), mtcars, cluster = carb)
+  expect_equal(
+    limits_of(within, "wt")[1, ], cr2_limits(lm(mpg ~ wt + factor(carb), mtcars), mtcars$carb)[2, ]
+  )
+})

@@ -1,0 +1,131 @@
+# What every kernel must do with the hyperparameters that it learns by default. Each oracle gives
+# the marginal probability of some rows at every point of a grid of equal prior masses. It takes its
+# scaling from the help page.
+
+normal_oracle <- function(x, full) {
+  d <- ncol(x)
+  unit <- apply(x, 2, function(column) diff(quantile(column, c(0.1, 0.9))) / 2.56)
+  centre <- apply(x, 2, median)
+  grid <- qgamma(even_points(20000, 1 + d), 0.5, 0.5)
+  function(rows, hyper = grid) {
+    z <- scale(rows, centre, unit)
+    n <- nrow(z)
+    weight <- hyper[, 1]
+    entry <- function(j, k) {
+      (j == k) * hyper[, 1 + j] + sum(z[, j] * z[, k]) - sum(z[, j]) * sum(z[, k]) / (weight + n)
+    }
+    block <- function(size, df, prior, updated) {
+      gammas <- sum(lgamma((df + n + 1 - 1:size) / 2) - lgamma((df + 1 - 1:size) / 2))
+      exp(gammas) * (weight / (weight + n) / pi^n)^(size / 2) * prior^(df / 2) / updated^((df + n) / 2)
+    }
+    blocks <- if (full) {
+      list(block(2, 5, hyper[, 2] * hyper[, 3], entry(1, 1) * entry(2, 2) - entry(1, 2)^2))
+    } else {
+      lapply(seq_len(d), function(j) block(1, 4, hyper[, 1 + j], entry(j, j)))
+    }
+    Reduce(`*`, blocks) / prod(unit)^n
+  }
+}
+
+poisson_oracle <- function(x) {
+  function(rows, hyper = cbind(1, qexp(ppoints(20000), mean(x)))) {
+    rate <- hyper[, 2]
+    exp(lfactorial(sum(rows)) - sum(lfactorial(rows)) + log(rate) - (1 + sum(rows)) * log(rate + nrow(rows)))
+  }
+}
+
+binomial_oracle <- function(rows, hyper = NULL) {
+  prod(choose(9, rows)) * beta(1 + sum(rows), 1 + sum(9 - rows))
+}
+
+line <- cbind(c(-2, -1.5, 3, 2.6, -1.1))
+plane <- cbind(line, c(1, 0.3, -1, -2, 1.4))
+skewed <- cbind(c(0, 0, 1, 0, 40))
+contract_cases <- list(
+  list(line, dp_kernel_normal(), normal_oracle(line, FALSE), cbind(c(-1.4, 1, 6))),
+  list(plane, dp_kernel_normal(), normal_oracle(plane, TRUE), rbind(c(-1, 1), c(1, -1))),
+  list(
+    plane, dp_kernel_normal(covariance = "diagonal"), normal_oracle(plane, FALSE),
+    rbind(c(-1, 1), c(1, -1))
+  ),
+  list(skewed, dp_kernel_poisson(), poisson_oracle(skewed), cbind(c(5, 12, 60))),
+  list(cbind(c(0, 1, 9, 8, 1)), dp_kernel_binomial(9), binomial_oracle, cbind(c(0, 4, 7)))
+)
+contract_cases <- lapply(contract_cases, stats::setNames, c("x", "kernel", "evidence", "new"))
+
+# Averages `of(clusters, ratios)` over the partitions and hyperparameters, at concentration 1. Each
+# ratio is a cluster's size times its predictive of `row`, and the last is a new cluster's.
+enumerate_with <- function(case, row, of) {
+  rows <- function(members) case$x[members, , drop = FALSE]
+  sums <- apply(all_partitions(5), 2, function(partition) {
+    clusters <- split(1:5, partition)
+    alone <- lapply(clusters, function(members) case$evidence(rows(members)))
+    weight <- Reduce(`*`, alone) * prod(factorial(lengths(clusters) - 1))
+    ratios <- Map(function(members, evidence) {
+      length(members) * case$evidence(rbind(rows(members), row)) / evidence
+    }, clusters, alone)
+    ratios <- do.call(cbind, c(ratios, list(case$evidence(rbind(row)))))
+    c(sum(weight), colSums(weight * cbind(of(clusters, ratios))))
+  })
+  rowSums(sums)[-1] / sum(sums[1, ])
+}
+
+exact_density <- function(case, row) {
+  enumerate_with(case, row, function(clusters, ratios) rowSums(ratios) / 6)
+}
+
+test_that("each stored draw predicts by the ratio of marginals, at its own hyperparameters", {
+  set.seed(1)
+  for (case in contract_cases) {
+    fit <- quick_mixture(case$x, case$kernel, 1)
+    rows <- read_new_points(fit, case$new, NULL, NULL)$rows
+    for (s in c(1, 150, 400)) {
+      hyper <- rbind(fit$hyperparameters[, s])
+      evidence <- function(members, row = NULL) {
+        case$evidence(rbind(case$x[members, , drop = FALSE], row), hyper)
+      }
+      clusters <- split(1:5, fit$labels[, s])
+      expect_equal(fit$summaries[[s, "log_lik"]], sum(log(vapply(clusters, evidence, double(1)))))
+      expected <- apply(case$new, 1, function(row) {
+        joined <- vapply(clusters, function(k) length(k) * evidence(k, row) / evidence(k), double(1))
+        (sum(joined) + evidence(integer(), row)) / 6
+      })
+      stored <- stored_draws(fit, s)
+      found <- cpp_predict_mixture(new_host(1), fit$key, fit$model, stored, rows, FALSE, 0.025)
+      expect_digits(found$estimate / prod(fit$model$unit), expected, 1e-9)
+    }
+    path <- withr::local_tempfile()
+    saveRDS(fit, path)
+    expect_identical(predict(readRDS(path), case$new), predict(fit, case$new))
+  }
+})
+
+test_that("the default density, distribution function and memberships match enumeration", {
+  skip_on_cran()
+  set.seed(2)
+  for (case in contract_cases) {
+    fit <- dp_mixture(case$x, case$kernel, 1, draws = 5000, thin = 20)
+    density <- predict(fit, case$new)
+    exact <- apply(case$new, 1, exact_density, case = case)
+    expect_within(density$estimate, exact, 5 * density$std.error / sqrt(20000))
+
+    summary <- dp_clusters(fit)$cluster
+    shares <- enumerate_with(case, case$new[2, ], function(clusters, ratios) {
+      held <- ratios[, seq_along(clusters), drop = FALSE]
+      split <- do.call(rbind, lapply(clusters, function(k) tabulate(summary[k], max(summary)) / length(k)))
+      held %*% split / rowSums(held)
+    })
+    # Memberships use 400 draws, each a share between 0 and 1.
+    expect_within(predict(fit, case$new, "cluster")[2, ], shares, 5 * 0.5 / sqrt(400))
+    if (ncol(case$x) > 1) next
+
+    at <- case$new[1:2, ]
+    between <- if (case$kernel$family == "normal") {
+      integrate(Vectorize(function(x) exact_density(case, x)), at[1], at[2], rel.tol = 1e-3)$value
+    } else {
+      sum(vapply(seq(at[1] + 1, at[2]), exact_density, double(1), case = case))
+    }
+    cdf <- predict(fit, at, "cdf")
+    expect_within(diff(cdf$estimate), between, 5 * sum(cdf$std.error) / sqrt(20000))
+  }
+})
