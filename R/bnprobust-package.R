@@ -1,7 +1,7 @@
 #' @section Options:
 #' * `mc.cores`: the default number of threads, 2 if it is not set. Results never depend on it.
-#' * `bnprobust.max_bytes`: a request whose result would be larger is refused before any memory is
-#'   taken. The default is `4e9`.
+#' * `bnprobust.max_bytes`: work that would need more memory is refused before it takes any. A
+#'   mixture is judged by the clusters of its first draws. The default is `4e9`.
 #'
 #' The environment variable `BNPROBUST_SIMD`, read when the package loads, forces the vector
 #' instructions to `baseline`, `avx2` or `avx512`. A seed gives the same draws on each, to rounding.
@@ -9,7 +9,8 @@
 #' @section Other machines:
 #' With future.apply installed and a `future::plan()` set, the chains of [dp_mixture()] and the
 #' draws of a slow statistic in [dp_draws()] run on the plan's workers, one thread each. The workers
-#' need bnprobust installed. On the same platform the results equal those of a sequential run.
+#' need bnprobust installed. They get your options, sort order and time zone, so on the same
+#' platform the results equal those of a sequential run.
 #'
 #' @section Errors:
 #' Every error that the package raises has the class `bnprobust_error`.

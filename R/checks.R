@@ -71,7 +71,7 @@ check_format <- function(x, known, arg, call) {
 check_index <- function(x, size, labels, call, arg, things) {
   rule <- paste("an index into", size, things)
   check_that(x, !is.factor(x) && (!is.logical(x) || length(x) == size), rule, arg, call)
-  if (is.numeric(x)) x <- as_doubles(x, name_argument(arg), call)
+  if (is.numeric(x) && is.object(x)) x <- as_doubles(x, name_argument(arg), call)
   withCallingHandlers(
     vctrs::vec_as_location(unname(c(x)), size, labels, missing = "error"),
     error = function(error) refuse("{.arg {arg}} must be {rule}.", call, parent = error)

@@ -7,8 +7,8 @@
 #' reference. It takes time in proportion to the distinct values, and needs data without censoring.
 #' At concentration 0 its posterior mean is the scaled Wilcoxon statistic.
 #'
-#' For groups with no prior, the limits allow for one more observation in whichever group is less
-#' favourable: see [bnprobust-limits].
+#' For groups with no prior, the limits allow for one more observation, which the two groups share:
+#' see [bnprobust-limits].
 #'
 #' @param object The result of `dp_posterior(y ~ group, data)`.
 #' @param statistic As for [dp_draws()], or `"superiority"`.

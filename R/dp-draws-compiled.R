@@ -7,14 +7,17 @@ compiled_statistics <- list(
   var = function(job) {
     moments <- draw_comoments(job)
     values <- scale_columns(moments$variance, moments$unit^2)
-    labelled(job, "var", values, function(j, ...) variance_allowance(job$object, job_column(job, j)))
+    labelled(job, "var", values, function(j, i, drawn) {
+      variance_allowance(job$object, job_column(job, j), drawn)
+    })
   },
   sd = function(job) {
     moments <- draw_comoments(job)
     labelled(job, "sd", scale_columns(sqrt(moments$variance), moments$unit), function(j, ...) {
-      allowance <- variance_allowance(job$object, job_column(job, j), moments$unit[j])
-      variance <- list(values = moments$variance[, j], allowance = allowance)
-      joint_allowance(function(x) moments$unit[j] * sqrt(x), list(variance))
+      variance <- moments$variance[, j]
+      allowance <- variance_allowance(job$object, job_column(job, j), variance, moments$unit[j])
+      root <- function(x) moments$unit[j] * sqrt(x)
+      joint_allowance(root, list(list(values = variance, allowance = allowance)))
     })
   },
   median = function(job) {

@@ -44,6 +44,14 @@ subset_draws.bnprobust_draws <- function(x, ...) {
   with_weight_column(NextMethod(), column)
 }
 
+# posterior's own method fails where there is a column of weights.
+#' @rawNamespace S3method(posterior::`variables<-`, bnprobust_draws)
+`variables<-.bnprobust_draws` <- function(x, ..., value) {
+  column <- weight_column %in% colnames(x)
+  x <- with_weight_column(x, FALSE)
+  with_weight_column(NextMethod(), column)
+}
+
 #' @exportS3Method posterior::mutate_variables
 mutate_variables.bnprobust_draws <- function(.x, ...) {
   changes <- rlang::enquos(..., .named = TRUE)

@@ -80,7 +80,7 @@ allowances_from_reach <- function(x) {
       return(if (!anyNA(open)) new_allowance(NULL, beyond = max(open, unseen > 0)))
     }
     drawn <- values[, j]
-    shares <- (rank(drawn, ties.method = "first") - 0.5) / length(drawn)
+    shares <- rank_shares(drawn)
     moved <- function(side) {
       drawn + cpp_add_observation(0 * shares, c(-1, 1)[side], 1 / unseen[side])
     }

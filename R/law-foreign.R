@@ -152,7 +152,7 @@ transform_atoms <- function(law, transform, complain) {
   masses <- masses[masses > 0]
   if (!all(is.finite(values))) complain("must have finite values")
   squares <- masses * (values - sum(masses * values))^2
-  if (!complete && law_ends(law)[2] > max(points) && !isTRUE(rev(squares)[1] <= 1e-9 * sum(squares))) {
+  if (!complete && !isTRUE(squares[which.min(masses)] <= 1e-9 * sum(squares))) {
     complain("grows too fast in its tail for a table of its values")
   }
   table <- finite_law(values, masses)

@@ -3,6 +3,7 @@
 #   places, sizes  where one more observation goes, low and high, and how many it joins there
 #   student        the `centre`, `error` and `degrees` of limits that also hold
 #   low, high      the moved draws themselves
+#   divisible      TRUE if the places are values seen, so that two groups can take half each
 #   range          ends that no bound passes
 #   beyond         as beyond_data_chance() gives it
 #   unreached      TRUE if a draw that is not finite lies past the last censored time
@@ -25,7 +26,10 @@ mean_allowance <- function(values, counts, binary = is_binary(values), also = NU
     spread <- sqrt(sum(counts * ((values - centre) / diff(places))^2) / (n - 1) / n)
     list(centre = centre, error = diff(places) * spread, degrees = n - 1)
   }
-  new_allowance("observation", places = places, sizes = c(n, n), student = student)
+  new_allowance(
+    "observation", places = places, sizes = c(n, n), student = student,
+    divisible = !binary && is.null(student)
+  )
 }
 
 is_binary <- function(values) {
@@ -64,11 +68,18 @@ jackknife_allowance <- function(estimate, left_out, counts, drawn) {
   allowance
 }
 
+# Where each draw stands in the posterior, so that another law can be laid beside the draws.
+rank_shares <- function(drawn) {
+  shares <- double(length(drawn))
+  shares[order(drawn)] <- (seq_along(drawn) - 0.5) / length(drawn)
+  shares
+}
+
 # The rank of a quantile among the observations and one more is binomial.
 quantile_allowance <- function(process, p, drawn) {
-  ranks <- stats::qbinom(stats::ppoints(length(drawn), 0.5), sum(process$counts), p)
+  ranks <- stats::qbinom(rank_shares(drawn), sum(process$counts), p)
   distinct <- unique(ranks)
-  at <- match(ranks, distinct)[rank(drawn, ties.method = "first")]
+  at <- match(ranks, distinct)
   ends <- matrix(cpp_order_statistics(process, c(distinct, distinct + 1)), ncol = 2)
   new_allowance("observation", low = ends[at, 1], high = ends[at, 2])
 }
@@ -84,8 +95,7 @@ student_bounds <- function(values, student) {
   if (student$error == Inf) {
     return(list(low = rep(-Inf, length(values)), high = rep(Inf, length(values))))
   }
-  shares <- (rank(values, ties.method = "first") - 0.5) / length(values)
-  moved <- student$centre + student$error * stats::qt(shares, student$degrees)
+  moved <- student$centre + student$error * stats::qt(rank_shares(values), student$degrees)
   list(low = moved, high = moved)
 }
 
@@ -126,9 +136,9 @@ moves_draws <- function(allowance) {
   !is.null(allowance$low %||% allowance$places %||% allowance$student)
 }
 
-# The allowance of `fn` of some variables. They share the one observation, so it moves each in turn
-# while the others stay. `operands` each have `values` and an `allowance`. `fn` is monotone in each,
-# or with `folds`, monotone on each side of 0.
+# The allowance of `fn` of some variables. They share the one observation: half each, or else it
+# moves each in turn while the other stays. One or two `operands` have `values` and an `allowance`.
+# `fn` is monotone in each, or with `folds`, monotone on each side of 0.
 joint_allowance <- function(fn, operands, folds = FALSE) {
   allowances <- lapply(operands, `[[`, "allowance")
   field <- function(name) unlist(lapply(allowances, `[[`, name))
@@ -144,8 +154,9 @@ joint_allowance <- function(fn, operands, folds = FALSE) {
   if (!any(vapply(allowances, moves_draws, logical(1)))) {
     return(joint)
   }
-  states <- lapply(operands, operand_states, folds)
-  candidates <- lapply(seq_along(states), function(k) {
+  halved <- sum(field("divisible")) == 2
+  states <- lapply(operands, operand_states, folds, halved)
+  candidates <- lapply(if (halved && !folds) 1 else seq_along(states), function(k) {
     choices <- replace(lapply(states, `[[`, "still"), k, list(states[[k]]$moved))
     picks <- if (length(choices) == 1) choices else list(
       rep(choices[[1]], length(choices[[2]])), rep(choices[[2]], each = length(choices[[1]]))
@@ -156,15 +167,16 @@ joint_allowance <- function(fn, operands, folds = FALSE) {
 }
 
 # What an operand can be when the observation is its own (`moved`), and when it is not (`still`).
-operand_states <- function(operand, folds) {
+operand_states <- function(operand, folds, halved) {
   values <- operand$values
   allowance <- operand$allowance
   if (!moves_draws(allowance)) {
     return(list(moved = list(), still = list(values)))
   }
   bounds <- draw_bounds(values, allowance)
+  if (halved) bounds <- lapply(bounds, function(bound) (values + bound) / 2)
   # Student's law replaces the draws, and an unknown draw stays unknown.
-  still <- if (identical(allowance$rule, "student")) {
+  still <- if (halved || identical(allowance$rule, "student")) {
     bounds
   } else if (isTRUE(allowance$unreached)) {
     draw_bounds(values, allowance, robust = FALSE)

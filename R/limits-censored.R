@@ -98,7 +98,7 @@ censored_quantile_allowance <- function(object, p, drawn) {
     bounds <- if (unreached) list(low = replace(drawn, drawn == Inf, last), high = drawn)
     return(c(new_allowance(NULL, unreached = unreached), bounds))
   }
-  shares <- (rank(drawn, ties.method = "first") - 0.5) / length(drawn)
+  shares <- rank_shares(drawn)
   bounds <- censored_quantile_bounds(object, p, list(low = shares, high = shares))
   bounds$high[drawn == Inf] <- Inf
   c(new_allowance("observation", unreached = unreached), bounds)

@@ -4,14 +4,21 @@ centred <- function(x, counts, unit = 1) {
   (x - x[1]) / unit - sum(counts * (x - x[1]) / unit) / sum(counts)
 }
 
-variance_allowance <- function(object, x, unit = 1) {
-  counts <- object$counts
-  squares <- centred(x, counts, unit)^2
-  allowance <- mean_allowance(squares, counts, binary = FALSE, also = 0)
-  if (is.null(object$unbounded) && is_binary(x)) {
-    allowance <- bounded_allowance(object, c(0, max(squares, if (all(x == x[1])) 1 / unit^2)))
+# Below this many, the largest square of a normal sample is too small for the limits to cover 91%.
+fewest_for_variance <- 30
+
+# `drawn` is in squares of `unit`.
+variance_allowance <- function(object, x, drawn, unit = 1) {
+  n <- sum(object$counts)
+  squares <- centred(x, object$counts, unit)^2
+  binary <- is.null(object$unbounded) && is_binary(x)
+  greatest <- if (any(x != x[1])) max(squares) else if (binary) 1 / unit^2 else Inf
+  allowance <- bounded_allowance(object, c(0, greatest))
+  if (binary || n >= fewest_for_variance || greatest == Inf) {
+    return(allowance)
   }
-  c(allowance, list(range = c(0, Inf)))
+  by_normal <- sum(object$counts * squares) / stats::qchisq(1 - rank_shares(drawn), n - 1)
+  c(new_allowance("observation"), hull_of(c(draw_bounds(drawn, allowance), list(by_normal))))
 }
 
 covariance_allowance <- function(object, x, y, drawn) {

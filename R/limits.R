@@ -20,9 +20,12 @@
 #' | superiority | the bottom or top of the smaller group | from draws |
 #' | correlation, your own statistic | its least or greatest jackknife pseudo-value | from draws |
 #'
-#' A contrast has one further observation, in whichever group is less favourable. Fewer than 8
-#' observations say too little of their own range, so there the limits of a mean, or of a statistic
-#' that uses pseudo-values, are also at least Student's.
+#' A contrast shares the one observation. Where the places are values seen, each group gets half.
+#' Otherwise it goes to whichever group is less favourable.
+#'
+#' Small samples say too little of their own range. Below 8 observations, the limits of a mean or
+#' from pseudo-values are also at least Student's. Below 30, those of a variance are at least the
+#' chi-squared ones.
 #'
 #' Your own statistic is evaluated once more without each distinct row. Past 1000 of those it goes
 #' without the allowance, and its heading says so. Its limits can pass the ends of its range, which

@@ -168,7 +168,7 @@ coefficient_table <- function(fit, alpha, robust, call = caller_env()) {
 
 # For a table that may have been meant as individuals.
 counts_note <- function(frame) {
-  weights <- frame[["(weights)"]]
+  weights <- as_doubles(frame[["(weights)"]] %||% 1, "`weights`", NULL)
   if (isTRUE(attr(frame, "by_trials")) || any(c("(counts)", "(cluster)") %in% names(frame))) {
     NULL
   } else if (NCOL(frame[[1]]) == 2) {
@@ -189,7 +189,7 @@ describe_regression <- function(fit) {
     paste0("Loss:  ", fit$family$family, " deviance, ", fit$family$link, " link"),
     paste0(
       "Data:  ", format_count(nrow(frame)), " rows",
-      if (!is.null(counts)) paste(" of", format_count(sum(as.double(counts))), "observations"),
+      if (!is.null(counts)) paste(" of", format_count(sum(unclass(counts))), "observations"),
       if (!is.null(cluster)) cli::pluralize(" in {vctrs::vec_unique_count(cluster)} cluster{?s}")
     ),
     paste("Prior:", describe_prior(fit$prior)),

@@ -68,7 +68,10 @@ difference_case <- function(name, sizes = c(10, 30, 100, 1000)) {
     x <- laws[[name]]$draw(n)
     y <- laws[[name]]$draw(n)
     usual <- if (binary) fisher_limits(sum(x), sum(y), n) else t.test(y, x)$conf.int
-    of_draws(dp_contrast(two_groups(x, y)), usual = usual)
+    booted <- bayesboot_weights(n) %*% y - rev(bayesboot_weights(n) %*% x)
+    of_draws(
+      dp_contrast(two_groups(x, y)), usual = usual, bayesboot = quantile(booted, c(0.025, 0.975))
+    )
   })
 }
 

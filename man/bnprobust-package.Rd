@@ -12,8 +12,8 @@ Bayesian inference with the Dirichlet process of Ferguson (1973) \doi{10.1214/ao
 
 \itemize{
 \item \code{mc.cores}: the default number of threads, 2 if it is not set. Results never depend on it.
-\item \code{bnprobust.max_bytes}: a request whose result would be larger is refused before any memory is
-taken. The default is \code{4e9}.
+\item \code{bnprobust.max_bytes}: work that would need more memory is refused before it takes any. A
+mixture is judged by the clusters of its first draws. The default is \code{4e9}.
 }
 
 The environment variable \code{BNPROBUST_SIMD}, read when the package loads, forces the vector
@@ -24,7 +24,8 @@ instructions to \code{baseline}, \code{avx2} or \code{avx512}. A seed gives the 
 
 With future.apply installed and a \code{future::plan()} set, the chains of \code{\link[=dp_mixture]{dp_mixture()}} and the
 draws of a slow statistic in \code{\link[=dp_draws]{dp_draws()}} run on the plan's workers, one thread each. The workers
-need bnprobust installed. On the same platform the results equal those of a sequential run.
+need bnprobust installed. They get your options, sort order and time zone, so on the same
+platform the results equal those of a sequential run.
 }
 
 \section{Errors}{

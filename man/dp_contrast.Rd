@@ -46,8 +46,8 @@ The statistic \code{"superiority"} is \eqn{Pr(Y > X) + Pr(Y = X) / 2}, with \eqn
 reference. It takes time in proportion to the distinct values, and needs data without censoring.
 At concentration 0 its posterior mean is the scaled Wilcoxon statistic.
 
-For groups with no prior, the limits allow for one more observation in whichever group is less
-favourable: see \link{bnprobust-limits}.
+For groups with no prior, the limits allow for one more observation, which the two groups share:
+see \link{bnprobust-limits}.
 }
 \examples{
 post <- dp_posterior(weight ~ group, PlantGrowth)

@@ -69,7 +69,7 @@ These points hold wherever a distribution is taken.
 \item \code{dist_truncated()} keeps both ends. So a count truncated at 1 can be 1, though distributional's
 own \code{cdf()} leaves that value out.
 \item Other families, and transformations such as \code{10^dist_normal(2, 1)}, get their moments by
-quadrature of the quantile function, to about six digits. Whether a moment exists is judged
+quadrature of the quantile function, to about five digits. Whether a moment exists is judged
 from how fast the far tail falls.
 \item A transformation of a continuous distribution must be monotone. A sum of distributions that has
 no closed form is refused, since only an approximation of it is known: as a base, give a

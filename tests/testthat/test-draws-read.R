@@ -40,10 +40,8 @@ test_that("an unrelated column blocks nothing", {
 })
 
 test_that("a fit from rstanarm or brms gives its draws", {
-  skip_if_not_installed("rstanarm")
-  skip_if_not_installed("brms")
-  usable <- function(package) !inherits(try(loadNamespace(package), silent = TRUE), "try-error")
-  skip_if_not(usable("rstanarm") && usable("brms"))
+  # Older ones warn about ggplot2 as they load.
+  for (package in c("rstanarm", "brms")) suppressWarnings(skip_if_not_installed(package))
   fit <- suppressWarnings(
     rstanarm::stan_glm(mpg ~ wt, data = mtcars, chains = 2, iter = 400, refresh = 0, seed = 1)
   )

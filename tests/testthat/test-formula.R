@@ -1,5 +1,7 @@
 fit_with <- function(...) {
-  withr::with_seed(1, numbers(dp_lm(..., draws = 20)$draws))
+  caller <- parent.frame()
+  fit <- rlang::call2(dp_lm, !!!rlang::enexprs(...), draws = 20)
+  numbers(withr::with_seed(1, eval(fit, caller))$draws)
 }
 
 test_that("groups come from the terms of a formula", {
@@ -52,7 +54,7 @@ test_that("classed numbers are read as numbers, in the data and in new data", {
   )
   coded <- vctrs::data_frame(dist = cars$dist, speed = spss_column(cars$speed, 4))
   expect_identical(fit_with(dist ~ speed, coded), fit_with(dist ~ speed, cars[cars$speed != 4, ]))
-  odd <- list(dist = cars$dist, speed = structure(cars$speed, class = "bits"))
+  odd <- replace(cars, "speed", list(structure(cars$speed, class = "bits")))
   expect_refusal(dp_lm(dist ~ speed, odd), "`speed` must hold numbers")
 
   scaled <- cars

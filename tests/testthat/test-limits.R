@@ -13,7 +13,7 @@ expect_limits_of <- function(estimates, low, high) {
 test_that("exact limits are the posterior's after one more observation", {
   post <- dp_posterior(rivers)
   expect_equal(limits(dp_mean(post)), limits_with(rivers, range(rivers), dp_mean))
-  expect_equal(limits(dp_cdf(post, 500)), binom.test(82, 141)$conf.int[1:2])
+  expect_equal(limits(dp_cdf(post, 500)), binom.test(sum(rivers <= 500), 141)$conf.int[1:2])
   for (p in c(0.1, 0.5, 0.9)) {
     ranks <- c(qbinom(0.025, 141, p), qbinom(0.975, 141, p) + 1)
     expect_identical(limits(dp_quantile(post, p)), sort(rivers)[ranks])
@@ -37,7 +37,14 @@ test_that("draws have the limits of the exact estimators, and of the rule itself
   }
   expect_limits_of(dp_mean(post, tau = 600), after(0, "rmst", tau = 600), after(600, "rmst", tau = 600))
   expect_limits_of(tidy(dp_draws(post, "cdf", q = 400)), after(1e4, "cdf", q = 400), after(0, "cdf", q = 400))
-  expect_limits_of(dp_variance(post), after(mean(x), "var"), after(max(x), "var"))
+  variances <- numbers(dp_draws(dp_posterior(rivers), "var", 1e5))
+  share <- rbeta(1e5, 1, 141)
+  expect_limits_of(
+    dp_variance(dp_posterior(rivers)), (1 - share) * variances,
+    (1 - share) * variances + share * (3710 - mean(rivers))^2
+  )
+  few <- dp_variance(dp_posterior(1:10))
+  expect_gte(few$conf.high, 9 * var(1:10) / qchisq(0.025 + 1 / 4000, 9))
   both <- withr::with_seed(1, tidy(dp_draws(post, "sd")))
   expect_equal(limits(both)^2, limits(withr::with_seed(1, dp_variance(post))), tolerance = 1e-5)
   expect_identical(limits(tidy(dp_draws(post, "median"))), limits(dp_quantile(post, 0.5)))
@@ -87,6 +94,17 @@ test_that("a contrast shares one observation, and leaves a single event open", {
   expect_true(dr_breakdown(difference, above = 0, limits = "posterior")$holds)
   each <- withr::with_seed(1, dp_draws(post, "mean"))
   expect_equal(limits(tidy(each[, 2] - each[, 1])), limits(withr::with_seed(1, tidy(dp_contrast(post)))))
+
+  arms <- split(ToothGrowth$len, ToothGrowth$supp)
+  half <- rexp(1e5) / 2
+  moved <- function(x, place) {
+    total <- rgamma(1e5, length(x))
+    (total * numbers(dp_draws(dp_posterior(x), "mean", 1e5)) + half * place(x)) / (total + half)
+  }
+  expect_limits_of(
+    tidy(dp_contrast(dp_posterior(len ~ supp, ToothGrowth))),
+    moved(arms$VC, min) - moved(arms$OJ, max), moved(arms$VC, max) - moved(arms$OJ, min)
+  )
 
   apart <- dp_posterior(y ~ g, data.frame(y = 1:6, g = rep(1:2, each = 3)))
   expect_within(limits(tidy(dp_contrast(apart, "superiority")))^3, c(0.025, 1), 4 / 4000)

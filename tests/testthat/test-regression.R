@@ -159,9 +159,12 @@ test_that("draws that do not converge are reported, and bad input is refused", {
 })
 
 test_that("the scale of the weights or of the counts decides nothing", {
-  fit <- function(...) withr::with_seed(1, tidy(dp_glm(..., data = mtcars, draws = 50))[-1])
+  fit <- function(formula, family = gaussian, weight = 1) {
+    data <- transform(mtcars, weight = weight)
+    withr::with_seed(1, tidy(dp_glm(formula, family, data, weights = weight, draws = 50))[-1])
+  }
   for (unit in c(1e-9, 1e9)) {
-    expect_equal(fit(am ~ wt, binomial, weights = rep(unit, 32)), fit(am ~ wt, binomial), ignore_attr = TRUE)
+    expect_equal(fit(am ~ wt, binomial, unit), fit(am ~ wt, binomial), ignore_attr = TRUE)
     expect_equal(
       fit(I(unit * carb) ~ wt, quasipoisson)[2, ], fit(carb ~ wt, quasipoisson)[2, ], tolerance = 1e-6
     )
@@ -184,10 +187,8 @@ test_that("a log-binomial fit needs no start, and stops at a probability of 1", 
   }
   formula <- low ~ smoke + factor(race)
   inside <- dp_glm(formula, binomial("log"), MASS::birthwt)
-  expect_equal(
-    rowMeans(confint(inside)), coef(glm(formula, binomial("log"), MASS::birthwt, epsilon = 1e-14)),
-    tolerance = 1e-5
-  )
+  peer <- glm(formula, binomial("log"), MASS::birthwt, start = c(-1, 0, 0, 0), epsilon = 1e-14)
+  expect_equal(rowMeans(confint(inside)), coef(peer), tolerance = 1e-5)
 })
 
 test_that("counts give what the individuals would", {
