@@ -11,7 +11,9 @@ read_frame <- function(formula, data, request, na.action, env, call,
   )
   failure <- "The variables of the formula could not be read."
   if (is.object(data) && is.atomic(data) && !is.null(dim(data))) data <- as.data.frame(data)
-  check_that(data, is.null(data) || is.list(data) || is.environment(data), "a data frame", "data", call)
+  check_that(
+    data, is.null(data) || is.list(data) || is.environment(data), "a data frame", "data", call
+  )
   terms <- from_user(stats::terms(formula, data = data), failure, call)
   check_special_terms(terms, call)
   given <- as.list(request)[intersect(extras, names(request))]

@@ -36,7 +36,9 @@ estimate_restricted_mean <- function(host, object, tau, alpha, draws, robust) {
   cells <- hazard_cells(object, tau, TRUE, host$call)
   drawn <- list(values = draw_at_times(host, cells, tau, draws)$rmst)
   drawn$allowances <- if (has_no_prior(object)) {
-    list(capped_allowance(object, as_double_matrix(object$atoms %||% double(), "object", NULL), tau))
+    list(
+      capped_allowance(object, as_double_matrix(object$atoms %||% double(), "object", NULL), tau)
+    )
   }
   columns <- cpp_summarise_columns(drawn$values, NULL, alpha)
   used <- seq_len(findInterval(tau, cells$end))

@@ -62,7 +62,9 @@ dp_contrast <- function(object, statistic = "mean", type = "difference", referen
     each[-base], paste(labels[-base], if (type == "ratio") "/" else "-", labels[base])
   )
   compare <- if (type == "ratio") `/` else `-`
-  operand <- function(result, j) list(values = result$values[, j], allowance = result$allowances[[j]])
+  operand <- function(result, j) {
+    list(values = result$values[, j], allowance = result$allowances[[j]])
+  }
   references <- lapply(seq_len(ncol(against)), operand, result = each[[base]])
   allowances <- lapply(seq_len(ncol(others$values)), function(j) {
     operands <- list(operand(others, j), references[[(j - 1) %% ncol(against) + 1]])

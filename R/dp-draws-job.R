@@ -5,7 +5,9 @@ new_job <- function(host, object, draws, tol = 1e-8, columns = NULL) {
   check_size(draws, call)
   if (is_censored(object)) {
     return(
-      list(host = host, call = call, object = object, draws = draws, width = 1L, units = object$units)
+      list(
+        host = host, call = call, object = object, draws = draws, width = 1L, units = object$units
+      )
     )
   }
   # With no data, a few draws from the base show its columns and its scale.

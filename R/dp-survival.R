@@ -7,11 +7,11 @@
 #' On a grid that holds every censoring time, the hazards are independent and beta. At concentration
 #' 0 the posterior mean of the curve is the Kaplan-Meier estimate.
 #'
-#' `dp_survival()` and [dp_cdf()] give the exact mean and standard deviation. Their robust limits are
-#' the beta-product ones of Fay, Brittain and Proschan (2013), and the posterior's come from draws.
-#' [dp_mean()], with its `tau`, gives the restricted mean, and [dp_quantile()] the quantiles, from
-#' draws. [dp_draws()] and [dp_contrast()] take those statistics by name. For quantiles and means
-#' the base is cut into pieces of at most 1/512 of its mass, within which the process is not
+#' `dp_survival()` and [dp_cdf()] give the exact mean and standard deviation. Their robust limits
+#' are the beta-product ones of Fay, Brittain and Proschan (2013), and the posterior's come from
+#' draws. [dp_mean()], with its `tau`, gives the restricted mean, and [dp_quantile()] the quantiles,
+#' from draws. [dp_draws()] and [dp_contrast()] take those statistics by name. For quantiles and
+#' means the base is cut into pieces of at most 1/512 of its mass, within which the process is not
 #' resolved.
 #'
 #' As in [survival::survfit()], times that differ only by rounding are tied.
@@ -68,7 +68,9 @@ estimate_tail <- function(host, object, at, kind, level, simultaneous, draws, li
       "The band is simultaneous, at a level calibrated from", settings$draws, "draws."
     ),
     found$notes,
-    beyond_note(paste(names(at), "=", number_labels(x)), beyond_data_chance(object, kind, x), 0, rule)
+    beyond_note(
+      paste(names(at), "=", number_labels(x)), beyond_data_chance(object, kind, x), 0, rule
+    )
   ))
   as_dates(with_rule(estimates, rule, settings$alpha), names(at), data_units(object))
 }

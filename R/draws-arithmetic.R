@@ -24,7 +24,10 @@ Math.bnprobust_draws <- function(x, ...) {
 mean.bnprobust_draws <- function(x, ...) {
   weights <- stats::weights(x)
   values <- draw_values(x)
-  if (is.null(weights)) mean(values, ...) else stats::weighted.mean(values, weights[row(values)], ...)
+  if (is.null(weights)) {
+    return(mean(values, ...))
+  }
+  stats::weighted.mean(values, weights[row(values)], ...)
 }
 
 map_draws <- function(fn, operands, folds, call, on_bounds = fn) {

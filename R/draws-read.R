@@ -126,7 +126,8 @@ as_list_of_draws <- function(x, arg, call) {
   if (length(unique(inner)) == 1 && (!is.null(inner[[1]]) || unlabelled)) {
     chains <- lapply(unname(x), function(chain) read_draws(chain, NULL, call, arg, character()))
     values <- lapply(chains, `[[`, "values")
-    usable <- length(unique(lapply(values, dim))) == 1 && is.null(unlist(lapply(chains, `[[`, "weights")))
+    usable <- length(unique(lapply(values, dim))) == 1 &&
+      is.null(unlist(lapply(chains, `[[`, "weights")))
     check_that(x, usable, "chains of one size, with no weights", arg, call)
     return(`attr<-`(do.call(rbind, values), "nchains", length(x)))
   }

@@ -105,7 +105,9 @@ summarise_draws_of <- function(x, alpha, robust, variable = NULL, call = caller_
 }
 
 has_unreached <- function(draws) {
-  vapply(seq_len(ncol(draws$values)), function(j) isTRUE(draws$allowances[[j]]$unreached), logical(1))
+  vapply(
+    seq_len(ncol(draws$values)), function(j) isTRUE(draws$allowances[[j]]$unreached), logical(1)
+  )
 }
 
 median_despite_unknown <- function(values, weights) {

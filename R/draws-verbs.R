@@ -45,6 +45,7 @@ subset_draws.bnprobust_draws <- function(x, ...) {
 }
 
 # posterior's own method fails where there is a column of weights.
+#' @exportS3Method NULL
 #' @rawNamespace S3method(posterior::`variables<-`, bnprobust_draws)
 `variables<-.bnprobust_draws` <- function(x, ..., value) {
   column <- weight_column %in% colnames(x)
@@ -129,7 +130,9 @@ stack_allowances <- function(parts) {
       return(if (!is.null(unlist(lapply(each, `[[`, "rule")))) untraced_allowance() else each[[1]])
     }
     drawn <- Map(function(x, allowance) as_drawn(x[, j], allowance), values, each)
-    stacked <- lapply(c(low = "low", high = "high"), function(side) unlist(lapply(drawn, `[[`, side)))
+    stacked <- lapply(
+      c(low = "low", high = "high"), function(side) unlist(lapply(drawn, `[[`, side))
+    )
     utils::modifyList(drawn[[1]], stacked)
   })
 }

@@ -85,7 +85,7 @@ truncate_law <- function(law, low, high, complain) {
 }
 
 mass_within <- function(law, low, high) {
-  at_low <- if (is.finite(low) && cpp_law_kind(law) == "discrete") exp(cpp_law_log_density(law, low))
+  at_low <- if (cpp_law_kind(law) == "discrete") exp(cpp_law_log_density(law, low))
   sum(cpp_law_cell_masses(law, c(low, high))[2], at_low)
 }
 
@@ -102,7 +102,9 @@ truncate_foreign <- function(law, ends, complain) {
   # The tail of the law at one end of the interval, in the direction that has the digits.
   start <- function(lower) {
     direct <- outside[2 - lower] < 0.5
-    list(side = direct == lower, sign = 2 * direct - 1, at = law$tail(ends[2 - lower], direct == lower))
+    list(
+      side = direct == lower, sign = 2 * direct - 1, at = law$tail(ends[2 - lower], direct == lower)
+    )
   }
   derived_law(list(
     least_tails = least,
@@ -156,13 +158,17 @@ transform_atoms <- function(law, transform, complain) {
     complain("grows too fast in its tail for a table of its values")
   }
   table <- finite_law(values, masses)
-  c(table, if (!complete) list(source = list(log_density = function(x) cpp_law_log_density(table, x))))
+  c(table, if (!complete) list(
+    source = list(log_density = function(x) cpp_law_log_density(table, x))
+  ))
 }
 
 transform_density <- function(law, transform, inverse, complain) {
   forward <- function(y) as.double(suppressWarnings(transform(y)))
   probes <- sort(unique(quantile_grid(law, 201, reach = 5)))
-  images <- tryCatch(forward(probes), error = function(error) complain("could not be evaluated", error))
+  images <- tryCatch(
+    forward(probes), error = function(error) complain("could not be evaluated", error)
+  )
   rising <- isTRUE(images[length(images)] > images[1])
   if (anyNA(images) || is.unsorted(if (rising) images else rev(images))) {
     complain("must be a monotone function that is defined on all of the distribution")
@@ -210,7 +216,9 @@ derivative_of <- function(fn, central, ends) {
     Im(fn(complex(real = y, imaginary = h))) / h
   }
   agree <- tryCatch(
-    all.equal(suppressWarnings(by_complex_step(central)), by_differences(central), tolerance = 1e-4),
+    all.equal(
+      suppressWarnings(by_complex_step(central)), by_differences(central), tolerance = 1e-4
+    ),
     error = function(error) FALSE
   )
   if (isTRUE(agree)) by_complex_step else by_differences

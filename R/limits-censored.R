@@ -15,7 +15,9 @@ extreme_curves <- function(object, times, strictly = FALSE) {
   events <- as.vector(object$atoms %||% double())
   hazards <- list(inside = object$counts, beyond = at_risk(object, events))
   at <- findInterval(times, events) + 1
-  high <- lapply(expected_survival(list(inside = hazards$inside, beyond = hazards$beyond + 1)), `[`, at)
+  high <- lapply(
+    expected_survival(list(inside = hazards$inside, beyond = hazards$beyond + 1)), `[`, at
+  )
   left <- at_risk(object, times, strictly)
   mean <- high$mean * left / (left + 1)
   spread <- high$sd^2 * (left / (left + 2)) + high$mean^2 * left / (left + 1)^2 / (left + 2)
@@ -29,7 +31,9 @@ extreme_curves <- function(object, times, strictly = FALSE) {
 matching_beta <- function(fn, x, moments, point, ...) {
   total <- moments$mean * (1 - moments$mean) / moments$sd^2 - 1
   spread <- which(moments$sd > 0)
-  replace(point, spread, fn(x, (moments$mean * total)[spread], ((1 - moments$mean) * total)[spread], ...))
+  replace(
+    point, spread, fn(x, (moments$mean * total)[spread], ((1 - moments$mean) * total)[spread], ...)
+  )
 }
 
 # The beta-product limits of Fay, Brittain and Proschan (2013).
@@ -40,7 +44,9 @@ survival_limits <- function(object, times, alpha) {
     conf.low = matching_beta(
       stats::qbeta, alpha, curves$low, ifelse(times == -Inf, 1, curves$low$mean)
     ),
-    conf.high = matching_beta(stats::qbeta, alpha, curves$high, curves$high$mean, lower.tail = FALSE)
+    conf.high = matching_beta(
+      stats::qbeta, alpha, curves$high, curves$high$mean, lower.tail = FALSE
+    )
   )
 }
 
@@ -75,7 +81,8 @@ restricted_mean_allowance <- function(object, tau) {
   after <- rev(cumsum(rev(widths * curves$mean)))
   before <- cumsum(c(0, widths * curves$high$mean))
   # The area with the further event just after each time.
-  cut_short <- before[seq_along(times)] + ifelse(after > 0, after * curves$low$mean / curves$mean, 0)
+  cut_short <- before[seq_along(times)] +
+    ifelse(after > 0, after * curves$low$mean / curves$mean, 0)
   moved <- c(min(cut_short), before[length(before)])
   matching_allowance(places[1] + after[1], places[1] + moved, places)
 }

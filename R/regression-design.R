@@ -147,7 +147,8 @@ new_frame <- function(model, terms, data, call, what, offset = NULL) {
     )),
     paste(what, "must have the variables of the formula, with their types and levels."), call
   )
-  for (name in setdiff(names(frame), c(names(model$levels), names(frame)[attr(terms, "response")]))) {
+  response <- names(frame)[attr(terms, "response")]
+  for (name in setdiff(names(frame), c(names(model$levels), response))) {
     frame[[name]] <- conform_column(frame[[name]], model$frame[[name]], name, call)
   }
   frame

@@ -61,7 +61,7 @@ starting_fit <- function(host, rows, family) {
   # Data that are all at one end are separated, which scoring will show.
   if (!isTRUE(family$validmu(average))) average <- 0.5
   for (share in c(0.5, 1, 2)) {
-    means <- if (share < 2) share * average + (1 - share) * rows$y else rep(average, length(weights))
+    means <- average + max(0, 1 - share) * (rows$y - average)
     targets <- suppressWarnings(family$linkfun(means))
     # The last try keeps the offset from carrying any mean above the average.
     targets <- targets - if (share < 2) rows$offset else max(rows$offset)

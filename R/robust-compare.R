@@ -132,7 +132,8 @@ describe_variables <- function(values, weights, settings, pooled = FALSE) {
   columns <- c(list(variable = settings$shown), cpp_summarise_columns(values, weights, alpha))
   if (!is.null(settings$claim)) {
     columns$probability <- vapply(seq_len(ncol(values)), function(j) {
-      min(1, sum(weights[sure_to_hold(settings$claim$holds, values[, j], draws$allowances[[j]], TRUE)]))
+      holds <- sure_to_hold(settings$claim$holds, values[, j], draws$allowances[[j]], TRUE)
+      min(1, sum(weights[holds]))
     }, double(1))
   }
   if (all(weights == 0)) {

@@ -62,7 +62,9 @@ reweighting_doubt <- function(draws, smoothed, ratio) {
 # posterior standard deviations. Draws rarely reach where that shows, but the priors are known
 # there.
 projected_shape <- function(draws, ratio) {
-  moments <- cpp_summarise_columns(draws$values[, ratio$variables, drop = FALSE], draws$weights, 0.25)
+  moments <- cpp_summarise_columns(
+    draws$values[, ratio$variables, drop = FALSE], draws$weights, 0.25
+  )
   centre <- replace(draws$values[1, ], ratio$variables, moments$estimate)
   step <- 15
   max(vapply(seq_along(ratio$variables), function(j) {

@@ -64,7 +64,8 @@ fisher_limits <- function(x, y, n) {
 
 difference_case <- function(name, sizes = c(10, 30, 100, 1000)) {
   binary <- name == "4% events"
-  new_case(paste("difference,", name), if (binary) "Fisher" else "Welch", 0, sizes = sizes, function(n) {
+  beside <- if (binary) "Fisher" else "Welch"
+  new_case(paste("difference,", name), beside, 0, sizes = sizes, function(n) {
     x <- laws[[name]]$draw(n)
     y <- laws[[name]]$draw(n)
     usual <- if (binary) fisher_limits(sum(x), sum(y), n) else t.test(y, x)$conf.int

@@ -34,7 +34,7 @@ cells$seed <- seq_len(nrow(cells))
 cells <- cells[cells$i %in% chosen(seq_along(cases)), ]
 rows <- parallel::mclapply(
   seq_len(nrow(cells)), function(k) run_cell(cases[[cells$i[k]]], cells$n[k], cells$seed[k]),
-  mc.cores = as.integer(Sys.getenv("BNPROBUST_CORES", parallel::detectCores())), mc.preschedule = FALSE
+  mc.cores = cores(), mc.preschedule = FALSE
 )
 for (failure in Filter(is.character, rows)) message(failure)
 results <- do.call(rbind, Filter(is.data.frame, rows))

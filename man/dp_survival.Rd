@@ -43,11 +43,11 @@ A right-censored \code{\link[survival:Surv]{survival::Surv()}} response gives th
 On a grid that holds every censoring time, the hazards are independent and beta. At concentration
 0 the posterior mean of the curve is the Kaplan-Meier estimate.
 
-\code{dp_survival()} and \code{\link[=dp_cdf]{dp_cdf()}} give the exact mean and standard deviation. Their robust limits are
-the beta-product ones of Fay, Brittain and Proschan (2013), and the posterior's come from draws.
-\code{\link[=dp_mean]{dp_mean()}}, with its \code{tau}, gives the restricted mean, and \code{\link[=dp_quantile]{dp_quantile()}} the quantiles, from
-draws. \code{\link[=dp_draws]{dp_draws()}} and \code{\link[=dp_contrast]{dp_contrast()}} take those statistics by name. For quantiles and means
-the base is cut into pieces of at most 1/512 of its mass, within which the process is not
+\code{dp_survival()} and \code{\link[=dp_cdf]{dp_cdf()}} give the exact mean and standard deviation. Their robust limits
+are the beta-product ones of Fay, Brittain and Proschan (2013), and the posterior's come from
+draws. \code{\link[=dp_mean]{dp_mean()}}, with its \code{tau}, gives the restricted mean, and \code{\link[=dp_quantile]{dp_quantile()}} the quantiles,
+from draws. \code{\link[=dp_draws]{dp_draws()}} and \code{\link[=dp_contrast]{dp_contrast()}} take those statistics by name. For quantiles and
+means the base is cut into pieces of at most 1/512 of its mass, within which the process is not
 resolved.
 
 As in \code{\link[survival:survfit]{survival::survfit()}}, times that differ only by rounding are tied.

@@ -24,7 +24,7 @@ use_writable_library <- function() {
   }
 }
 
-# Runs R with these arguments on the same libraries. Its output is shown only if it has not `worked`.
+# Runs R with these arguments on the same libraries. The output is shown unless it `worked`.
 run_logged <- function(arguments, task, worked = function(status) status == 0) {
   log <- tempfile("bnprobust-", dirname(tempdir()), ".log")
   message("Installing ", task, ". The log is ", log)

@@ -14,7 +14,7 @@ test_that("a list is chains or variables, and is otherwise refused", {
   )
   for (x in lists) expect_equal(means_of(x), expected)
   expect_identical(read_draws(lists[[3]])$chains, 2L)
-  for (x in list(list(a, -a), list(a = a, b = 1), list(a = cbind(a, a, deparse.level = 0), b = a))) {
+  for (x in list(list(a, -a), list(a = a, b = 1), list(a = unname(chain), b = a))) {
     expect_refusal(dr_range(x, 0), "is a list, and must be")
   }
   expect_refusal(dr_range(lm(dist ~ speed, cars), 0), "not a <lm>")
@@ -24,7 +24,9 @@ test_that("an unrelated column blocks nothing", {
   set.seed(1)
   b <- rnorm(500)
   sensitivity <- function(x) {
-    tidy(prior_sensitivity(x, list(b = dist_normal(0, 2)), list(b = dist_normal(0, 5)), variable = "b"))
+    tidy(
+      prior_sensitivity(x, list(b = dist_normal(0, 2)), list(b = dist_normal(0, 5)), variable = "b")
+    )
   }
   tables <- list(
     cbind(a = c(NA, b[-1]), b), cbind(b, -b), data.frame(label = "x", b),
@@ -49,5 +51,7 @@ test_that("a fit from rstanarm or brms gives its draws", {
   expect_identical(read_draws(fit)$chains, 2L)
   expect_equal(means_of(fit$stanfit)[["wt"]], mean(as.matrix(fit)[, "wt"]))
   example <- brms::rename_pars(utils::getFromNamespace("brmsfit_example1", "brms"))
-  expect_equal(means_of(example, variable = "b_Age"), colMeans(as.matrix(example, variable = "b_Age")))
+  expect_equal(
+    means_of(example, variable = "b_Age"), colMeans(as.matrix(example, variable = "b_Age"))
+  )
 })

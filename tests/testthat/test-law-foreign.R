@@ -10,7 +10,9 @@ base_cdf <- function(base, q) {
 
 test_that("moments come from the law, and not from distributional's approximations", {
   logistic <- distributional::dist_logistic(100, 1)
-  expect_equal(dp_mean(dp_posterior(99:101, dp_prior(3, dist_truncated(logistic, 0))))$estimate, 100)
+  expect_equal(
+    dp_mean(dp_posterior(99:101, dp_prior(3, dist_truncated(logistic, 0))))$estimate, 100
+  )
   sd <- log(10) / 2
   average <- 10^2.5 * exp(sd^2 / 2)
   half <- 2 * log(2)
@@ -44,8 +46,10 @@ test_that("a derived law keeps its kind, its tails and its density", {
   expect_follows(draw_base(new_host(1), dp_prior(1, far), 1e4) - 50, function(x) pexp(x) / pexp(10))
   expect_follows(-draw_base(new_host(1), dp_prior(1, -dist_gamma(2, 1)), 1e4), pgamma, 2)
   expect_lt(tv_distance(2 * dist_gamma(2, 1), dist_gamma(2, 0.5)), 1e-9)
-  expect_equal(tv_distance(dist_poisson(3) / 2, dist_poisson(5) / 2), tv_distance(dist_poisson(3), dist_poisson(5)))
-  expect_equal(separation_of(1 + dist_cauchy(0, 1), dist_cauchy(0, 1)), ((1 + sqrt(5)) / 2)^4 - 1, tolerance = 1e-6)
+  means <- dist_poisson(c(3, 5))
+  expect_equal(tv_distance(means[1] / 2, means[2] / 2), tv_distance(means[1], means[2]))
+  golden <- (1 + sqrt(5)) / 2
+  expect_digits(separation_of(1 + dist_cauchy(0, 1), dist_cauchy(0, 1)), golden^4 - 1, 1e-6)
   shifted <- base_law(log1p(dist_exponential(1)), NULL)
   expect_equal(law_log_density(shifted, c(-1, 1)), c(-Inf, 1 - expm1(1)))
 })

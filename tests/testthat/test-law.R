@@ -97,7 +97,8 @@ test_that("beta and gamma laws agree with R's at every size of their shapes", {
       step <- (2 * lower - 1) * (1e-7 * pmin(sd, x) + 1e-15 * x)
       expect_true(all(tail(x - step, lower) <= p & p <= tail(x + step, lower)))
       inner <- abs(step) < 1e-6 * sd
-      expect_within(c(0, (cpp_law_tails(law, x, lower) / tail(x, lower) - 1)[inner & tail(x, lower) > 0]), 0, 1e-7)
+      x <- x[inner & tail(x, lower) > 0]
+      if (length(x) > 0) expect_digits(cpp_law_tails(law, x, lower), tail(x, lower), 1e-7)
     }
   }
   for (a in shapes) {

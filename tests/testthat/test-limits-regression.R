@@ -12,7 +12,8 @@ cr2_limits <- function(model, cluster, contrasts = diag(length(coef(model))), de
     })
     g <- crossprod(pulls, rest %*% pulls)
     error <- sqrt(sum(crossprod(pulls, model$residuals * root)^2))
-    sum(contrast * coef(model)) + qt(c(0.025, 0.975), degrees %||% (sum(diag(g))^2 / sum(g^2))) * error
+    degrees <- degrees %||% (sum(diag(g))^2 / sum(g^2))
+    sum(contrast * coef(model)) + qt(c(0.025, 0.975), degrees) * error
   }))
 }
 
@@ -24,7 +25,9 @@ test_that("limits are Student's, with the HC2 or CR2 error and its degrees of fr
   fit <- dp_lm(mpg ~ wt + hp, mtcars, weights = gear, cluster = carb)
   expect_equal(limits_of(fit), cr2_limits(model, mtcars$carb))
   expect_equal(
-    limits(predict(fit, mtcars[1:2, ])), c(cr2_limits(model, mtcars$carb, model.matrix(model)[1:2, ]))
+    limits(predict(fit, mtcars[1:2, ])), c(
+      cr2_limits(model, mtcars$carb, model.matrix(model)[1:2, ])
+    )
   )
   counts <- glm(breaks ~ wool + tension, poisson, warpbreaks, epsilon = 1e-14)
   fit <- dp_glm(breaks ~ wool + tension, poisson, warpbreaks)
@@ -32,7 +35,9 @@ test_that("limits are Student's, with the HC2 or CR2 error and its degrees of fr
   expect_equal(limits(predict(fit, warpbreaks[1, ], "response")), exp(limits_of(fit)[1, ]))
   odds <- glm(am ~ wt, binomial, mtcars, epsilon = 1e-14)
   expect_equal(
-    limits_of(dp_glm(am ~ wt, binomial, mtcars)), cr2_limits(odds, 1:32, degrees = 30), tolerance = 1e-5
+    limits_of(
+      dp_glm(am ~ wt, binomial, mtcars)
+    ), cr2_limits(odds, 1:32, degrees = 30), tolerance = 1e-5
   )
 })
 

@@ -16,7 +16,8 @@ normal_oracle <- function(x, full) {
     }
     block <- function(size, df, prior, updated) {
       gammas <- sum(lgamma((df + n + 1 - 1:size) / 2) - lgamma((df + 1 - 1:size) / 2))
-      exp(gammas) * (weight / (weight + n) / pi^n)^(size / 2) * prior^(df / 2) / updated^((df + n) / 2)
+      exp(gammas) * (weight / (weight + n) / pi^n)^(size / 2) *
+        prior^(df / 2) / updated^((df + n) / 2)
     }
     blocks <- if (full) {
       list(block(2, 5, hyper[, 2] * hyper[, 3], entry(1, 1) * entry(2, 2) - entry(1, 2)^2))
@@ -30,7 +31,8 @@ normal_oracle <- function(x, full) {
 poisson_oracle <- function(x) {
   function(rows, hyper = cbind(1, qexp(ppoints(20000), mean(x)))) {
     rate <- hyper[, 2]
-    exp(lfactorial(sum(rows)) - sum(lfactorial(rows)) + log(rate) - (1 + sum(rows)) * log(rate + nrow(rows)))
+    ways <- lfactorial(sum(rows)) - sum(lfactorial(rows))
+    exp(ways + log(rate) - (1 + sum(rows)) * log(rate + nrow(rows)))
   }
 }
 
@@ -87,7 +89,9 @@ test_that("each stored draw predicts by the ratio of marginals, at its own hyper
       clusters <- split(1:5, fit$labels[, s])
       expect_equal(fit$summaries[[s, "log_lik"]], sum(log(vapply(clusters, evidence, double(1)))))
       expected <- apply(case$new, 1, function(row) {
-        joined <- vapply(clusters, function(k) length(k) * evidence(k, row) / evidence(k), double(1))
+        joined <- vapply(
+          clusters, function(k) length(k) * evidence(k, row) / evidence(k), double(1)
+        )
         (sum(joined) + evidence(integer(), row)) / 6
       })
       stored <- stored_draws(fit, s)
@@ -112,7 +116,9 @@ test_that("the default density, distribution function and memberships match enum
     summary <- dp_clusters(fit)$cluster
     shares <- enumerate_with(case, case$new[2, ], function(clusters, ratios) {
       held <- ratios[, seq_along(clusters), drop = FALSE]
-      split <- do.call(rbind, lapply(clusters, function(k) tabulate(summary[k], max(summary)) / length(k)))
+      split <- do.call(
+        rbind, lapply(clusters, function(k) tabulate(summary[k], max(summary)) / length(k))
+      )
       held %*% split / rowSums(held)
     })
     # Memberships use 400 draws, each a share between 0 and 1.

@@ -8,7 +8,9 @@ test_that("a base's coordinates are matched to the data by name", {
   means <- dp_draws(post, "mean")
   expect_mean(means[, "mean[b]"], 100)
   expect_mean(means[, "mean[a]"], 0)
-  shares <- dp_posterior(data.frame(b = 0.9, a = 0.1), dp_prior(5, dist_dirichlet(list(c(a = 1, b = 9)))))
+  shares <- dp_posterior(
+    data.frame(b = 0.9, a = 0.1), dp_prior(5, dist_dirichlet(list(c(a = 1, b = 9))))
+  )
   expect_mean(dp_draws(shares, "mean")[, "mean[b]"], 0.9)
   expect_refusal(dp_posterior(cars, dp_prior(1, named_normal(c(a = 0, b = 1)))), "\"a\".*\"speed\"")
 })

@@ -166,7 +166,9 @@ test_that("the scale of the weights or of the counts decides nothing", {
   for (unit in c(1e-9, 1e9)) {
     expect_equal(fit(am ~ wt, binomial, unit), fit(am ~ wt, binomial), ignore_attr = TRUE)
     expect_equal(
-      fit(I(unit * carb) ~ wt, quasipoisson)[2, ], fit(carb ~ wt, quasipoisson)[2, ], tolerance = 1e-6
+      fit(
+        I(unit * carb) ~ wt, quasipoisson
+      )[2, ], fit(carb ~ wt, quasipoisson)[2, ], tolerance = 1e-6
     )
   }
   for (unit in c(1e-170, 1e170)) {
@@ -204,7 +206,9 @@ test_that("counts give what the individuals would", {
   expect_match(printed(dp_glm(formula, binomial, table, weights = Freq)), "give them as `counts`")
 
   twice <- cars[rep(1:50, 1:50 %% 3), ]
-  expect_equal(confint(dp_lm(dist ~ speed, cars, counts = 1:50 %% 3)), confint(dp_lm(dist ~ speed, twice)))
+  expect_equal(
+    confint(dp_lm(dist ~ speed, cars, counts = 1:50 %% 3)), confint(dp_lm(dist ~ speed, twice))
+  )
   expect_equal(
     confint(dp_lm(dist ~ speed, cars, counts = 1:50 %% 3, cluster = speed)),
     confint(dp_lm(dist ~ speed, twice, cluster = speed))

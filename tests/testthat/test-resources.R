@@ -10,7 +10,9 @@ under_cap <- function(calls) {
     "run <- function(call) tryCatch(eval(call), bnprobust_error = conditionMessage)",
     "saveRDS(suppressWarnings(lapply(readRDS(files[1]), run)), files[2])"
   ))
-  command <- paste(shQuote(c(file.path(R.home("bin"), "Rscript"), files[c(2, 1, 3)])), collapse = " ")
+  command <- paste(
+    shQuote(c(file.path(R.home("bin"), "Rscript"), files[c(2, 1, 3)])), collapse = " "
+  )
   withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = ":"), OPENBLAS_NUM_THREADS = 1)
   system2("sh", c("-c", shQuote(paste("ulimit -v 1500000 &&", command))), stdout = FALSE)
   readRDS(files[3])
