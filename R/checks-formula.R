@@ -17,7 +17,9 @@ read_frame <- function(formula, data, request, na.action, env, call,
   terms <- from_user(stats::terms(formula, data = data), failure, call)
   check_special_terms(terms, call)
   given <- as.list(request)[intersect(extras, names(request))]
-  data <- safe_data(data, c(all.vars(terms), unlist(lapply(given, all.vars))))
+  used <- c(all.vars(terms), unlist(lapply(given, all.vars)))
+  data <- safe_data(data, used)
+  environment(terms) <- safe_environment(environment(terms), setdiff(used, names(data)))
   by_trials <- identical(given$counts, "trials") && "weights" %in% extras
   if (by_trials) given$counts <- NULL
   given$cluster <- read_cluster(given$cluster, data, env, call)
@@ -32,6 +34,11 @@ read_frame <- function(formula, data, request, na.action, env, call,
   attr(frame, "by_trials") <- by_trials
   attr(frame, "offset_code") <- given$offset
   attr(frame, "variables") <- row_variables(terms, given$offset, data, nrow(frame))
+  if ("offset" %in% extras) {
+    attr(frame, "terms") <- freeze_terms(
+      attr(frame, "terms"), data, names(attr(frame, "variables"))
+    )
+  }
   frame
 }
 
@@ -50,6 +57,14 @@ safe_data <- function(data, used = names(data)) {
   data
 }
 
+# Variables from outside the data, and tables reached with `$`, are read as the data's are.
+safe_environment <- function(env, names) {
+  found <- Filter(is.object, lapply(stats::setNames(nm = names), get0, env %||% globalenv()))
+  safe <- lapply(found, function(x) if (is.data.frame(x)) safe_data(x) else safe_column(x))
+  changed <- !as.logical(Map(identical, safe, found))
+  if (any(changed)) list2env(safe[changed], parent = env) else env
+}
+
 # Anything shorter than the `rows` that is not in the data is a constant, such as a degree or knots.
 row_variables <- function(terms, offset, data, rows) {
   names <- stats::setNames(nm = c(all.vars(terms), all.vars(offset)))
@@ -57,7 +72,7 @@ row_variables <- function(terms, offset, data, rows) {
     value <- tryCatch(eval(as.name(name), data, environment(terms)), error = function(error) NULL)
     in_data <- is.list(data) && name %in% names(data)
     varies <- in_data || (!is.function(value) && NROW(value) >= rows)
-    if (varies) with_units(double(), units_of(value))
+    if (varies) if (is.factor(value)) value[0] else with_units(double(), units_of(value))
   })
   Filter(Negate(is.null), found)
 }
@@ -117,12 +132,16 @@ as_categories <- function(columns, what, call) {
 # The cluster of each row as a number, or NULL. `code` gives a vector or a one-sided formula.
 read_cluster <- function(code, data, env, call) {
   failure <- "`cluster` could not be read."
-  # Without a tilde, this sum of two variables would be arithmetic.
-  summed <- rlang::is_call(code, "+", n = 2) && all(vapply(as.list(code), is.name, logical(1)))
-  value <- from_user(eval(if (summed) base::call("~", code) else code, data, env), failure, call)
+  # Without a tilde, `a + b` or `a / b` would be arithmetic on two sets of identifiers.
+  is_terms <- rlang::is_call(code, c("+", "*", "/", ":"), n = 2) &&
+    all(vapply(as.list(code), is.name, logical(1)))
+  value <- from_user(eval(if (is_terms) base::call("~", code) else code, data, env), failure, call)
   if (is.null(value)) {
     return(NULL)
   }
+  check_that(
+    value, !rlang::is_string(value), "a vector, or a formula such as `~id`", "cluster", call
+  )
   columns <- if (inherits(value, "formula")) {
     check_that(value, length(value) == 2, "a vector or a one-sided formula", "cluster", call)
     frame <- from_user(stats::model.frame(value, data, na.action = stats::na.pass), failure, call)

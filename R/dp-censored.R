@@ -26,6 +26,9 @@ update_censored <- function(host, x, prior, counts, drop_missing, units) {
     )
   }
   data <- read_observations(matrix(unclass(x), ncol = 2), counts, drop_missing, NULL, call)
+  if (any(data$atoms[, 1] > 0 & data$atoms[, 1] < 1e-308)) {
+    refuse("The times of {.arg x} hold the bits of 64-bit integers: use {.fn as.numeric}.", call)
+  }
   counts <- data$counts %||% rep(1, nrow(data$atoms))
   if (sum(counts) == 0) {
     refuse("{.arg counts} must have a positive count, but all are 0.", call)

@@ -2,7 +2,9 @@
 
 compiled_statistics <- list(
   mean = function(job) {
-    capped_means(job, "mean", draw_location(job, "value", seq_len(job$width)), Inf)
+    result <- capped_means(job, "mean", draw_location(job, "value", seq_len(job$width)), Inf)
+    result$allowances <- with_row_lineage(result$allowances, job$values, job$object$counts)
+    result
   },
   var = function(job) {
     moments <- draw_comoments(job)

@@ -4,6 +4,12 @@ draw_groups <- function(host, object, draw, draws, tol) {
   done <- 0
   each <- map_groups(object, function(process) {
     result <- draw(host, process, draws, tol)
+    # Two groups with the same rows still move apart.
+    for (j in which(lengths(lapply(result$allowances, `[[`, "lineage")) > 0)) {
+      result$allowances[[j]]$lineage$source$key <- paste(
+        result$allowances[[j]]$lineage$source$key, done
+      )
+    }
     check_size(5 * length(result$values) * length(object$processes), host$call)
     done <<- done + 1
     host$report(done / length(object$processes))

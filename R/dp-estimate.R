@@ -169,7 +169,7 @@ check_moment <- function(estimate, moment, object, call = caller_env()) {
   }
   refuse(c(
     "The base of {.arg object} must have a {moment}, but {format(object$base)} has no finite
-     {moment}.",
+     {moment}, or a tail too heavy to integrate.",
     i = "{.fn dp_quantile} and {.fn dp_cdf} need no moments."
   ), call)
 }

@@ -48,6 +48,13 @@ update_groups <- function(keys, counts, prior, update, call) {
     processes <- Map(update, rows, priors_by_group(prior, labels, call))
     return(new_groups(keys, stats::setNames(processes, labels), call))
   }
+  if (!identical(names(keys), names(prior$keys))) {
+    refuse(
+      "The groups must be those of {.arg prior}, {.val {names(prior$keys)}}, not
+       {.val {names(keys)}}.",
+      call
+    )
+  }
   # An earlier posterior keeps the groups that get no new data.
   prior$processes[labels] <- Map(
     update, rows, priors_by_group(prior$processes[names(prior$processes) %in% labels], labels, call)

@@ -33,8 +33,6 @@ plot_curves <- function(object, level, simultaneous, limits, call = caller_env()
     ggplot2::labs(
       x = if (survival) "Time" else "Value",
       y = if (survival) "Survival" else "Cumulative probability",
-      caption = paste(
-        format_percent(level), if (simultaneous) "simultaneous" else "pointwise", "bands"
-      )
+      caption = describe_band(processes, level, simultaneous, limits)
     )
 }

@@ -17,7 +17,7 @@ plot_cdf <- function(x, level, simultaneous, limits, call = caller_env()) {
     line = rep(factor(names(lines), names(lines)), each = nrow(curves))
   )
   colours <- unname(palette_of[sub("estimate", "prior", lines)])
-  band <- paste(format_percent(level), if (simultaneous) "simultaneous" else "pointwise", "band")
+  band <- describe_band(list(x), level, simultaneous, limits)
   ggplot2::ggplot(curves, ggplot2::aes(.data$q)) +
     ggplot2::geom_ribbon(
       ggplot2::aes(ymin = .data$conf.low, ymax = .data$conf.high),
@@ -32,6 +32,14 @@ plot_cdf <- function(x, level, simultaneous, limits, call = caller_env()) {
       x = "Value", y = "Cumulative probability", colour = NULL, linetype = NULL,
       caption = paste0(band, if (!exact) ", from draws")
     )
+}
+
+describe_band <- function(processes, level, simultaneous, limits) {
+  no_prior <- any(vapply(processes, has_no_prior, logical(1)))
+  paste(c(
+    format_percent(level), if (simultaneous) "simultaneous" else "pointwise", if (no_prior) limits,
+    if (length(processes) > 1) "bands" else "band"
+  ), collapse = " ")
 }
 
 exact_curves <- function(object, level, simultaneous, limits, call) {

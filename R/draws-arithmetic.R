@@ -3,7 +3,22 @@
 #' @export
 Ops.bnprobust_draws <- function(e1, e2) {
   operands <- if (missing(e2)) list(e1) else list(e1, e2)
-  map_draws(get(.Generic, baseenv()), operands, .Generic %in% c("/", "^"), environment())
+  fn <- get(.Generic, baseenv())
+  if (length(operands) < 2 || !is_own_draws(e1) || !is_own_draws(e2)) {
+    return(map_draws(fn, operands, .Generic %in% c("/", "^"), environment()))
+  }
+  labels <- lapply(operands, function(x) colnames(draw_values(x)))
+  # A comparison has no slope by which to follow two variables that move together.
+  compares <- .Generic %in% c("<", "<=", ">", ">=") && is.finite(
+    sum(draw_values(e1), draw_values(e2))
+  )
+  result <- if (compares) fn(e1 - e2, 0) else map_draws(
+    fn, operands, .Generic == "/", environment()
+  )
+  if (!identical(labels[[1]], labels[[2]])) {
+    colnames(result) <- paste(labels[[1]], .Generic, labels[[2]])
+  }
+  result
 }
 
 #' @export
@@ -20,16 +35,6 @@ Math.bnprobust_draws <- function(x, ...) {
   )
 }
 
-#' @export
-mean.bnprobust_draws <- function(x, ...) {
-  weights <- stats::weights(x)
-  values <- draw_values(x)
-  if (is.null(weights)) {
-    return(mean(values, ...))
-  }
-  stats::weighted.mean(values, weights[row(values)], ...)
-}
-
 map_draws <- function(fn, operands, folds, call, on_bounds = fn) {
   are_draws <- vapply(operands, function(x) inherits(x, "draws_matrix") && is.matrix(x), logical(1))
   plain <- lapply(operands, function(x) if (inherits(x, "draws_matrix")) draw_values(x) else x)
@@ -41,7 +46,7 @@ map_draws <- function(fn, operands, folds, call, on_bounds = fn) {
     columns <- lapply(plain, function(x) array(x, dim(values)))
     allowances <- lapply(seq_len(ncol(values)), function(j) {
       joint_allowance(on_bounds, folds = folds, Map(function(x, allowances) {
-        list(values = as.double(x[, j]), allowance = allowances[[j]])
+        as_operand(as.double(x[, j]), allowances[[j]])
       }, columns, allowances))
     })
   }
@@ -54,6 +59,14 @@ map_draws <- function(fn, operands, folds, call, on_bounds = fn) {
     return(`dimnames<-`(values, list(draw = rownames(own), variable = colnames(values))))
   }
   rebuild_draws(own, values, allowances, log_weights)
+}
+
+# A variable with no other source is its own, so that it moves with whatever is made from it.
+as_operand <- function(values, allowance) {
+  if (moves_draws(allowance) && is.null(allowance$lineage)) {
+    allowance$lineage <- new_lineage(list(key = rlang::hash(values)), stats::median(values), 1)
+  }
+  list(values = values, allowance = allowance)
 }
 
 shared_log_weights <- function(draws, call) {

@@ -54,6 +54,10 @@ as_plain_draws <- function(x, arg, call) {
     return(x)
   }
   not_numbers <- NULL
+  allowed <- attr(x, "allowed")
+  if (inherits(x, "mcmc.list")) {
+    x <- lapply(x, function(chain) if (is.matrix(chain)) chain else cbind(var1 = as.vector(chain)))
+  }
   if (is.data.frame(x)) {
     columns <- with_variable_names(as.list(as.data.frame(x)))
     not_numbers <- Filter(Negate(holds_numbers), columns)
@@ -71,12 +75,16 @@ as_plain_draws <- function(x, arg, call) {
   draws <- withCallingHandlers(as_ordered_matrix(x), error = function(error) {
     refuse("{.arg {arg}} must be posterior draws, not {describe(x)}.", call, parent = error)
   })
+  if (!is.null(allowed)) {
+    class(draws) <- c("bnprobust_draws", class(draws))
+    for (name in names(allowed)[!is.na(names(allowed))]) attr(draws, name) <- allowed[[name]]
+  }
   `attr<-`(draws, "not_numbers", if (length(not_numbers) > 0) not_numbers)
 }
 
 # posterior's default would read the fields of any other object as variables.
 has_draws_method <- function(x) {
-  inherits(x, "mcmc.list") || any(vapply(class(x), function(class) {
+  any(vapply(class(x), function(class) {
     !is.null(utils::getS3method("as_draws", class, TRUE, asNamespace("posterior")))
   }, logical(1)))
 }
@@ -107,6 +115,13 @@ as_array_of_draws <- function(x, arg, call) {
   if (length(dim(x)) < 2) {
     return(cbind(x = values))
   }
+  axes <- names(dimnames(x))
+  if (length(axes) == 3 && any(startsWith(axes[-2], "chain"))) {
+    refuse(c(
+      "{.arg {arg}} must have iterations, chains and variables in that order, not {.val {axes}}.",
+      i = "Reorder them with {.fn aperm}."
+    ), call)
+  }
   last <- length(dim(x))
   labels <- replace(vector("list", last), last, list(fill_names(dimnames(x)[[last]], dim(x)[last])))
   `attr<-`(array(values, dim(x), labels), "nchains", attr(x, "nchains"))
@@ -121,11 +136,16 @@ as_table_of_draws <- function(columns, arg, call) {
 
 # Either one chain in each element, with named variables, or one variable in each named element.
 as_list_of_draws <- function(x, arg, call) {
-  inner <- lapply(x, function(part) if (is.list(part)) names(part) else colnames(part))
+  inner <- lapply(x, function(part) {
+    sort(if (is.list(part)) names(part) else if (is.matrix(part)) colnames(part))
+  })
   unlabelled <- !is_named(names(x)) && all(vapply(x, is.matrix, logical(1)))
   if (length(unique(inner)) == 1 && (!is.null(inner[[1]]) || unlabelled)) {
     chains <- lapply(unname(x), function(chain) read_draws(chain, NULL, call, arg, character()))
-    values <- lapply(chains, `[[`, "values")
+    labels <- colnames(chains[[1]]$values)
+    values <- lapply(chains, function(chain) {
+      chain$values[, order(match(colnames(chain$values), labels)), drop = FALSE]
+    })
     usable <- length(unique(lapply(values, dim))) == 1 &&
       is.null(unlist(lapply(chains, `[[`, "weights")))
     check_that(x, usable, "chains of one size, with no weights", arg, call)

@@ -3,9 +3,11 @@
 #' The estimate is the mean of the draws. Under a prior the limits are their quantiles, and with
 #' none they are wider: see [bnprobust-limits].
 #'
-#' Weights follow the draws through subsetting, arithmetic and posterior's verbs. These methods and
-#' `mean()` use them, but posterior's own summaries do not. Change them only with
-#' [posterior::weight_draws()].
+#' Weights follow the draws through `[`, arithmetic and posterior's verbs. These methods use them,
+#' and so do `mean()`, `median()` and `quantile()`. Whatever returns plain numbers leaves them
+#' behind, as `rowSums()`, `sd()` and posterior's own summaries do: use
+#' [posterior::resample_draws()] first. posterior's other formats hold the weights as a column, so
+#' do any arithmetic before converting.
 #'
 #' A quantile of censored data is `Inf` in a draw whose curve never falls that far. Its estimate is
 #' then the median of the draws, as in [dp_quantile()], and it has no standard error.
@@ -15,10 +17,12 @@
 #' @param conf.int `FALSE` to leave out the limits.
 #' @param exponentiate `TRUE` to exponentiate the estimates and limits.
 #' @param variable The names of the variables to plot. The default is the first 12.
+#' @param parm Names or positions of variables, or `NULL` for all.
 #' @param ... For `print()`, passed on to the printing of the table. Otherwise it must be empty.
 #' @inheritParams dp_mean
 #' @returns `summary()` and `tidy()`: a data frame with the columns `term`, `estimate`,
-#'   `std.error`, `conf.low` and `conf.high`. `plot()`: a ggplot.
+#'   `std.error`, `conf.low` and `conf.high`. `confint()`: a matrix of the limits.
+#'   `plot()`: a ggplot.
 #' @examples
 #' draws <- dp_draws(dp_posterior(rivers), "quantile", probs = c(0.5, 0.99))
 #' summary(draws)
@@ -36,6 +40,42 @@ tidy.bnprobust_draws <- function(x, conf.int = TRUE, conf.level = 0.95, exponent
   check_dots_unused(...)
   estimates <- summarise_draws_of(x, tail_probability(conf.level), check_limits(limits))
   as_tidy(estimates, conf.int, exponentiate)
+}
+
+#' @rdname summary.bnprobust_draws
+#' @export
+confint.bnprobust_draws <- function(object, parm = NULL, level = 0.95, ..., limits = "robust") {
+  check_dots_unused(...)
+  alpha <- tail_probability(level)
+  as_confint(summarise_draws_of(object, alpha, check_limits(limits)), parm, alpha)
+}
+
+#' @export
+mean.bnprobust_draws <- function(x, ...) {
+  values <- draw_values(x)
+  weights <- stats::weights(x)[row(values)]
+  if (is.null(weights)) mean(values, ...) else stats::weighted.mean(values, weights, ...)
+}
+
+#' @exportS3Method stats::quantile
+quantile.bnprobust_draws <- function(x, probs = 0:4 / 4, ...) {
+  values <- draw_values(x)
+  weights <- stats::weights(x)[row(values)]
+  found <- stats::quantile(values, probs, ...)
+  if (!is.null(weights)) {
+    known <- !is.na(values)
+    found[] <- cpp_weighted_quantiles(values[known], weights[known] / sum(weights[known]), probs)
+  }
+  found
+}
+
+#' @exportS3Method stats::median
+median.bnprobust_draws <- function(x, na.rm = FALSE, ...) {
+  plain <- stats::median(draw_values(x), na.rm)
+  if (is.null(stats::weights(x)) || is.na(plain)) {
+    return(plain)
+  }
+  stats::quantile(x, 0.5, na.rm = na.rm, names = FALSE)
 }
 
 #' @rdname summary.bnprobust_draws
@@ -98,9 +138,11 @@ summarise_draws_of <- function(x, alpha, robust, variable = NULL, call = caller_
   }
   limit_draws(c(list(term = colnames(draws$values)), columns), draws, alpha, robust, c(
     if (!all(is.na(columns$estimate[unknown]))) {
-      "Where some draws lie beyond the last time, the estimate is the median of the draws."
+      "Where some draws are infinite or missing, the estimate is the median of the draws."
     },
-    if (length(unknown) > 0) undefined_note
+    if (any(has_unreached(draws), colSums(!is.na(draws$values[, unknown, drop = FALSE])) == 0)) {
+      undefined_note
+    }
   ))
 }
 

@@ -1,13 +1,14 @@
-# posterior's verbs, made to keep the weights and allowances that draws.R describes.
+# Methods for posterior's verbs and R's, which keep the weights and allowances of draws.R.
 
-# As posterior would hold them.
+# As posterior would hold them, with the weights in a column.
 as_ordinary_draws <- function(x) {
   if (!is_own_draws(x)) {
     return(x)
   }
-  x <- with_weight_column(`storage.mode<-`(x, "double"), TRUE)
-  attributes(x)[c("allowances", "marks", "origin", "log_weights")] <- NULL
-  `class<-`(x, setdiff(class(x), c("bnprobust_independent", "bnprobust_draws")))
+  values <- cbind(1 * draw_values(x), .log_weight = log_weights_of(x))
+  dimnames(values) <- list(draw = rownames(x), variable = colnames(values))
+  class <- setdiff(class(x), c("bnprobust_independent", "bnprobust_draws"))
+  structure(values, nchains = attr(x, "nchains"), class = class)
 }
 
 #' @exportS3Method stats::weights
@@ -25,7 +26,7 @@ normalise_logs <- function(logs) {
 #' @exportS3Method posterior::weight_draws
 weight_draws.bnprobust_draws <- function(x, weights, ...) {
   weighted <- posterior::weight_draws(as_ordinary_draws(x), weights, ...)
-  rebuild_draws(x, draw_values(x), allowances_of(x), log_weights_of(weighted), column = TRUE)
+  rebuild_draws(x, draw_values(x), allowances_of(x), log_weights_of(weighted))
 }
 
 #' @exportS3Method posterior::resample_draws
@@ -37,38 +38,20 @@ resample_draws.bnprobust_draws <- function(x, weights = NULL, ...) {
   posterior::repair_draws(x[rows, ], order = FALSE)
 }
 
-#' @exportS3Method posterior::subset_draws
-subset_draws.bnprobust_draws <- function(x, ...) {
-  column <- weight_column %in% colnames(x)
-  x <- with_weight_column(x, FALSE)
-  with_weight_column(NextMethod(), column)
-}
-
-# posterior's own method fails where there is a column of weights.
-#' @exportS3Method NULL
-#' @rawNamespace S3method(posterior::`variables<-`, bnprobust_draws)
-`variables<-.bnprobust_draws` <- function(x, ..., value) {
-  column <- weight_column %in% colnames(x)
-  x <- with_weight_column(x, FALSE)
-  with_weight_column(NextMethod(), column)
-}
-
 #' @exportS3Method posterior::mutate_variables
 mutate_variables.bnprobust_draws <- function(.x, ...) {
   changes <- rlang::enquos(..., .named = TRUE)
-  values <- draw_values(.x)
-  columns <- lapply(stats::setNames(nm = colnames(values)), function(name) .x[, name])
+  columns <- lapply(stats::setNames(nm = colnames(draw_values(.x))), function(name) .x[, name])
   for (i in seq_along(changes)) {
     value <- rlang::eval_tidy(changes[[i]], columns)
     if (!is.null(value) && !is_own_draws(value)) {
       numbers <- cbind(value = vctrs::vec_recycle(as.double(value), nrow(.x)))
       untraced <- !is.null(unlist(lapply(allowances_of(.x), `[[`, "rule")))
-      value <- rebuild_draws(.x, numbers, if (untraced) list(untraced_allowance()), column = FALSE)
+      value <- rebuild_draws(.x, numbers, if (untraced) list(untraced_allowance()))
     }
     columns[[names(changes)[i]]] <- value
   }
-  joined <- join_variables(columns, names(columns), environment())
-  with_weight_column(joined, weight_column %in% colnames(.x))
+  join_variables(columns, names(columns), environment())
 }
 
 #' @exportS3Method posterior::bind_draws
@@ -84,8 +67,7 @@ bind_draws.bnprobust_draws <- function(x, ..., along = "variable") {
   bound <- do.call(posterior::bind_draws, c(plain, list(along = along)))
   if (by_variable) {
     parts <- lapply(parts, posterior::as_draws_matrix)
-    joined <- join_variables(parts, colnames(draw_values(bound)), environment())
-    return(with_weight_column(joined, TRUE))
+    return(join_variables(parts, colnames(draw_values(bound)), environment()))
   }
   class(bound) <- c("bnprobust_draws", class(bound))
   rebuild_draws(bound, draw_values(bound), stack_allowances(parts))
@@ -102,6 +84,16 @@ cbind.bnprobust_draws <- function(...) {
     if (length(own) == 1 && nzchar(label)) label else own
   }, parts, rlang::names2(parts)), use.names = FALSE)
   join_variables(parts, make.unique(labels), environment())
+}
+
+#' @export
+rbind.bnprobust_draws <- function(...) {
+  parts <- list(...)
+  same <- length(unique(lapply(parts, colnames))) == 1
+  if (same && all(vapply(parts, is_own_draws, logical(1)))) {
+    return(do.call(posterior::bind_draws, c(unname(parts), along = "draw")))
+  }
+  do.call(rbind, lapply(parts, function(x) unclass(as_ordinary_draws(x))))
 }
 
 join_variables <- function(parts, labels, call) {
@@ -137,17 +129,28 @@ stack_allowances <- function(parts) {
   })
 }
 
+# Another format keeps the allowances in an attribute. They hold while its values stay as they are.
+converted <- function(x, convert, ...) {
+  kept <- if (!is.null(allowances_of(x))) attributes(with_allowances(x, allowances_of(x)))
+  `attr<-`(convert(as_ordinary_draws(x), ...), "allowed", kept[allowance_attributes])
+}
+
 #' @exportS3Method posterior::as_draws_array
 as_draws_array.bnprobust_draws <- function(x, ...) {
-  posterior::as_draws_array(as_ordinary_draws(x), ...)
+  converted(x, posterior::as_draws_array, ...)
 }
 
 #' @exportS3Method posterior::as_draws_df
 as_draws_df.bnprobust_draws <- function(x, ...) {
-  posterior::as_draws_df(as_ordinary_draws(x), ...)
+  converted(x, posterior::as_draws_df, ...)
 }
 
 #' @exportS3Method posterior::as_draws_rvars
 as_draws_rvars.bnprobust_draws <- function(x, ...) {
-  posterior::as_draws_rvars(as_ordinary_draws(x), ...)
+  converted(x, posterior::as_draws_rvars, ...)
+}
+
+#' @export
+as.data.frame.bnprobust_draws <- function(x, ...) {
+  converted(x, as.data.frame, ...)
 }

@@ -1,7 +1,7 @@
 # The class of this package's draws: a draws_matrix whose attributes follow its rows and columns.
 #   allowances   one for each column, or NULL: see limits-allowance.R
-#   log_weights  the weights. posterior keeps them in a column, which arithmetic would change and
-#                subsetting would drop, so that column is only a copy
+#   log_weights  the weights. posterior, and draws saved by version 0.2, keep them in a column,
+#                which every function of a matrix would take for a variable
 #   origin       where rows have been repeated, the draw that each came from
 
 weight_column <- ".log_weight"
@@ -33,11 +33,23 @@ marks_of <- function(x) {
   unname(.subset(x, rows, which(colnames(x) != weight_column), drop = FALSE))
 }
 
+allowance_attributes <- c("allowances", "marks", "sources")
+
+# A source can be large, so it is stored once, and each allowance keeps only its key.
 with_allowances <- function(x, allowances) {
+  sources <- list()
+  for (j in seq_along(allowances)) {
+    source <- allowances[[j]]$lineage$source
+    if (length(source) > 1) {
+      sources[[source$key]] <- source
+      allowances[[j]]$lineage$source <- source["key"]
+    }
+  }
   some <- any(lengths(allowances) > 0)
   attr(x, "reach") <- NULL
   attr(x, "allowances") <- if (some) unname(allowances)
   attr(x, "marks") <- if (some) marks_of(x)
+  attr(x, "sources") <- if (length(sources) > 0) sources
   x
 }
 
@@ -55,6 +67,10 @@ allowances_of <- function(x) {
     return(rep(list(untraced_allowance()), ncol(marks)))
   }
   same <- marks == attr(x, "marks") | (is.na(marks) & is.na(attr(x, "marks")))
+  for (j in seq_along(if (!is.null(attr(x, "sources"))) allowances)) {
+    source <- attr(x, "sources")[[allowances[[j]]$lineage$source$key %||% "none"]]
+    if (!is.null(source)) allowances[[j]]$lineage$source <- source
+  }
   for (j in which(colSums(same, na.rm = TRUE) < nrow(same))) {
     allowances[j] <- list(if (!is.null(allowances[[j]]$rule)) untraced_allowance())
   }
@@ -97,23 +113,14 @@ log_weights_of <- function(x) {
     if (weight_column %in% colnames(x)) unname(.subset(x, TRUE, weight_column))
 }
 
-# Draws like `x`, with other `values` for its variables. They keep posterior's column if `x` has it.
-rebuild_draws <- function(x, values, allowances, log_weights = log_weights_of(x),
-                          column = weight_column %in% colnames(x)) {
+# Draws like `x`, with other `values` for its variables.
+rebuild_draws <- function(x, values, allowances, log_weights = log_weights_of(x)) {
   force(log_weights)
-  if (column && !is.null(log_weights) && !is.logical(values)) {
-    values <- cbind(values, `colnames<-`(cbind(log_weights), weight_column))
-  }
   dimnames(values) <- list(draw = rownames(x), variable = colnames(values))
   attributes(values)[c("nchains", "origin", "log_weights", "class")] <- list(
     attr(x, "nchains"), attr(x, "origin"), log_weights, class(x)
   )
   with_allowances(values, allowances)
-}
-
-# The same draws, with or without posterior's column of weights.
-with_weight_column <- function(x, column) {
-  rebuild_draws(x, draw_values(x), allowances_of(x), column = column)
 }
 
 #' @export

@@ -37,6 +37,16 @@ print.bnprobust_summary <- function(x, ...) {
   NextMethod()
 }
 
+as_confint <- function(table, parm, alpha, call = caller_env()) {
+  ends <- cbind(table$conf.low, table$conf.high)
+  dimnames(ends) <- list(
+    table$term, paste(format(100 * c(alpha, 1 - alpha), trim = TRUE, digits = 3), "%")
+  )
+  ends[check_index(
+    parm %||% table$term, nrow(table), table$term, call, "parm", "terms"
+  ), , drop = FALSE]
+}
+
 # Applies broom's arguments. As in broom, the standard error stays on the original scale.
 as_tidy <- function(estimates, conf.int, exponentiate, call = caller_env()) {
   attributes(estimates)[c("heading", "rule", "alpha")] <- NULL

@@ -197,7 +197,9 @@ transform_density <- function(law, transform, inverse, complain) {
     },
     tail = function(x, lower) cpp_law_tails(law, back(x), lower == rising),
     quantile = function(p, lower) {
-      pmin(pmax(forward(cpp_law_quantiles(law, p, lower == rising)), ends[1]), ends[2])
+      y <- cpp_law_quantiles(law, p, lower == rising)
+      # A quantile that has underflowed must not pass for a finite one after a logarithm.
+      pmin(pmax(forward(y * (abs(y) > 1e-305)), ends[1]), ends[2])
     },
     sample = function(n) forward(cpp_law_sample(new_host(1), new_key(), law, n))
   ), complain)

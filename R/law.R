@@ -107,6 +107,7 @@ element_methods <- function(element, complain) {
     dist_weibull = of_r("weibull", p$shape, p$scale),
     dist_negbin = of_r("nbinom", p$n, p$p),
     dist_geometric = of_r("geom", p$p),
+    dist_wrap = if (wraps_r(p)) do.call(of_r, c(p$dist, p[-(1:2)])),
     dist_f = if (is.null(p$ncp)) of_r("f", p$df1, p$df2)
   ) %||% list(
     log_density = function(x) {
@@ -124,6 +125,12 @@ element_methods <- function(element, complain) {
     }
   }
   c(methods, list(sample = function(n) distributional::generate(element, n)))
+}
+
+wraps_r <- function(p) {
+  name <- paste0("q", p$dist)
+  own <- get0(name, asNamespace("stats"), inherits = FALSE)
+  !is.null(own) && identical(get0(name, p$env), own)
 }
 
 # dim() draws from the distribution, which is slow and may need another package.

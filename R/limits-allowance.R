@@ -3,8 +3,9 @@
 #   places, sizes  where one more observation goes, low and high, and how many it joins there
 #   student        the `centre`, `error` and `degrees` of limits that also hold
 #   low, high      the moved draws themselves
-#   divisible      TRUE if the places are values seen, so that two groups can take half each
+#   divisible      TRUE if the places are values seen, so that two groups can split the one
 #   range          ends that no bound passes
+#   lineage        what it moves with: see limits-joint.R
 #   beyond         as beyond_data_chance() gives it
 #   unreached      TRUE if a draw that is not finite lies past the last censored time
 #   lost           why a variable with no prior goes without an allowance
@@ -65,7 +66,32 @@ jackknife_allowance <- function(estimate, left_out, counts, drawn) {
   }
   allowance <- mean_allowance(pseudo, counts, binary = FALSE, also = cpp_range(drawn))
   if (!is.null(allowance$student)) allowance$student$centre <- estimate
+  ends <- cpp_range(drawn)
+  if (sum(drawn == ends[1]) + sum(drawn == ends[2]) == 2) {
+    return(allowance)
+  }
+  # Draws pile up where a statistic, such as a quantile, has run into the end of the data.
+  allowance <- as_drawn(drawn, allowance)
+  if (sum(drawn == ends[1]) > 1) allowance$low[drawn == ends[1]] <- -Inf
+  if (sum(drawn == ends[2]) > 1) allowance$high[drawn == ends[2]] <- Inf
   allowance
+}
+
+most_rows_followed <- 1e4
+
+# Ties together the statistics of one process, each a column of `pseudo` with a row for each atom.
+with_row_lineage <- function(allowances, pseudo, counts) {
+  if (NCOL(pseudo) < 2 || length(counts) > most_rows_followed || is.null(allowances)) {
+    return(allowances)
+  }
+  source <- list(key = rlang::hash(pseudo), counts = counts)
+  lapply(seq_along(allowances), function(j) {
+    centre <- sum(counts * pseudo[, j]) / sum(counts)
+    usable <- is.finite(centre) && all(is.finite(allowances[[j]]$places %||% Inf))
+    c(
+      allowances[[j]], if (usable) list(lineage = new_lineage(source, centre, pseudo[, j] - centre))
+    )
+  })
 }
 
 # Where each draw stands in the posterior, so that another law can be laid beside the draws.

@@ -30,7 +30,9 @@ statistic_allowances <- function(host, object, evaluate, drawn) {
     )
   }, double(ncol(drawn))))
   dim(values) <- c(ncol(drawn), length(counts) + 1)
-  lapply(seq_len(ncol(drawn)), function(j) {
+  allowances <- lapply(seq_len(ncol(drawn)), function(j) {
     jackknife_allowance(values[j, 1], values[j, -1], counts, drawn[, j])
   })
+  changes <- values[, 1] - values[, -1, drop = FALSE]
+  with_row_lineage(allowances, t(values[, 1] + (sum(counts) - 1) * changes), counts)
 }

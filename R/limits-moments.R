@@ -12,7 +12,9 @@ variance_allowance <- function(object, x, drawn, unit = 1) {
   n <- sum(object$counts)
   squares <- centred(x, object$counts, unit)^2
   binary <- is.null(object$unbounded) && is_binary(x)
-  greatest <- if (any(x != x[1])) max(squares) else if (binary) 1 / unit^2 else Inf
+  # The farthest value may lie a standard error farther from the true mean.
+  farthest <- sqrt(max(squares)) + sqrt(sum(object$counts * squares)) / n
+  greatest <- if (any(x != x[1])) farthest^2 else if (binary) 1 / unit^2 else Inf
   allowance <- bounded_allowance(object, c(0, greatest))
   if (binary || n >= fewest_for_variance || greatest == Inf) {
     return(allowance)
@@ -33,5 +35,12 @@ correlation_allowance <- function(object, x, y, drawn) {
   # The sum of products with all the rows, and then without each.
   sums <- function(a, b) sum(counts * a * b) - c(0, a * b) * sum(counts) / (sum(counts) - 1)
   r <- suppressWarnings(sums(x, y) / sqrt(sums(x, x) * sums(y, y)))
-  c(jackknife_allowance(r[1], r[-1], counts, drawn), list(range = c(-1, 1)))
+  allowance <- c(jackknife_allowance(r[1], r[-1], counts, drawn), list(range = c(-1, 1)))
+  if (sum(counts) >= fewest_for_variance) {
+    return(allowance)
+  }
+  by_normal <- atanh(min(max(r[1], -1), 1)) +
+    stats::qnorm(rank_shares(drawn)) / sqrt(max(0, sum(counts) - 3))
+  bounds <- hull_of(c(draw_bounds(drawn, allowance), list(tanh(by_normal))))
+  c(new_allowance("observation", range = c(-1, 1)), bounds)
 }

@@ -20,33 +20,41 @@
 #' | superiority | the bottom or top of the smaller group | from draws |
 #' | correlation, your own statistic | its least or greatest jackknife pseudo-value | from draws |
 #'
-#' A contrast shares the one observation. Where the places are values seen, each group gets half.
-#' Otherwise it goes to whichever group is less favourable.
+#' A contrast shares the one observation. Where the places are values seen, the groups split it in
+#' proportion to their standard errors. Otherwise it goes to whichever is less favourable.
 #'
 #' Small samples say too little of their own range. Below 8 observations, the limits of a mean or
-#' from pseudo-values are also at least Student's. Below 30, those of a variance are at least the
-#' chi-squared ones.
+#' from pseudo-values are also at least Student's. Below 30, those of a variance or of `"cor"` are
+#' at least the normal-theory ones. No rule can see a long tail that the sample has missed, so the
+#' mean and above all the variance of very skewed data still cover too seldom.
 #'
 #' Your own statistic is evaluated once more without each distinct row. Past 1000 of those it goes
 #' without the allowance, and its heading says so. Its limits can pass the ends of its range, which
-#' the package does not know.
+#' the package does not know. Where its draws pile up at their least or greatest value, as a tail
+#' quantile's do, that side is open.
 #'
 #' @section Regression:
 #' One more row cannot stand for one more cluster, nor see a row that decides a coefficient alone.
 #' So a regression has Student's limits about the fit with equal weights, with the HC2 or CR2
 #' standard error and the degrees of freedom of Bell and McCaffrey. For independent 0/1 outcomes,
-#' whose mean fixes their variance, the degrees are the residual ones.
+#' whose mean fixes their variance, the degrees are the residual ones. In a linear model of
+#' them, each row has at least the variance that two more events would show.
 #'
 #' @section What the data cannot determine:
 #' The limits are infinite, and a note names the term, for a group with one distinct value (unless
-#' the data are 0/1), a term that rests on one row or one cluster, an exact fit, and a statistic
-#' that never varies or fails without some row.
+#' the data are 0/1), a term that rests on one row, one cluster or rows that it fits exactly, and a
+#' statistic that never varies or fails without some row. A term that separates the data has no
+#' draws either, so [dp_glm()] refuses it.
 #'
 #' @section Draws:
 #' Draws carry the allowance through subsetting, renaming, binding and arithmetic, and
 #' [dr_breakdown()] and [dr_range()] use it. A claim holds with probability 0.975 just when the 95%
-#' limits support it. A function that bypasses R's arithmetic methods, such as `plogis()` or
-#' `pmax()`, loses the allowance, and the summary then says so.
+#' limits support it. Sums and differences of a regression's coefficients, or of the means of one
+#' table's columns, get the limits that they would have had if fitted directly. For other functions
+#' of them that holds to first order.
+#'
+#' A function that bypasses R's arithmetic methods, such as `plogis()` or `pmax()`, loses the
+#' allowance, and the summary then says so. Plain numbers, as from `as.numeric()`, have none.
 #'
 #' @references Walley (1996), Inferences from multinomial data: learning about a bag of marbles.
 #'   Bell and McCaffrey (2002), Bias reduction in standard errors for linear regression with

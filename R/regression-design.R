@@ -131,6 +131,13 @@ read_response <- function(frame, family, weights, call) {
 
 # The model frame of other `data`, which `what` names, in the types and units of the fitted one.
 new_frame <- function(model, terms, data, call, what, offset = NULL) {
+  entangled <- intersect(attr(model$terms, "entangled"), as.character(attr(terms, "variables")))
+  if (length(entangled) > 0) {
+    refuse(c(
+      "{.code {entangled}} depends on the other rows, so {what} cannot have it as the data do.",
+      i = "Make it a column of the data."
+    ), call)
+  }
   needed <- intersect(names(model$variables), c(all.vars(terms), all.vars(offset)))
   absent <- setdiff(needed, names(data))
   if (length(absent) > 0) {
@@ -138,7 +145,7 @@ new_frame <- function(model, terms, data, call, what, offset = NULL) {
   }
   data <- safe_data(if (is.data.frame(data)) as.data.frame(data) else data, needed)
   for (name in needed) {
-    data[[name]] <- conform_units(data[[name]], model$variables[[name]], name, call)
+    data[[name]] <- conform_type(data[[name]], model$variables[[name]], name, call)
   }
   frame <- from_user(
     eval(rlang::call2(
@@ -154,7 +161,15 @@ new_frame <- function(model, terms, data, call, what, offset = NULL) {
   frame
 }
 
-conform_units <- function(column, fitted, name, call) {
+conform_type <- function(column, fitted, name, call) {
+  if (is.factor(fitted) && (is.factor(column) || is.character(column))) {
+    # A term may use the codes, which only the fitted levels give.
+    unknown <- setdiff(as.character(column), c(levels(fitted), NA))
+    if (length(unknown) > 0) {
+      refuse("{name_column(name)} must have the levels of the fit, not {.val {unknown}}.", call)
+    }
+    return(factor(as.character(column), levels(fitted), ordered = is.ordered(fitted)))
+  }
   if (holds_numbers(column)) in_units_of(column, fitted, name_column(name), call) else column
 }
 
@@ -168,7 +183,7 @@ conform_column <- function(column, fitted, name, call) {
       call
     )
   }
-  conform_units(safe_column(column), fitted, name, call)
+  conform_type(safe_column(column), fitted, name, call)
 }
 
 base_rows <- function(host, model, prior, n) {
@@ -177,7 +192,7 @@ base_rows <- function(host, model, prior, n) {
   frame[[1]] <- if (is.character(frame[[1]]) || is.factor(frame[[1]])) {
     factor(frame[[1]], model$response_levels)
   } else {
-    conform_units(frame[[1]], model$frame[[1]], names(frame)[1], host$call)
+    conform_type(frame[[1]], model$frame[[1]], names(frame)[1], host$call)
   }
   if (anyNA(frame, recursive = TRUE)) {
     refuse("{.arg base} must return rows on which the formula has no missing values.", host$call)

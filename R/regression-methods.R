@@ -11,8 +11,8 @@
 #' @param ... Must be empty.
 #' @returns `summary()` and `tidy()`: a data frame with `term` and the estimate columns, which are
 #'   `NA` for aliased terms. `predict()`: the estimate columns of the fitted mean, which are `NA`
-#'   for a row with missing values or one that aliasing leaves undetermined. `plot()`: a ggplot of
-#'   each coefficient's draws.
+#'   for a row with missing values or one that aliasing leaves undetermined. A mean is kept within
+#'   the family's range. `plot()`: a ggplot of each coefficient's draws.
 #' @examples
 #' fit <- dp_glm(breaks ~ wool + tension, poisson, warpbreaks)
 #' summary(fit)
@@ -71,13 +71,9 @@ vcov.dp_glm <- function(object, ...) {
 confint.dp_glm <- function(object, parm = NULL, level = 0.95, ..., limits = "robust") {
   check_dots_unused(...)
   alpha <- tail_probability(level)
-  table <- coefficient_table(current_regression(object), alpha, check_limits(limits))
-  ends <- cbind(table$conf.low, table$conf.high)
-  dimnames(ends) <- list(
-    table$term, paste(format(100 * c(alpha, 1 - alpha), trim = TRUE, digits = 3), "%")
+  as_confint(
+    coefficient_table(current_regression(object), alpha, check_limits(limits)), parm, alpha
   )
-  rows <- check_index(parm %||% table$term, nrow(table), table$term, environment(), "parm", "terms")
-  ends[rows, , drop = FALSE]
 }
 
 #' @rdname summary.dp_glm
@@ -89,7 +85,8 @@ predict.dp_glm <- function(object, newdata = NULL, type = "link", level = 0.95, 
   object <- current_regression(object)
   on_link <- check_choice(type, c("link", "response")) == "link"
   alpha <- tail_probability(level)
-  robust <- check_limits(limits) && !is.null(object$sandwich)
+  sandwich <- attr(object$draws, "sources")[[1]]$sandwich
+  robust <- check_limits(limits) && !is.null(sandwich)
   frame <- if (is.null(newdata)) object$frame else frame_to_predict(object, newdata, call)
   x <- design_matrix(object, frame, call)
   offset <- read_offset(frame, call)
@@ -99,7 +96,7 @@ predict.dp_glm <- function(object, newdata = NULL, type = "link", level = 0.95, 
   open <- NULL
   if (robust) {
     host <- new_host(getOption("mc.cores", 2L))
-    students <- contrast_students(host, object$sandwich, x)
+    students <- contrast_students(host, sandwich, x)
     students$centre <- students$centre + offset[known]
     ends <- student_limits(students, alpha)
     if (!on_link) ends <- mean_limits(ends, students$centre, object$family)
@@ -108,8 +105,11 @@ predict.dp_glm <- function(object, newdata = NULL, type = "link", level = 0.95, 
   }
   rows <- match(seq_len(nrow(frame)), known)
   if (is.null(newdata)) rows <- stats::naresid(attr(frame, "na.action"), rows)
-  rule <- if (!is.null(object$sandwich)) if (robust) "student" else "posterior"
-  with_rule(new_estimates(lapply(columns, `[`, rows), undetermined_note(open)), rule, alpha)
+  rule <- if (!is.null(sandwich)) if (robust) "student" else "posterior"
+  notes <- c(undetermined_note(open), if (anyNA(columns$std.error) && nrow(object$draws) > 1) {
+    "Where some draws have an infinite mean, the estimate is the median of the draws."
+  })
+  with_rule(new_estimates(lapply(columns, `[`, rows), notes), rule, alpha)
 }
 
 # Whether aliasing leaves the prediction of each row of `x` determined.
@@ -130,8 +130,13 @@ summarise_fitted <- function(fit, x, offset, on_link, alpha) {
   estimates <- matrix(NA_real_, nrow(x), 4, dimnames = list(NULL, estimate_columns))
   for (rows in split(seq_len(nrow(x)), seq_len(nrow(x)) %/% 64)) {
     fitted <- tcrossprod(values, cbind(x[rows, , drop = FALSE], offset[rows]))
-    if (!on_link) fitted[] <- fit$family$linkinv(fitted)
-    estimates[rows, ] <- unlist(cpp_summarise_columns(fitted, NULL, alpha), use.names = FALSE)
+    if (!on_link) fitted[] <- valid_means(fitted, fit$family)
+    found <- cpp_summarise_columns(fitted, NULL, alpha)
+    for (j in which(!is.finite(found$estimate))) {
+      found$estimate[j] <- stats::median(fitted[, j])
+      found$std.error[j] <- NA
+    }
+    estimates[rows, ] <- unlist(found, use.names = FALSE)
   }
   as.list(as.data.frame(estimates))
 }
@@ -188,7 +193,7 @@ describe_regression <- function(fit) {
     paste("Dirichlet-process regression:", deparse1(stats::formula(fit$terms))),
     paste0("Loss:  ", fit$family$family, " deviance, ", fit$family$link, " link"),
     paste0(
-      "Data:  ", format_count(nrow(frame)), " rows",
+      "Data:  ", format_count(nrow(frame)), if (nrow(frame) == 1) " row" else " rows",
       if (!is.null(counts)) paste(" of", format_count(sum(unclass(counts))), "observations"),
       if (!is.null(cluster)) cli::pluralize(" in {vctrs::vec_unique_count(cluster)} cluster{?s}")
     ),

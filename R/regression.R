@@ -26,11 +26,12 @@ regression_format <- 2L
 #' At concentration 0 the posterior is too narrow wherever a few rows or clusters decide a
 #' coefficient. So the default limits are Student's, about the fit with equal weights, with the HC2
 #' or CR2 standard error and the degrees of freedom of Bell and McCaffrey. They are infinite for a
-#' term that rests on a single row or cluster. See [bnprobust-limits].
+#' term that rests on a single row or cluster. See [bnprobust-limits]. In correcting for leverage,
+#' `weights` are taken as inverse variances.
 #'
 #' @param formula,data,subset,weights,na.action,offset,contrasts As for [stats::glm()].
 #' @param family `gaussian`, `binomial`, `poisson`, `Gamma` or a quasi form of the middle two, as a
-#'   name, a function or a family object, with any of R's links for it.
+#'   name, a function or a family object, with any of R's named links for it.
 #' @param prior A [dp_prior()]. With a positive concentration its base is a `function(n)` that
 #'   returns a data frame of `n` rows with the formula's variables. Each has weight 1 and is its own
 #'   cluster.
@@ -155,7 +156,8 @@ failure_note <- function(fit) {
   )
 }
 
-# The fit in today's format. Format 1 lacked `variables` and `sandwich`, which its frame can give.
+# The fit in today's format. Format 1 lacked `variables` and the allowances, which its frame can
+# give.
 current_regression <- function(fit, call = caller_env()) {
   if (!identical(fit$format, 1L)) {
     check_format(fit, regression_format, "x", call)

@@ -43,7 +43,7 @@ dr_breakdown <- function(x, above = NULL, below = NULL, prob = 0.95, mc_level = 
   robust <- check_limits(limits)
   prob <- check_fraction(prob)
   mc_level <- check_fraction(mc_level)
-  claim <- read_claim(above, below, call)
+  claim <- read_claim(above, below, x, call)
   if (is.null(claim) && !draws$logical) {
     refuse("{.arg above} or {.arg below} must state a claim, unless {.arg x} is logical.", call)
   }
@@ -74,12 +74,17 @@ sure_to_hold <- function(holds, values, allowance, robust) {
 }
 
 # NULL for no claim. `text` has a place for the variable's name.
-read_claim <- function(above, below, call) {
+read_claim <- function(above, below, x, call) {
   if (is.null(above) && is.null(below)) {
     return(NULL)
   }
-  if (!is.null(above)) above <- check_number(above, is.double, "one number", call = call)
-  if (!is.null(below)) below <- check_number(below, is.double, "one number", call = call)
+  units <- if (inherits(x, "dp")) data_units(if (is_grouped(x)) x$processes[[1]] else x)
+  read <- function(end, arg) {
+    if (!is.null(units_of(end))) end <- as_doubles(end, name_argument(arg), call, units)
+    if (!is.null(end)) check_number(end, is.double, "one number", arg, call)
+  }
+  above <- read(above, "above")
+  below <- read(below, "below")
   if (isTRUE(above >= below)) {
     refuse("{.arg above} must be less than {.arg below}, but {above} >= {below}.", call)
   }
@@ -129,7 +134,8 @@ print.dr_breakdown <- function(x, ...) {
   say(
     if (nrow(x) > 10) paste("as.data.frame() shows all", nrow(x), "variables."),
     if (isTRUE(attr(x, "rule") != "posterior")) {
-      "With no prior, a probability is the one that the robust limits give."
+      "With no prior, a probability is the least that the robust limits allow, so it is 0 for what
+       the data cannot determine."
     },
     margin_caveat
   )

@@ -95,7 +95,7 @@ prior_sensitivity <- function(x, alternative = NULL, prior = NULL, refit = NULL,
   settings <- list(
     host = new_host(getOption("mc.cores", 2L)), call = call, level = check_fraction(level),
     mc_level = check_fraction(mc_level), variable = variable,
-    claim = read_claim(above, below, call), keep_draws = check_flag(keep_draws)
+    claim = read_claim(above, below, x, call), keep_draws = check_flag(keep_draws)
   )
   result <- in_core(if (inherits(x, "dp")) {
     check_unused(list(prior = prior, refit = refit), "a `dp`, whose prior is known", call)

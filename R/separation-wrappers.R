@@ -17,7 +17,8 @@
 #'   in each row otherwise.
 #' @param lower,upper Numeric vectors with the ends of each coordinate, outside which the density is
 #'   0. Their length gives the dimension, which is at most 8 for a search. Names, if they have any,
-#'   are matched to those of the other distribution or of the draws.
+#'   match these ends to the coordinates of another distribution, or to the columns of draws. Take
+#'   a draw's variables by name in `fn`, since they keep the order of those columns.
 #' @returns An object to give as `f` or `g`.
 #' @examples
 #' tv_distance(masses(table(mtcars$gear)), masses(c(`3` = 1, `4` = 1, `5` = 1)))

@@ -1,6 +1,6 @@
 # How often the default 95% limits cover with no prior, beside the usual interval for each case:
 # Rscript bench/coverage.R. It rewrites vignettes/coverage.csv. Numbers after the command choose
-# cases, and then nothing is written.
+# cases, and the other rows stay.
 
 source("bench/common.R")
 source("bench/coverage-cases.R")
@@ -47,6 +47,6 @@ results$missed[results$samples == 0] <- ""
 options(width = 200)
 print(results, row.names = FALSE, right = FALSE)
 stopifnot(nrow(results) == nrow(cells))
-if (length(commandArgs(TRUE)) == 0) {
-  utils::write.csv(results, "vignettes/coverage.csv", row.names = FALSE)
-}
+table <- if (length(commandArgs(TRUE)) > 0) utils::read.csv("vignettes/coverage.csv") else results
+table[cells$seed, ] <- results
+utils::write.csv(table, "vignettes/coverage.csv", row.names = FALSE)

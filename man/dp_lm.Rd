@@ -55,7 +55,7 @@ clusters, \code{~a + b}, are refused.}
 \code{"trials"}.}
 
 \item{family}{\code{gaussian}, \code{binomial}, \code{poisson}, \code{Gamma} or a quasi form of the middle two, as a
-name, a function or a family object, with any of R's links for it.}
+name, a function or a family object, with any of R's named links for it.}
 }
 \value{
 A \code{dp_glm}: see \code{\link[=summary.dp_glm]{summary.dp_glm()}}. \code{\link[posterior:as_draws]{posterior::as_draws()}}, \code{\link[=dr_range]{dr_range()}} and
@@ -89,7 +89,8 @@ two-column response.
 At concentration 0 the posterior is too narrow wherever a few rows or clusters decide a
 coefficient. So the default limits are Student's, about the fit with equal weights, with the HC2
 or CR2 standard error and the degrees of freedom of Bell and McCaffrey. They are infinite for a
-term that rests on a single row or cluster. See \link{bnprobust-limits}.
+term that rests on a single row or cluster. See \link{bnprobust-limits}. In correcting for leverage,
+\code{weights} are taken as inverse variances.
 }
 
 \examples{

@@ -3,6 +3,7 @@
 \name{summary.bnprobust_draws}
 \alias{summary.bnprobust_draws}
 \alias{tidy.bnprobust_draws}
+\alias{confint.bnprobust_draws}
 \alias{print.bnprobust_draws}
 \alias{plot.bnprobust_draws}
 \title{Summaries and plots of draws}
@@ -17,6 +18,8 @@
   ...,
   limits = "robust"
 )
+
+\method{confint}{bnprobust_draws}(object, parm = NULL, level = 0.95, ..., limits = "robust")
 
 \method{print}{bnprobust_draws}(x, ...)
 
@@ -36,20 +39,25 @@ at concentration 0: see \link{bnprobust-limits}.}
 
 \item{exponentiate}{\code{TRUE} to exponentiate the estimates and limits.}
 
+\item{parm}{Names or positions of variables, or \code{NULL} for all.}
+
 \item{variable}{The names of the variables to plot. The default is the first 12.}
 }
 \value{
 \code{summary()} and \code{tidy()}: a data frame with the columns \code{term}, \code{estimate},
-\code{std.error}, \code{conf.low} and \code{conf.high}. \code{plot()}: a ggplot.
+\code{std.error}, \code{conf.low} and \code{conf.high}. \code{confint()}: a matrix of the limits.
+\code{plot()}: a ggplot.
 }
 \description{
 The estimate is the mean of the draws. Under a prior the limits are their quantiles, and with
 none they are wider: see \link{bnprobust-limits}.
 }
 \details{
-Weights follow the draws through subsetting, arithmetic and posterior's verbs. These methods and
-\code{mean()} use them, but posterior's own summaries do not. Change them only with
-\code{\link[posterior:weight_draws]{posterior::weight_draws()}}.
+Weights follow the draws through \code{[}, arithmetic and posterior's verbs. These methods use them,
+and so do \code{mean()}, \code{median()} and \code{quantile()}. Whatever returns plain numbers leaves them
+behind, as \code{rowSums()}, \code{sd()} and posterior's own summaries do: use
+\code{\link[posterior:resample_draws]{posterior::resample_draws()}} first. posterior's other formats hold the weights as a column, so
+do any arithmetic before converting.
 
 A quantile of censored data is \code{Inf} in a draw whose curve never falls that far. Its estimate is
 then the median of the draws, as in \code{\link[=dp_quantile]{dp_quantile()}}, and it has no standard error.

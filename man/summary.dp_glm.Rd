@@ -63,8 +63,8 @@ at concentration 0: see \link{bnprobust-limits}.}
 \value{
 \code{summary()} and \code{tidy()}: a data frame with \code{term} and the estimate columns, which are
 \code{NA} for aliased terms. \code{predict()}: the estimate columns of the fitted mean, which are \code{NA}
-for a row with missing values or one that aliasing leaves undetermined. \code{plot()}: a ggplot of
-each coefficient's draws.
+for a row with missing values or one that aliasing leaves undetermined. A mean is kept within
+the family's range. \code{plot()}: a ggplot of each coefficient's draws.
 }
 \description{
 Estimates and standard errors summarise the draws: \code{coef()} is their mean, and \code{vcov()} their

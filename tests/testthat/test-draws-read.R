@@ -10,13 +10,17 @@ test_that("a list is chains or variables, and is otherwise refused", {
   lists <- list(
     list(a = a, b = -a), list(a = matrix(a), b = matrix(-a)), list(chain + 1, chain - 1),
     list(first = chain, second = chain), list(data.frame(chain), data.frame(chain)),
-    list(a = bit64::as.integer64(a), b = -a), list(list(a = a, b = -a))
+    list(a = bit64::as.integer64(a), b = -a), list(list(a = a, b = -a)), list(chain, chain[, 2:1]),
+    list(a = array(a, 4, list(iterations = NULL)), b = -a)
   )
   for (x in lists) expect_equal(means_of(x), expected)
   expect_identical(read_draws(lists[[3]])$chains, 2L)
   for (x in list(list(a, -a), list(a = a, b = 1), list(a = unname(chain), b = a))) {
     expect_refusal(dr_range(x, 0), "is a list, and must be")
   }
+  expect_equal(means_of(coda::mcmc.list(coda::mcmc(a), coda::mcmc(a))), c(var1 = 3))
+  turned <- array(0, c(4, 2, 3), list(iteration = NULL, parameter = NULL, chain = NULL))
+  expect_refusal(dr_range(turned, 0), "in that order")
   expect_refusal(dr_range(lm(dist ~ speed, cars), 0), "not a <lm>")
 })
 

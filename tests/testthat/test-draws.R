@@ -29,12 +29,16 @@ test_that("weights survive every operation", {
   average <- function(values, rows = TRUE) weighted.mean(values[rows], exp(mu)[rows])
   first <- function(draws) summary(draws)$estimate[1]
   kept <- list(
-    k[, "mu"], k[, 1:2], k[, -3], +k, posterior::subset_draws(k, "mu"), cbind(k[, 1], k[, 2]),
+    k[, "mu"], k[, 1:2], k[, -2], rbind(k, k), pmax(k, -99), +k,
+    posterior::subset_draws(k, "mu"), cbind(k[, 1], k[, 2]),
     posterior::rename_variables(k, a = mu), posterior::bind_draws(k[, 1], k[, 2]),
     posterior::bind_draws(k[, 1], k[, 1], along = "draw"), posterior::split_chains(k)
   )
   for (draws in kept) expect_equal(dr_range(draws, 0)$estimate[1], average(mu))
-  for (convert in c(posterior::as_draws_df, posterior::as_draws_array, posterior::as_draws_rvars)) {
+  converters <- c(
+    posterior::as_draws_df, posterior::as_draws_array, posterior::as_draws_rvars, as.data.frame
+  )
+  for (convert in converters) {
     expect_equal(dr_range(convert(k[, "mu"]), 0)$estimate, average(mu))
   }
   expect_equal(first(k * 100), 100 * average(mu))
@@ -47,6 +51,8 @@ test_that("weights survive every operation", {
   expect_equal(summary(posterior::mutate_variables(k, twice = 2 * mu))$estimate[3], 2 * average(mu))
   expect_equal(c(mean(k[, "mu"] > 0), dr_breakdown(k > 0)$probability[1]), rep(average(mu > 0), 2))
   expect_identical(as.double(k[, "mu"]), mu)
+  expect_identical(median(k[, "mu"]), sort(mu)[which.max(cumsum(weights(k)[order(mu)]) >= 0.5)])
+  expect_equal(unname(rowSums(k)), mu + as.double(k[, "nu"]))
   resampled <- posterior::resample_draws(k)
   expect_null(weights(resampled))
   expect_mean(resampled[, "mu"], average(mu))

@@ -34,6 +34,8 @@ test_that("a cluster formula gives combinations, and is never arithmetic", {
   expect_refusal(dp_lm(mpg ~ wt, cars, cluster = ~ cyl + gear), "one way of clustering")
   expect_refusal(dp_lm(mpg ~ wt, cars, cluster = ~ cyl * gear), "one way of clustering")
   expect_refusal(dp_lm(mpg ~ wt, cars, cluster = cyl + gear), "one way of clustering")
+  expect_identical(fit_with(mpg ~ wt, cars, cluster = cyl / gear), combined)
+  expect_refusal(dp_lm(mpg ~ wt, cars, cluster = "cyl"), "formula such as")
   expect_refusal(dp_lm(mpg ~ wt, cars, cluster = cbind(cyl, gear)), "single column")
   cars$id <- bit64::as.integer64("9007199254740992") + as.integer(factor(cars$both))
   expect_identical(fit_with(mpg ~ wt, cars, cluster = id), combined)
@@ -89,4 +91,23 @@ test_that("the workspace never stands in for a column", {
   expect_refusal(predict(exposed, data.frame(sped = 1:50)), "speed")
   forgetful <- dp_prior(1, function(n) data.frame(dist = rexp(n)))
   expect_refusal(dp_lm(dist ~ speed, cars, forgetful), "base.*\"speed\"")
+})
+
+test_that("a term means on new rows what it meant in the fit", {
+  fitted <- function(formula, data, rows) {
+    fit <- dp_lm(formula, data, draws = 20)
+    expect_equal(predict(fit, droplevels(data[rows, ]))$estimate, predict(fit)$estimate[rows])
+  }
+  fitted(dist ~ I(speed - mean(speed)) + I(speed > median(speed)), cars, 49:50)
+  fitted(dist ~ cut(speed, quantile(speed), include.lowest = TRUE) + poly(speed, 2), cars, 1:3)
+  fitted(ncases ~ as.integer(alcgp), esoph, 88)
+  ranked <- dp_lm(dist ~ rank(speed), cars, draws = 20)
+  expect_refusal(predict(ranked, cars[1, ]), "rank.speed.*depends on the other rows")
+})
+
+test_that("a table reached with `$` is read as the data are", {
+  coded <- vctrs::data_frame(y = spss_column(c(1, 4, 99), 99))
+  expect_identical(dp_posterior(unclass(coded$y) + 0 ~ 1)$counts, c(1, 1))
+  earlier <- dp_posterior(mpg ~ am, mtcars)
+  expect_refusal(dp_posterior(mpg ~ vs, mtcars, earlier), "\"am\", not \"vs\"")
 })

@@ -23,6 +23,7 @@ test_that("moments come from the law, and not from distributional's approximatio
     list(1 / dist_gamma(3, 2), c(1, 1)), list(5 - 2 * dist_student_t(2.5), c(5, 20)),
     list(log(dist_gamma(2, 1)), c(digamma(2), trigamma(2))),
     list(pareto, c(1 / 0.55, 1 / 0.55^2 / 0.1)),
+    list(distributional::dist_wrap("lnorm", 0, 3), c(exp(4.5), exp(9) * expm1(9))),
     list(distributional::dist_wrap("norm", 1e4, 2), c(1e4, 4)),
     list(dist_binomial(10, 0.3) / 10, c(0.3, 0.021)), list(-dist_poisson(3), c(-3, 3)),
     list(exp(dist_poisson(3)), c(exp(3 * expm1(1)), exp(3 * expm1(2)) - exp(6 * expm1(1)))),
@@ -32,6 +33,7 @@ test_that("moments come from the law, and not from distributional's approximatio
   for (base in list(exp(dist_student_t(5)), 2 * dist_cauchy(0, 1), 1 / dist_exponential(1))) {
     expect_refusal(dp_mean(dp_prior(1, base)), "no finite mean")
   }
+  expect_refusal(dp_mean(dp_prior(1, log(dist_gamma(0.001, 0.001)))), "too heavy to integrate")
   expect_refusal(dp_variance(dp_prior(1, 3 * dist_student_t(2))), "no finite variance")
 })
 

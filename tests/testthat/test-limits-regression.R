@@ -66,3 +66,22 @@ test_that("a term that rests on one row or one cluster has infinite limits, and 
     limits_of(within, "wt")[1, ], cr2_limits(lm(mpg ~ wt + factor(carb), mtcars), mtcars$carb)[2, ]
   )
 })
+
+test_that("a group whose responses are all equal is not taken as known", {
+  arms <- data.frame(y = c(1, 0, 0), g = c("a", "a", "b"), n = c(30, 170, 10))
+  ends <- confint(dp_lm(y ~ g, arms, counts = n), "gb")
+  expect_true(ends[1] < 0 && ends[2] > 0 && all(is.finite(ends)))
+  tied <- data.frame(y = c(precip[1:30], 40, 40), g = rep(1:2, c(30, 2)))
+  expect_identical(unname(is.finite(confint(dp_lm(y ~ factor(g), tied))[, 2])), c(TRUE, FALSE))
+})
+
+test_that("a predicted mean stays within the family's range", {
+  set.seed(2)
+  risks <- dp_glm(low ~ lwt + smoke + ht, binomial("log"), MASS::birthwt, draws = 400)
+  high <- predict(risks, data.frame(lwt = 100, smoke = 1, ht = 1), "response")
+  expect_true(high$conf.low < high$estimate && high$estimate <= 1 && high$conf.high == 1)
+  ozone <- dp_glm(Ozone ~ Temp, Gamma, airquality, draws = 400)
+  far <- predict(ozone, data.frame(Temp = c(97, 100, 105)), "response")
+  expect_true(all(far$conf.low > 0 & far$conf.low <= far$estimate & far$estimate <= far$conf.high))
+  expect_false(is.unsorted(far$estimate))
+})

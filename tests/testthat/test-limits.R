@@ -47,7 +47,7 @@ test_that("draws have the limits of the exact estimators, and of the rule itself
   share <- rbeta(1e5, 1, 141)
   expect_limits_of(
     dp_variance(dp_posterior(rivers)), (1 - share) * variances,
-    (1 - share) * variances + share * (3710 - mean(rivers))^2
+    (1 - share) * variances + share * (3710 - mean(rivers) + sd(rivers) / sqrt(141))^2
   )
   few <- dp_variance(dp_posterior(1:10))
   expect_gte(few$conf.high, 9 * var(1:10) / qchisq(0.025 + 1 / 4000, 9))
@@ -106,10 +106,11 @@ test_that("a contrast shares one observation, and leaves a single event open", {
   )
 
   arms <- split(ToothGrowth$len, ToothGrowth$supp)
-  half <- rexp(1e5) / 2
+  whole <- rexp(1e5)
   moved <- function(x, place) {
+    part <- whole * sd(x) / sum(sapply(arms, sd))
     total <- rgamma(1e5, length(x))
-    (total * numbers(dp_draws(dp_posterior(x), "mean", 1e5)) + half * place(x)) / (total + half)
+    (total * numbers(dp_draws(dp_posterior(x), "mean", 1e5)) + part * place(x)) / (total + part)
   }
   expect_limits_of(
     tidy(dp_contrast(dp_posterior(len ~ supp, ToothGrowth))),
@@ -180,6 +181,10 @@ test_that("limits follow the draws through arithmetic and posterior's verbs", {
   expect_equal(limits(tidy(1 / draws[, 1])), 1 / ends[c(3, 1)])
   named <- posterior::rename_variables(draws[, 2], top = "quantile[0.99]")
   expect_identical(tidy(posterior::mutate_variables(named, km = 1.6 * top))$conf.high, c(Inf, Inf))
+  for (convert in c(posterior::as_draws_df, posterior::as_draws_array, as.data.frame)) {
+    expect_equal(limits(dr_range(convert(draws), 0)), ends)
+  }
+  expect_identical(as.vector(confint(draws)), ends)
   expect_match(printed(pnorm(draws, 400, 50)), "posterior's own, as a function changed")
 })
 
@@ -217,4 +222,47 @@ test_that("the default limits cover in small samples", {
     covers(tidy(dp_lm(rnorm(20) ~ I(1:20 < 3), draws = 16))[2, ], 0)
   ))
   expect_true(all(rowSums(covered) >= qbinom(1e-6, 500, 0.95)))
+})
+
+test_that("variables from one source move together", {
+  set.seed(8)
+  risk <- dp_draws(dp_posterior(1:30 == 1), "mean")
+  ends <- limits(tidy(risk))
+  expect_equal(limits(tidy(risk + risk)), 2 * ends)
+  expect_equal(limits(tidy(risk / (1 - risk))), ends / (1 - ends), tolerance = 1e-5)
+  expect_identical(limits(tidy(risk - risk)), c(0, 0))
+
+  shoes <- as.data.frame(MASS::shoes)
+  gain <- dp_posterior(shoes$B - shoes$A)
+  after <- function(place) numbers(dp_draws(dp_posterior(place(gain$atoms), gain), "mean", 1e5))
+  for (statistic in list("mean", function(x, w) colSums(x * w))) {
+    means <- dp_draws(dp_posterior(shoes), statistic)
+    expect_limits_of(tidy(means[, 2] - means[, 1]), after(min), after(max))
+    expect_true(dr_breakdown(means[, 2] > means[, 1])$holds)
+  }
+
+  cars <- MASS::Cars93
+  fit <- dp_lm(Price ~ Cylinders, transform(cars, Cylinders = relevel(Cylinders, "rotary")))
+  b <- posterior::as_draws(fit)
+  direct <- dp_lm(Price ~ Cylinders, transform(cars, Cylinders = relevel(Cylinders, "4")))
+  difference <- b[, "Cylinders6"] - b[, "Cylinders4"]
+  expect_equal(c(confint(difference)), c(confint(direct, "Cylinders6")))
+  expect_identical(colnames(difference), "Cylinders6 - Cylinders4")
+  expect_equal(
+    limits(tidy(b[, 1] + 2 * b[, "Cylinders4"] / 2)),
+    limits(predict(fit, data.frame(Cylinders = "4")))
+  )
+})
+
+test_that("limits stay open at a pole, at the end of the data, and at a bound", {
+  set.seed(9)
+  ratio <- summary(dp_contrast(dp_posterior(extra ~ group, sleep), type = "ratio"))
+  expect_identical(limits(ratio), c(-Inf, Inf))
+  top <- function(x, w) x[which(cumsum(w) >= 0.95)[1]]
+  expect_identical(tidy(dp_draws(dp_posterior(women$weight), top, 500))$conf.high, Inf)
+  expect_gt(dp_variance(dp_posterior(rep(0:1, 20)))$conf.high, 0.25)
+  few <- tidy(dp_draws(dp_posterior(cars[1:9, ]), "cor"))
+  expect_lte(
+    few$conf.low, cor.test(cars$speed[1:9], cars$dist[1:9], conf.level = 0.949)$conf.int[1]
+  )
 })

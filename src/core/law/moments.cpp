@@ -34,18 +34,21 @@ FarTail measure_tail(const Law& law, double least, Tail side) {
   // Powers of 2 are exact complements too, for a law that is asked at 1 - p.
   double mass = std::exp2(std::ceil(std::log2(least)));
   for (;; mass = std::exp2(std::ceil(0.75 * std::log2(mass)))) {
-    double x[] = {mass, 4 * mass, 16 * mass};
-    law.quantiles(x, 3, side);
+    double x[] = {mass, 4 * mass, 16 * mass, 64 * mass};
+    law.quantiles(x, 4, side);
     // Nearer in, a quantile that has overflowed still shows how heavy the tail is.
     if (!(std::abs(x[0]) < 1e300)) {
-      if (mass > 1e-3) return {mass, 0};
+      if (mass > 1e-12) return {mass, 0};
       continue;
     }
-    const double growth = (x[0] - x[1]) / (x[1] - x[2]);
-    if (!(growth > 1) || std::isfinite(law.quantile(0, side))) return {mass, kInfinity};
-    // The index has about three digits, and at a whole number that moment is infinite.
-    const double index = std::log(4.0) / std::log(growth);
-    return {mass, std::abs(index - std::round(index)) < 1e-3 ? std::round(index) : index};
+    if (std::isfinite(law.quantile(0, side))) return {mass, kInfinity};
+    const auto index_from = [](const double* at) {
+      const double growth = (at[0] - at[1]) / (at[1] - at[2]);
+      const double index = growth > 1 ? std::log(4.0) / std::log(growth) : kInfinity;
+      // It has about three digits, and at a whole number that moment is infinite.
+      return std::abs(index - std::round(index)) < 1e-3 ? std::round(index) : index;
+    };
+    return {mass, index_from(x), index_from(x + 1)};
   }
 }
 
@@ -59,17 +62,20 @@ Moments integrate_moments(const Law& law, FarTail lower, FarTail upper, int pane
   const std::vector<Atom> halves[] = {half_of(law, lower, Tail::lower, panels),
                                       half_of(law, upper, Tail::upper, panels)};
   const auto moment = [&](int order, double centre) {
-    double sum = 0, term = 0;
+    double sum = 0, term = 0, doubt = 0;
     for (const int side : {0, 1}) {
       for (const Atom& atom : halves[side]) {
         const double gap = (atom.value - centre) / unit;
         sum += term = atom.mass * gap * (order == 2 ? gap : 1);
       }
-      sum += term / (1 - order / far[side].index) - term;
+      const double beyond = term / (1 - order / far[side].index);
+      sum += beyond - term;
+      doubt += std::abs(beyond - term / (1 - order / far[side].inner_index));
     }
-    return sum;
+    return doubt <= 1e-6 * (1 + std::abs(sum)) ? sum : kInfinity;
   };
   const double mean = median + unit * moment(1, median);
+  if (!std::isfinite(mean)) return {kNotANumber, kNotANumber};
   return {mean, index <= 2 ? kInfinity : unit * std::sqrt(moment(2, mean))};
 }
 

@@ -9,6 +9,8 @@ namespace bnp {
 // moment that it makes infinite.
 struct FarTail {
   double mass, index;
+  // The index a little nearer in. Where the two give different moments, neither is trusted.
+  double inner_index = index;
 };
 
 // For a law whose quantiles are known down to a tail of `least`, and whose index is not.
