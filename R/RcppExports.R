@@ -25,6 +25,26 @@ cpp_best_run <- function(cells, others) {
     .Call(`_bnprobust_cpp_best_run`, cells, others)
 }
 
+cpp_certify_draws <- function(draws, refit, extremes, risk, bodies) {
+    .Call(`_bnprobust_cpp_certify_draws`, draws, refit, extremes, risk, bodies)
+}
+
+cpp_mass_limits <- function(beyond, effective, risk) {
+    .Call(`_bnprobust_cpp_mass_limits`, beyond, effective, risk)
+}
+
+cpp_standardise <- function(x, frame, back = FALSE) {
+    .Call(`_bnprobust_cpp_standardise`, x, frame, back)
+}
+
+cpp_remainder_caps <- function(host, f, g, frame, radii) {
+    .Call(`_bnprobust_cpp_remainder_caps`, host, f, g, frame, radii)
+}
+
+cpp_have_valleys <- function(z, weights, effective) {
+    .Call(`_bnprobust_cpp_have_valleys`, z, weights, effective)
+}
+
 cpp_range <- function(x) {
     .Call(`_bnprobust_cpp_range`, x)
 }
@@ -203,6 +223,22 @@ cpp_posterior_ranges <- function(host, values, weights, separations, alpha) {
 
 cpp_breakdown <- function(probability, needed) {
     .Call(`_bnprobust_cpp_breakdown`, probability, needed)
+}
+
+cpp_rank_shares <- function(host, values) {
+    .Call(`_bnprobust_cpp_rank_shares`, host, values)
+}
+
+cpp_mixing <- function(host, ranks, chains) {
+    .Call(`_bnprobust_cpp_mixing`, host, ranks, chains)
+}
+
+cpp_tilt_distances <- function(weights, log_ratios) {
+    .Call(`_bnprobust_cpp_tilt_distances`, weights, log_ratios)
+}
+
+cpp_marginal_distances <- function(ranks, own, change) {
+    .Call(`_bnprobust_cpp_marginal_distances`, ranks, own, change)
 }
 
 cpp_family_log_ranges <- function(host, f, g, from, to) {

@@ -30,6 +30,11 @@ read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x", neede
   read
 }
 
+# With no copy where they are all the columns.
+columns_named <- function(values, names) {
+  if (identical(colnames(values), names)) values else values[, names, drop = FALSE]
+}
+
 read_weights <- function(draws, arg, call) {
   logs <- log_weights_of(draws)
   weights <- if (!is.null(logs)) exp(normalise_logs(logs))
@@ -111,6 +116,9 @@ with_variable_names <- function(columns) {
 }
 
 as_array_of_draws <- function(x, arg, call) {
+  if (is.matrix(x) && is.double(x) && !is.object(x)) {
+    return(`colnames<-`(x, fill_names(colnames(x), ncol(x))))
+  }
   values <- as_doubles(x, name_argument(arg), call)
   if (length(dim(x)) < 2) {
     return(cbind(x = values))
@@ -180,6 +188,9 @@ choose_variables <- function(known, variable, call, arg = "variable") {
   check_that(
     variable, is.character(variable) && length(variable) > 0, "variable names", arg, call
   )
+  if (all(variable %in% known)) {
+    return(unique(variable))
+  }
   unique(unlist(lapply(variable, function(name) {
     found <- if (name %in% known) name else known[startsWith(known, paste0(name, "["))]
     if (is.na(name) || length(found) == 0) {

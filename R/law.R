@@ -20,6 +20,7 @@ as_law <- function(element, arg, call) {
   law <- named_law(element) %||% compound_law(element, arg, call, complain) %||%
     foreign_law(element_methods(element, complain), complain, call)
   law$arg <- arg
+  if (law$family %in% c("finite", "foreign")) law$label <- format(element)
   law
 }
 

@@ -8,7 +8,9 @@
 #' So a claim of probability \eqn{p} survives up to \eqn{odds(p) / odds(prob) - 1}.
 #'
 #' `mc.low` puts a one-sided Clopper-Pearson limit for \eqn{p} in that formula. It uses the
-#' effective number of draws, which allows for weights and, by an estimate, for autocorrelation.
+#' effective number of draws of the worst variable of `x`, and is `NA` where the chains mix too
+#' badly for that, as in [prior_sensitivity()]. A logical claim that hardly varies shows nothing of
+#' how its chain mixes, so independence is then assumed: give the variable itself instead.
 #'
 #' For draws with no prior, \eqn{p} is the probability that the robust limits give: see
 #' [bnprobust-limits]. A one-sided claim then reaches `prob = 0.975` just when the 95% limits
@@ -23,7 +25,8 @@
 #' @param x Posterior draws: a numeric vector, matrix or data frame, a list of chains or of named
 #'   variables, any of posterior's or coda's formats, or a fit from this package, brms, rstanarm or
 #'   rstan. Weights are kept. A `dp` stands for draws of its mean. For `dr_breakdown()`, logical
-#'   draws are the claim itself.
+#'   draws are the claim itself. Keep a chain in the order of sampling, which `rstan::extract()`
+#'   does not: shuffled draws pass for independent ones.
 #' @inheritParams dp_mean
 #' @param above,below Single numbers. The claim is that the variable is strictly above the one,
 #'   strictly below the other, or both.
@@ -47,19 +50,34 @@ dr_breakdown <- function(x, above = NULL, below = NULL, prob = 0.95, mc_level = 
   if (is.null(claim) && !draws$logical) {
     refuse("{.arg above} or {.arg below} must state a claim, unless {.arg x} is logical.", call)
   }
-  events <- lapply(seq_len(ncol(draws$values)), function(j) {
-    values <- draws$values[, j]
-    holds <- if (is.null(claim)) function(x) x == 1 else claim$holds
-    event_probability(sure_to_hold(holds, values, draws$allowances[[j]], robust), draws, values)
+  host <- new_host(getOption("mc.cores", 2L))
+  mixing <- if (draws$independent) {
+    list(share = 1)
+  } else {
+    judge_mixing(host, if (is.null(variable)) draws else read_draws(x, needed = character()))
+  }
+  holds <- if (is.null(claim)) function(x) x == 1 else claim$holds
+  events <- map_coordinates(draws$values, function(values, j) {
+    sure_to_hold(holds, values, draws$allowances[[j]], robust)
   })
-  probability <- vapply(events, `[[`, double(1), "probability")
-  least <- lower_limit(probability, vapply(events, `[[`, double(1), "size"), mc_level)
+  weights <- weights_of(draws)
+  held <- colSums(weights * events)
+  probability <- held / (held + colSums(weights * (1 - events)))
+  if (is.null(draws$weights)) probability <- colMeans(events)
+  # An event may mix worse than its variable, but only a common one can show that.
+  own <- column_mixing(host, events, draws)$share
+  share <- pmin(
+    mixing$share, ifelse(pmin(probability, 1 - probability) * nrow(events) > 100, own, 1)
+  )
+  least <- lower_limit(probability, effective_number(weights, share), mc_level)
+  margin <- if (is.null(mixing$doubt)) cpp_breakdown(least, prob) else NA * least
   vctrs::new_data_frame(
     list(
       variable = colnames(draws$values), probability = probability, holds = probability >= prob,
-      separation = cpp_breakdown(probability, prob), mc.low = cpp_breakdown(least, prob)
+      separation = cpp_breakdown(probability, prob), mc.low = margin
     ),
     claim = claim$text %||% "%s", prob = prob, mc_level = mc_level, class = "dr_breakdown",
+    mixing = mixing[c("doubt", "assumed")],
     rule = if (robust) joint_rule(unlist(lapply(draws$allowances, `[[`, "rule")))
   )
 }
@@ -116,23 +134,19 @@ print.dr_breakdown <- function(x, ...) {
     row <- x[i, ]
     claim <- sprintf(attr(x, "claim"), row$variable)
     opening <- paste0("\"", claim, "\" has probability ", format_near_one(row$probability))
-    least <- paste("at least", format(row$mc.low, digits = 3))
     say(if (!row$holds) {
       paste0(opening, ", so it already falls short of ", needed, ".")
-    } else if (is.infinite(row$separation)) {
-      paste0(
-        "\"", claim, "\" holds in every draw. With ", confidence, ", it keeps probability ", needed,
-        " under every prior within a separation of ", least, "."
-      )
     } else {
-      paste0(
-        opening, ". It keeps ", needed, " under every prior within separation ",
-        format(row$separation, digits = 3), " (", least, ", with ", confidence, ")."
+      paste(
+        describe_margin(row, claim, opening, needed), describe_certainty(row, needed, confidence)
       )
     })
   }
+  doubt <- attr(x, "mixing")$doubt
   say(
     if (nrow(x) > 10) paste("as.data.frame() shows all", nrow(x), "variables."),
+    if (!is.null(doubt)) paste0("No Monte Carlo confidence can be given, as ", doubt, "."),
+    if (isTRUE(attr(x, "mixing")$assumed)) independence_note,
     if (isTRUE(attr(x, "rule") != "posterior")) {
       "With no prior, a probability is the least that the robust limits allow, so it is 0 for what
        the data cannot determine."
@@ -140,4 +154,27 @@ print.dr_breakdown <- function(x, ...) {
     margin_caveat
   )
   invisible(x)
+}
+
+describe_margin <- function(row, claim, opening, needed) {
+  if (is.infinite(row$separation)) {
+    return(paste0("\"", claim, "\" holds in every draw."))
+  }
+  paste0(
+    opening, ". It keeps ", needed, " under every prior within separation ",
+    format(row$separation, digits = 3), "."
+  )
+}
+
+describe_certainty <- function(row, needed, confidence) {
+  if (is.na(row$mc.low)) {
+    NULL
+  } else if (row$mc.low == 0) {
+    paste0("The draws are too few to be sure that its probability reaches ", needed, " at all.")
+  } else {
+    paste0(
+      "With ", confidence, ", it keeps ", needed, " within a separation of at least ",
+      format(row$mc.low, digits = 3), "."
+    )
+  }
 }

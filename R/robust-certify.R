@@ -1,65 +1,53 @@
-# The bound on total variation from draws. Each set of draws has its `log_ratio` of the priors, and
-# the `share` of its number that ratio_efficiency() leaves.
+# The bounds on total variation from draws, which src/core/robust/ computes. Each set of draws has
+# its `log_ratio` of the priors, its `mixing`, and the effective `share` that both leave.
 
-certify_draws <- function(draws, refit, extremes, mc_level) {
-  sets <- Filter(Negate(is.null), list(draws, refit))
-  trims <- trimming_plan(min(vapply(sets, function(set) length(set$log_ratio), integer(1))))
-  risk <- (1 - mc_level) / (nrow(trims) * length(sets))
-  first <- trimmed_regions(draws, trims, risk)
-  regions <- cbind(first, outside_refit = 1)
-  if (!is.null(refit)) {
-    second <- trimmed_regions(refit, trims, risk)
-    # The hull of two regions leaves out no more than either does.
-    hull <- cbind(
-      pmin(first[, 1], second[, 1]), pmax(first[, 2], second[, 2]), first[, 3], second[, 3]
-    )
-    regions <- rbind(regions, cbind(second[, 1:2, drop = FALSE], 1, second[, 3]), hull)
+# The part of the risk that goes to the mass outside a convex body. The band has the rest.
+body_risk <- 0.2
+
+# The two bounds, their `region`, and `notes` on any that is missing. `weights` are the draws' under
+# the alternative, and the distance is surely above `least`.
+certify_draws <- function(draws, refit, ratio, weights, least, settings) {
+  doubt <- certainty_doubt(draws) %||% if (!is.null(refit)) certainty_doubt(refit)
+  if (!is.null(doubt) && width_of(ratio$extremes) > 1e-9) {
+    return(list(
+      bound = NA_real_, bound_concave = NA_real_, exact = TRUE,
+      notes = paste0("no bound has the stated confidence, as ", doubt, ".")
+    ))
   }
-  bounds <- apply(regions, 1, function(region) {
-    least_bound(
-      new_evidence(region[1:2], extremes, c(1 - region[3], region[3]), c(1 - region[4], region[4]))
-    )
-  })
-  best <- regions[which.min(bounds), ]
-  list(bound = min(bounds), region = list(low = best[1], high = best[2], outside = best[3]))
+  risk <- 1 - settings$mc_level
+  concave <- concave_bodies(draws, ratio, weights, body_risk * risk, settings)
+  found <- cpp_certify_draws(
+    ratio_draws(draws), if (!is.null(refit)) ratio_draws(refit), ratio$extremes,
+    (1 - body_risk) * risk, concave$bodies %||% matrix(0, 0, 3)
+  )
+  if (isTRUE(found$bound_concave < min(least, found$bound))) {
+    concave$obstacle <- "the estimate contradicts what it assumes"
+  }
+  list(
+    bound = found$bound,
+    bound_concave = if (is.null(concave$obstacle)) found$bound_concave else NA_real_,
+    exact = !isFALSE(concave$exact), region = found[c("low", "high", "outside")],
+    notes = if (!is.null(concave$obstacle)) paste0("no bound_concave, as ", concave$obstacle, ".")
+  )
 }
 
-# How many of the lowest and of the highest draws each region leaves out. It depends on their number
-# alone, which is what lets the best region be picked afterwards.
-trimming_plan <- function(size) {
-  counts <- 2^seq_len(max(0, floor(log2(size / 4))))
-  none <- 0 * counts
-  rbind(0, cbind(counts, counts), cbind(counts, none), cbind(none, counts), deparse.level = 0)
+certainty_doubt <- function(draws) {
+  draws$mixing$doubt %||% if (draws$mixing$assumed) {
+    "the draws hardly vary, so it would hold only if independence is assumed"
+  }
 }
 
-# A row for each trim: the ends of the log ratio, and an upper limit for the mass outside them that
-# fails with probability `risk`. The n independent draws cut the line into n + 1 gaps whose masses
-# are exchangeable, so leaving out k draws leaves out a Beta(k + 2, n - k - 1) mass.
-trimmed_regions <- function(draws, trims, risk) {
+ratio_draws <- function(draws) {
   weights <- weights_of(draws)
-  size <- draws$share / sum(weights^2)
-  finite <- which(is.finite(draws$log_ratio) & weights > 0)
-  finite <- finite[order(draws$log_ratio[finite])]
-  first <- trims[, 1] + 1
-  last <- length(finite) - trims[, 2]
-  usable <- first < last
-  if (!any(usable)) {
-    return(cbind(rep(-Inf, nrow(trims)), Inf, 1))
-  }
-  first[!usable] <- 1
-  last[!usable] <- length(finite)
-  reached <- c(0, cumsum(weights[finite]))
-  inside <- size * pmin(1, reached[last + 1] - reached[first])
-  outside <- stats::qbeta(risk, size - inside + 2, pmax(0, inside - 1), lower.tail = FALSE)
-  cbind(draws$log_ratio[finite[first]], draws$log_ratio[finite[last]], outside)
+  list(
+    log_ratio = draws$log_ratio, weights = weights,
+    effective = effective_number(weights, draws$share)
+  )
 }
 
-ratio_efficiency <- function(log_ratio, draws) {
-  if (draws$independent) {
-    return(1)
-  }
-  ranks <- rank(log_ratio)
-  shares <- c(efficiency(ranks, draws), efficiency(ranks, draws, posterior::ess_tail))
-  # A ratio that is constant on the draws says nothing of how they mix.
-  if (all(ranks == ranks[1])) efficiency(draws$values[, 1], draws) else min(shares)
+# The draws with their `log_ratio`, which may mix worse than any one variable.
+with_ratio <- function(draws, log_ratio, host) {
+  draws$log_ratio <- log_ratio
+  draws$share <- min(draws$mixing$share, column_mixing(host, cbind(log_ratio), draws)$share)
+  draws
 }

@@ -2,107 +2,108 @@
 
 compare_priors <- function(x, alternative, prior, refit, settings) {
   call <- settings$call
+  if (is.matrix(x) && length(x) > 0) x <- as_plain_draws(x, "x", call)
   draws <- read_draws(x, call = call, needed = character())
+  mixing <- judge_mixing(settings$host, draws)
   variables <- colnames(draws$values)
-  settings$shown <- choose_variables(variables, settings$variable, call)
   prior <- read_prior(prior, variables, "prior", call)
-  alternatives <- read_alternatives(alternative, prior, variables, call)
+  records <- is_record(variables) & !variables %in% names(prior)
+  settings$shown <- choose_variables(
+    variables, settings$variable %||% if (!all(records)) variables[!records], call
+  )
+  alternatives <- if (!is.null(alternative)) read_alternatives(alternative, variables, call)
   # Columns that are neither shown nor given a prior may hold anything.
   priors <- c(list(prior), alternatives)
   if (!any(vapply(priors, is_log_density, logical(1)))) {
     variables <- intersect(variables, c(settings$shown, unlist(lapply(priors, names))))
   }
-  draws <- read_draws(x, variables, call)
+  draws <- c(read_draws(x, variables, call), list(mixing = mixing))
+  alternatives <- alternatives %||% standard_panel(prior, draws, call)
+  ratios <- lapply(alternatives, function(other) prior_ratio(prior, other, draws$values, settings))
+  c(
+    compare_ratios(draws, ratios, refit, settings),
+    list(priors = prior_table(c(list(original = prior), alternatives)))
+  )
+}
+
+# A sampler's own records are not quantities of the model.
+is_record <- function(variables) {
+  grepl("__$|^lprior($|_)|^log-posterior$", variables)
+}
+
+# `ratios` is a list from prior_ratio(), named by alternative.
+compare_ratios <- function(draws, ratios, refit, settings) {
+  variables <- colnames(draws$values)
+  refits <- read_refits(refit, names(ratios), variables, settings)
   settings$allowances <- draws$allowances[match(settings$shown, variables)]
-  refits <- read_refits(refit, names(alternatives), variables, call)
   baseline <- describe_variables(draws$values, weights_of(draws), settings)
-  comparisons <- lapply(stats::setNames(nm = names(alternatives)), function(name) {
-    ratio <- prior_ratio(prior, alternatives[[name]], draws$values, settings)
-    compare_prior(draws, refits[[name]], ratio, baseline, settings)
+  comparisons <- lapply(stats::setNames(nm = names(ratios)), function(name) {
+    compare_prior(draws, refits[[name]], ratios[[name]], baseline, settings)
   })
   list(baseline = baseline, comparisons = comparisons)
 }
 
-read_refits <- function(refit, alternatives, variables, call) {
-  by_name <- rlang::is_bare_list(refit) && rlang::is_named(refit) &&
-    all(names(refit) %in% alternatives)
-  if (!is.null(refit) && !by_name && length(alternatives) > 1) {
-    refuse("{.arg refit} must be a list of draws named among {.val {alternatives}}.", call)
-  }
-  refits <- if (by_name || is.null(refit)) refit else stats::setNames(list(refit), alternatives)
-  lapply(refits, function(x) {
-    draws <- read_draws(x, call = call, arg = "refit", needed = variables)
-    if (is.null(dim(x)) && is.atomic(x) && length(variables) == 1) {
-      colnames(draws$values) <- variables
-      check_range(draws$values, -Inf, Inf, "numbers", "`refit`", call)
-    }
-    lacking <- setdiff(variables, colnames(draws$values))
-    if (length(lacking) > 0) {
-      refuse(
-        "{.arg refit} must have the variables of {.arg x}, but lacks {list_some(lacking)}.", call
-      )
-    }
-    draws$values <- draws$values[, variables, drop = FALSE]
-    draws
-  })
-}
-
-weights_of <- function(draws) {
-  draws$weights %||% rep(1 / nrow(draws$values), nrow(draws$values))
-}
-
 compare_prior <- function(draws, refit, ratio, baseline, settings) {
+  host <- settings$host
   terms <- ratio$terms(draws$values)
-  draws$log_ratio <- check_log_ratio(rowSums(terms), Inf, "x", "prior", settings$call)
-  draws$share <- ratio_efficiency(draws$log_ratio, draws)
-  smoothed <- smooth_ratio(draws$log_ratio, draws)
+  draws <- with_ratio(draws, check_log_ratio(rowSums(terms), Inf, "x", "prior", host$call), host)
+  smoothed <- smooth_ratio(draws$log_ratio, draws, draws$share)
+  doubt <- draws$mixing$doubt %||% refit$mixing$doubt
   if (is.null(refit)) {
-    sample <- list(values = draws$values, old = weights_of(draws), new = smoothed$weights)
-    doubt <- reweighting_doubt(draws, smoothed, ratio)
+    sample <- list(
+      values = draws$values, own = weights_of(draws), old = weights_of(draws),
+      new = smoothed$weights, ranks = draws$mixing$ranks, share = draws$share
+    )
   } else {
-    refit$log_ratio <- rowSums(ratio$terms(refit$values))
-    check_log_ratio(refit$log_ratio, -Inf, "refit", "alternative", settings$call)
-    refit$share <- ratio_efficiency(refit$log_ratio, refit)
-    sample <- bridge_draws(draws, refit)
-    doubt <- NULL
+    log_ratio <- rowSums(ratio$terms(refit$values))
+    check_log_ratio(log_ratio, -Inf, "refit", "alternative", host$call)
+    refit <- with_ratio(refit, log_ratio, host)
+    sample <- bridge_draws(host, draws, refit)
+    if (is.null(doubt)) check_refit(sample, nrow(draws$values), host$call)
   }
+  too_far <- if (is.null(refit)) reweighting_doubt(draws, smoothed, ratio)
   tv <- weight_distance(sample$old, sample$new)
-  variables <- describe_variables(sample$values, sample$new, settings, pooled = !is.null(refit))
-  moved <- variables$estimate - baseline$estimate
-  variables <- append(variables, after = 5, list(
-    shift = ifelse(abs(moved) <= 1e-13 * abs(baseline$estimate), 0, moved / baseline$std.error),
-    tv = vapply(settings$shown, function(name) {
-      if (identical(ratio$variables, name) || tv == 1) tv else marginal_distance(sample, name)
-    }, double(1))
-  ))
   bulk <- cpp_weighted_quantiles(
     draws$log_ratio, weights_of(draws), (1 + c(-1, 1) * settings$level) / 2
   )
-  alone <- vapply(seq_len(ncol(terms)), function(j) {
-    weight_distance(weights_of(draws), tilt(weights_of(draws), terms[, j]))
-  }, double(1))
-  certified <- certify_draws(draws, refit, ratio$extremes, settings$mc_level)
+  mcse <- distance_error(sample)
+  certified <- certify_draws(draws, refit, ratio, smoothed$weights, tv - 4 * mcse, settings)
+  exact <- ratio$exact && certified$exact
   list(
     overall = list(
-      tv = tv, bound = certified$bound, local_separation = expm1(width_of(bulk)),
-      pareto_k = smoothed$k, reliable = is.null(doubt), exact = ratio$exact
+      tv = tv, mcse = mcse, bound = certified$bound,
+      bound_concave = certified$bound_concave, local_separation = expm1(width_of(bulk)),
+      pareto_k = smoothed$k, reliable = is.null(doubt %||% too_far), exact = exact
     ),
-    variables = variables, region = certified$region,
-    contributions = list(prior = as.character(colnames(terms)), tv = alone),
+    variables = compare_variables(sample, tv, ratio, baseline, settings, pooled = !is.null(refit)),
+    region = certified$region,
+    contributions = list(
+      prior = as.character(colnames(terms)), tv = cpp_tilt_distances(weights_of(draws), terms)
+    ),
     draws = if (settings$keep_draws && any(sample$new > 0)) {
       posterior::weight_draws(new_draws(sample$values, independent = FALSE), sample$new)
     },
     notes = c(
-      if (!is.null(doubt)) paste0("the estimate is unreliable, as ", doubt, ", so refit under it."),
-      if (is.null(refit) && ratio$extremes[2] == Inf) {
-        paste(
-          "these draws alone cannot certify a prior that may be wider in some direction.",
-          "Give draws made under it as `refit`."
-        )
+      if (!is.null(too_far)) {
+        paste0("the estimate is unreliable, as ", too_far, ", so refit under it.")
       },
-      if (!ratio$exact) "the bound rests on a numerical search, so it is not exact."
+      certified$notes,
+      if (length(ratio$variables) == 0) "it is the same as the prior, so it tests nothing.",
+      if (is.null(refit) && !is.na(certified$bound)) unbounded_note(ratio),
+      if (!exact) "a bound rests on a numerical search, so it is not exact."
     )
   )
+}
+
+unbounded_note <- function(ratio) {
+  if (is.null(ratio$laws) && length(ratio$variables) > most_searched_variables) {
+    "a log density of over 8 variables is not searched. Give a list of priors, or a `refit`."
+  } else if (ratio$extremes[2] == Inf) {
+    paste(
+      "with no assumption, these draws cannot certify a prior that is wider in some direction.",
+      "Draws made under it can, as `refit`."
+    )
+  }
 }
 
 check_log_ratio <- function(log_ratio, impossible, arg, prior, call) {
@@ -117,16 +118,43 @@ check_log_ratio <- function(log_ratio, impossible, arg, prior, call) {
   log_ratio
 }
 
-marginal_distance <- function(sample, name) {
-  x <- sample$values[, name]
-  bins <- ceiling(1.5 * length(x)^(1 / 3))
-  breaks <- sort(x)[ceiling(length(x) * seq_len(bins - 1) / bins)]
-  sum(abs(rowsum(sample$new - sample$old, findInterval(x, breaks, left.open = TRUE)))) / 2
+compare_variables <- function(sample, tv, ratio, baseline, settings, pooled) {
+  variables <- describe_variables(sample$values, sample$new, settings, pooled)
+  moved <- variables$estimate - baseline$estimate
+  marginal <- if (any(sample$new > 0)) marginal_distances(sample, settings$shown) else NA_real_
+  alone <- length(ratio$variables) == 1 & settings$shown %in% ratio$variables
+  append(variables, after = 5, list(
+    shift = ifelse(abs(moved) <= 1e-13 * abs(baseline$estimate), 0, moved / baseline$std.error),
+    tv = ifelse(alone, tv, marginal)
+  ))
+}
+
+# Noise gives every variable some distance. Its expected part is taken out, and a distance that
+# noise would give to any of the variables once in a thousand times is 0.
+marginal_distances <- function(sample, shown) {
+  beyond_noise <- function(new) {
+    found <- cpp_marginal_distances(sample$ranks, sample$own, new - sample$old)
+    found <- found[match(shown, colnames(sample$ranks)), , drop = FALSE]
+    statistic <- found[, "statistic"] * sample$share
+    degrees <- found[, "degrees"]
+    least <- stats::qchisq(5e-4 / length(shown), degrees, lower.tail = FALSE)
+    real <- degrees > 0 & statistic > least
+    unname(ifelse(real, found[, "distance"] * sqrt(pmax(0, 1 - degrees / statistic)), 0))
+  }
+  distances <- beyond_noise(sample$new)
+  # A few huge weights can drown a plain change in their noise, so try again with those cut down.
+  ratios <- sample$new / sample$old
+  cap <- stats::quantile(ratios, 0.9, na.rm = TRUE)
+  if (cap > 0 && cap < Inf && max(ratios, na.rm = TRUE) > 3 * cap) {
+    capped <- pmin(sample$new, cap * sample$old)
+    distances <- ifelse(distances > 0, distances, beyond_noise(capped / sum(capped)))
+  }
+  distances
 }
 
 # Allowances belong to the original draws, and not to those `pooled` with a refit's.
 describe_variables <- function(values, weights, settings, pooled = FALSE) {
-  values <- values[, settings$shown, drop = FALSE]
+  values <- columns_named(values, settings$shown)
   draws <- list(values = values, weights = weights, allowances = if (!pooled) settings$allowances)
   alpha <- tail_probability(settings$level)
   columns <- c(list(variable = settings$shown), cpp_summarise_columns(values, weights, alpha))

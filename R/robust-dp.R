@@ -11,7 +11,8 @@ compare_processes <- function(object, alternative, breaks, settings) {
   original <- describe_process(process, breaks, settings)
   shown <- choose_variables(original$variable, settings$variable, call)
   keep <- function(columns) lapply(columns, `[`, match(shown, columns$variable, 0))
-  comparisons <- lapply(process_alternatives(process, alternative, call), function(other) {
+  others <- process_alternatives(process, alternative, call)
+  comparisons <- lapply(others, function(other) {
     variables <- describe_process(other, breaks, settings)
     variables <- lapply(variables, `[`, match(original$variable, variables$variable))
     variables$variable <- original$variable
@@ -34,7 +35,12 @@ compare_processes <- function(object, alternative, breaks, settings) {
       )
     )
   })
-  list(baseline = keep(original), comparisons = comparisons)
+  priors <- lapply(c(list(original = process), others), function(each) {
+    c(list(
+      concentration = finite_law(each$concentration)
+    ), if (!is.null(each$law)) list(base = each$law))
+  })
+  list(baseline = keep(original), comparisons = comparisons, priors = prior_table(priors))
 }
 
 # Quartiles that leave data on both sides: beyond the data the priors never come to agree.
@@ -179,7 +185,7 @@ compare_cells <- function(f, g, settings) {
     local <- expm1(pair$log_range(pair$central(tail_probability(settings$level) / sum(f > 0))))
   }
   list(
-    tv = tv, bound = bound, local_separation = local, pareto_k = NA_real_, reliable = TRUE,
-    exact = TRUE
+    tv = tv, mcse = 0, bound = bound, bound_concave = NA_real_, local_separation = local,
+    pareto_k = NA_real_, reliable = TRUE, exact = TRUE
   )
 }

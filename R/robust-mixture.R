@@ -10,15 +10,15 @@ compare_concentrations <- function(fit, alternative, refit, settings) {
   settings$shown <- choose_variables(variables, settings$variable, call)
   own <- concentration_law(fit$concentration, "concentration", call)
   alternatives <- concentration_alternatives(alternative, fit, call)
-  refits <- read_refits(refit, names(alternatives), variables, call)
-  baseline <- describe_variables(draws$values, weights_of(draws), settings)
+  draws$mixing <- judge_mixing(settings$host, draws)
   laws <- lapply(alternatives, concentration_law, "alternative", call)
-  comparisons <- lapply(stats::setNames(nm = names(laws)), function(name) {
-    ratio <- concentration_ratio(own, laws[[name]], nrow(fit$labels), settings)
-    compare_prior(draws, refits[[name]], ratio, baseline, settings)
-  })
+  ratios <- lapply(laws, function(law) concentration_ratio(own, law, nrow(fit$labels), settings))
   medians <- vapply(c(laws, list(own)), cpp_law_quantiles, double(1), 0.5)
-  list(baseline = baseline, comparisons = comparisons, concentrations = unname(medians))
+  priors <- lapply(c(list(original = own), laws), function(law) list(concentration = law))
+  c(
+    compare_ratios(draws, ratios, refit, settings),
+    list(concentrations = unname(medians), priors = prior_table(priors))
+  )
 }
 
 concentration_alternatives <- function(alternative, fit, call) {
@@ -59,7 +59,7 @@ concentration_ratio <- function(own, other, n, settings) {
       k <- values[, "n_clusters"]
       cbind(concentration = ifelse(k >= 1 & k <= n, log_ratio(k), NA))
     },
-    extremes = extremes, exact = TRUE, escapes = FALSE, variables = "n_clusters"
+    extremes = extremes, exact = TRUE, escapes = FALSE, variables = "n_clusters", discrete = TRUE
   )
 }
 

@@ -5,17 +5,36 @@ panel_changes <- list(
   narrower = c(1 / 2, 0), wider = c(2, 0), shifted_down = c(1, -1), shifted_up = c(1, 1)
 )
 
-standard_panel <- function(prior, call) {
+standard_panel <- function(prior, draws, call) {
   if (!is_log_density(prior)) {
-    return(
-      lapply(panel_changes, function(change) lapply(prior, change_law, change[1], change[2], call))
-    )
+    directions <- shift_directions(prior, draws)
+    return(lapply(panel_changes, function(change) {
+      Map(change_law, prior, change[1], change[2] * directions, list(call))
+    }))
   }
   lapply(panel_changes[1:2], function(change) {
     original <- prior$fn
     prior$fn <- function(x) original(x) / change[1]^2
+    prior$label <- paste("the prior to the power", 1 / change[1]^2)
     prior
   })
+}
+
+# 1, or -1 for a variable that plainly trades off against those before it. Were both shifted the
+# same way, their effects would cancel.
+shift_directions <- function(prior, draws) {
+  least <- -4.5 / sqrt(nrow(draws$values) * draws$mixing$share)
+  directions <- rep(1, length(prior))
+  total <- 0
+  columns <- match(names(prior), colnames(draws$values))
+  for (j in seq_along(prior)) {
+    x <- draws$values[, columns[j]]
+    pull <- (x - sum(x) / length(x)) / diff(cpp_law_quantiles(prior[[j]], c(0.25, 0.75)))
+    if (!is.finite(sum(pull))) next
+    if (sum(total * pull) < least * sqrt(crossprod(total) * crossprod(pull))) directions[j] <- -1
+    total <- total + directions[j] * pull
+  }
+  directions
 }
 
 change_law <- function(law, width, shift, call) {
@@ -23,12 +42,21 @@ change_law <- function(law, width, shift, call) {
   # A law of positive numbers moves by its coefficient of variation, and at most by the factor e.
   factor <- function(shape) exp(shift * min(1, 1 / sqrt(shape)))
   tighter <- 1 / width^2
+  same_median <- function(shape) {
+    ratio <- stats::qgamma(0.5, tighter * shape) / stats::qgamma(0.5, shape)
+    if (shape > 0.1) ratio else tighter
+  }
   changed <- switch(law$family,
     normal = ,
     lognormal = list(parameters = c(p[1] + shift * p[2], width * p[2])),
     student_t = list(parameters = c(p[1], p[2] + shift * p[3], width * p[3])),
-    gamma = list(parameters = tighter * c(p[1], p[2] / factor(p[1]))),
-    inverse_gamma = list(parameters = tighter * c(p[1], p[2] * factor(p[1]))),
+    # A density that peaks at 0 is a prior on a scale, and its width is that scale.
+    gamma = list(parameters = if (p[1] <= 1) {
+      c(p[1], p[2] / width / factor(p[1]))
+    } else {
+      c(tighter * p[1], p[2] * same_median(p[1]) / factor(p[1]))
+    }),
+    inverse_gamma = list(parameters = c(tighter * p[1], p[2] * same_median(p[1]) * factor(p[1]))),
     beta = list(parameters = tighter * p * factor(min(p))^c(0.5, -0.5)),
     poisson = list(parameters = p * factor(p)),
     binomial = list(

@@ -58,10 +58,7 @@ is_distribution_list <- function(x) {
 }
 
 # A named list of priors.
-read_alternatives <- function(alternative, prior, variables, call) {
-  if (is.null(alternative)) {
-    return(standard_panel(prior, call))
-  }
+read_alternatives <- function(alternative, variables, call) {
   only_variable <- length(variables) == 1
   several <- if (is_distribution(alternative) && only_variable) {
     stats::setNames(as.list(alternative), if (length(alternative) > 1) format(alternative))
@@ -82,6 +79,9 @@ read_alternatives <- function(alternative, prior, variables, call) {
 #   terms(values)  for a matrix of draws, a column for each prior that changes
 #   extremes       its range over the whole space, and whether that is `exact`
 #   escapes        whether the alternative has mass where the prior has none
+#   variables      those that it reads, whether any is `discrete`, and the `ends` of their supports
+#   laws           for lists of priors: the prior's and the alternative's, of each of those
+#   variables
 prior_ratio <- function(prior, alternative, values, settings) {
   if (is_log_density(prior) || is_log_density(alternative)) {
     return(joint_ratio(prior, alternative, values, settings))
@@ -90,7 +90,7 @@ prior_ratio <- function(prior, alternative, values, settings) {
   if (length(unknown) > 0) {
     refuse("{.arg prior} must name {.val {unknown}}, since {.arg alternative} does.", settings$call)
   }
-  unlabelled <- function(law) law[names(law) != "arg"]
+  unlabelled <- function(law) law[!names(law) %in% c("arg", "label")]
   same <- Map(
     function(f, g) identical(unlabelled(f), unlabelled(g)), prior[names(alternative)], alternative
   )
@@ -98,22 +98,28 @@ prior_ratio <- function(prior, alternative, values, settings) {
   # The elements of a vector usually share their priors.
   pairs <- Map(list, prior[changed], alternative[changed])
   ranges <- lapply(unique(pairs), function(pair) law_ratio_range(pair[[1]], pair[[2]], settings))
-  ranges <- matrix(as.double(unlist(ranges[vctrs::vec_group_id(unname(pairs))])), nrow = 4)
+  ranges <- matrix(as.double(unlist(ranges[vctrs::vec_group_id(unname(pairs))])), nrow = 7)
   extremes <- rowSums(ranges[1:2, , drop = FALSE])
   list(
     terms = function(values) {
-      terms <- vapply(changed, function(name) {
-        x <- values[, name]
-        law_log_density(alternative[[name]], x) - law_log_density(prior[[name]], x)
+      columns <- match(changed, colnames(values))
+      terms <- vapply(seq_along(changed), function(j) {
+        x <- values[, columns[j]]
+        law_log_density(pairs[[j]][[2]], x) - law_log_density(pairs[[j]][[1]], x)
       }, double(nrow(values)))
-      matrix(terms, nrow(values), dimnames = list(NULL, changed))
+      attributes(terms) <- list(
+        dim = c(nrow(values), length(changed)), dimnames = list(NULL, changed)
+      )
+      terms
     },
     extremes = ifelse(is.na(extremes), c(-Inf, Inf), extremes), exact = all(ranges[3, ] == 1),
-    escapes = any(ranges[4, ] == 1), variables = changed
+    escapes = any(ranges[4, ] == 1), variables = changed, discrete = any(ranges[5, ] == 1),
+    ends = t(ranges[6:7, , drop = FALSE]), laws = list(prior[changed], alternative[changed])
   )
 }
 
-# The extremes of the normalised log ratio, whether they are exact, and whether g escapes f.
+# The extremes of the normalised log ratio, whether they are exact, whether g escapes f, whether
+# they are discrete, and the ends of f.
 law_ratio_range <- function(f, g, settings) {
   if (cpp_law_kind(f) != cpp_law_kind(g)) {
     refuse(
@@ -124,7 +130,7 @@ law_ratio_range <- function(f, g, settings) {
   ends <- rbind(law_ends(f), law_ends(g))
   escapes <- ends[2, 1] < ends[1, 1] || ends[2, 2] > ends[1, 2] ||
     any(law_log_density(f, inner_points(g)) == -Inf & !is_foreign(f))
-  c(pair$extremes(), pair$exact, escapes)
+  c(pair$extremes(), pair$exact, escapes, cpp_law_kind(f) == "discrete", ends[1, ])
 }
 
 inner_points <- function(law) {
@@ -132,73 +138,25 @@ inner_points <- function(law) {
   if (cpp_law_kind(law) == "discrete") x else x[x > law_ends(law)[1] & x < law_ends(law)[2]]
 }
 
-joint_ratio <- function(prior, alternative, values, settings) {
-  sides <- lapply(list(prior, alternative), as_joint_density, values, settings$call)
-  check_same_variables(list(prior, alternative), sides, values, settings$call)
-  survey <- if (ncol(values) <= 8) {
-    survey_ratio(sides, check_box(NULL, ncol(values), settings$call), settings$call)
-  }
-  logs <- if (!is.null(survey$look)) survey$look(survey$points)
-  uncovered <- logs$ratio == Inf & logs$logs[, 2] > survey$frames[[2]]$peak - 10
-  list(
-    terms = function(x) cbind(joint = sides[[2]]$on_draws(x) - sides[[1]]$on_draws(x)),
-    extremes = if (is.null(logs)) c(-Inf, Inf) else survey$extremes, exact = is.null(logs),
-    escapes = any(uncovered, na.rm = TRUE) ||
-      any(sides[[2]]$box[, 1] < sides[[1]]$box[, 1] | sides[[2]]$box[, 2] > sides[[1]]$box[, 2]),
-    variables = colnames(values)
-  )
+# A row for each variable under each of the named `priors`.
+prior_table <- function(priors) {
+  rows <- lapply(priors, function(prior) {
+    if (is_log_density(prior)) {
+      return(new_estimates(list(variable = "all", prior = prior$label %||% "a log density")))
+    }
+    new_estimates(list(variable = names(prior), prior = vapply(prior, format_law, character(1))))
+  })
+  vctrs::vec_rbind(!!!rows, .names_to = "alternative")
 }
 
-# A variable that only one form of prior speaks of would be flat under the other.
-check_same_variables <- function(priors, sides, values, call) {
-  joint <- vapply(priors, is_log_density, logical(1))
-  if (all(joint) || ncol(values) == 1) {
-    return(invisible())
-  }
-  density <- sides[[which(joint)]]
-  rows <- values[unique(round(seq(1, nrow(values), length.out = 200))), , drop = FALSE]
-  before <- density$on_draws(rows)
-  reads <- vapply(seq_len(ncol(rows)), function(j) {
-    rows[, j] <- rev(rows[, j])
-    any(is.finite(density$box[j, ])) || !identical(density$on_draws(rows), before)
-  }, logical(1))
-  odd <- colnames(values)[reads != colnames(values) %in% names(priors[[which(!joint)]])]
-  if (length(odd) > 0) {
-    refuse(c(
-      "A list of priors and a {.fn log_density} must cover the same variables, but only one of them
-       covers {.val {odd}}.",
-      i = "Give {.arg prior} and {.arg alternative} in the same form."
-    ), call)
-  }
-}
-
-as_joint_density <- function(prior, values, call) {
-  box <- check_box(NULL, ncol(values), call)
-  if (is_log_density(prior)) {
-    if (!nrow(prior$box) %in% c(1, ncol(values))) {
-      refuse(
-        "{.arg {prior$arg}} must have {ncol(values)} dimensions, not {nrow(prior$box)}.",
-        call
-      )
-    }
-    order <- match_names(prior$labels, colnames(values), prior$arg, call)
-    box[] <- prior$box[order %||% rep_len(seq_len(nrow(prior$box)), ncol(values)), ]
-    fn <- in_batches(prior$fn, values, prior$arg, call)
-  } else {
-    box[match(names(prior), colnames(values)), ] <- t(vapply(prior, law_ends, double(2)))
-    fn <- function(x) {
-      Reduce(
-        `+`, Map(function(law, name) law_log_density(law, x[, name]), prior, names(prior))
-      )
-    }
-  }
-  named <- function(x) fn(`colnames<-`(x, colnames(values)))
-  on_draws <- function(x) {
-    inside <- colSums(t(x) < box[, 1] | t(x) > box[, 2]) == 0
-    replace(
-      rep(-Inf, nrow(x)), inside, if (any(inside)) named(x[inside, , drop = FALSE]) else double()
-    )
-  }
-  hints <- unname(utils::head(values, 100))
-  c(new_density(named, box, !is_log_density(prior), hints), list(on_draws = on_draws))
+# Parameters are in R's order, with a rate for the gamma and a scale for the inverse gamma.
+format_law <- function(law) {
+  numbers <- function(x) paste(sprintf("%.4g", x), collapse = ", ")
+  switch(law$family,
+    truncated = paste0(format_law(law$part), " on [", numbers(law$parameters), "]"),
+    mixture = paste(signif(law$weights, 3), vapply(law$parts, format_law, ""), collapse = " + "),
+    finite = if (length(law$values) == 1) numbers(law$values) else law$label,
+    foreign = law$label,
+    paste0(law$family, "(", numbers(law$parameters), ")")
+  ) %||% "a derived distribution"
 }

@@ -36,12 +36,9 @@ dr_range <- function(x, separation, level = 0.95, variable = NULL,
   separation <- check_numbers(separation, 0)
   alpha <- tail_probability(level)
   check_size(8 * ncol(draws$values) * length(separation))
-  found <- in_core(
-    cpp_posterior_ranges(new_host(threads), values, draws$weights, separation, alpha)
-  )
-  shares <- vapply(
-    seq_len(ncol(draws$values)), function(j) efficiency(draws$values[, j], draws), double(1)
-  )
+  host <- new_host(threads)
+  found <- in_core(cpp_posterior_ranges(host, values, draws$weights, separation, alpha))
+  shares <- pmin(draws$distinct, column_mixing(host, values, draws)$share)
   each <- function(per_variable) rep(per_variable, each = length(separation))
   found[each(unreached), ] <- NA
   columns <- list(

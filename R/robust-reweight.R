@@ -11,7 +11,15 @@ weight_distance <- function(old, new) {
   if (all(new == 0)) 1 else min(1, sum(abs(new - old)) / 2)
 }
 
-smooth_ratio <- function(log_ratio, draws) {
+# The Monte Carlo error of weight_distance(), from each draw's influence on it.
+distance_error <- function(sample) {
+  gains <- sample$new > sample$old
+  pull <- pmax(sample$new - sample$old, 0) - sum(sample$new[gains]) * sample$new +
+    sum(sample$old[gains]) * sample$old
+  if (any(sample$new > 0)) sqrt(sum(pull^2) / sample$share) else NA_real_
+}
+
+smooth_ratio <- function(log_ratio, draws, share) {
   finite <- is.finite(log_ratio)
   if (all(finite) && width_of(log_ratio) < 1e-11) {
     return(list(weights = weights_of(draws), k = 0))
@@ -23,7 +31,7 @@ smooth_ratio <- function(log_ratio, draws) {
     # Equal weights at the top, as under a truncation, have no tail to fit: posterior warns.
     fit <- suppressWarnings(posterior::pareto_smooth(
       if (tied) fill_steps(relative) else relative,
-      r_eff = draws$share, are_log_weights = TRUE, return_k = TRUE, verbose = FALSE
+      r_eff = share, are_log_weights = TRUE, return_k = TRUE, verbose = FALSE
     ))
     k <- fit$diagnostics$khat
     # Smoothing would give tied draws different weights.
@@ -62,28 +70,9 @@ reweighting_doubt <- function(draws, smoothed, ratio) {
 # posterior standard deviations. Draws rarely reach where that shows, but the priors are known
 # there.
 projected_shape <- function(draws, ratio) {
-  moments <- cpp_summarise_columns(
-    draws$values[, ratio$variables, drop = FALSE], draws$weights, 0.25
-  )
-  centre <- replace(draws$values[1, ], ratio$variables, moments$estimate)
+  values <- columns_named(draws$values, ratio$variables)
+  frame <- standard_frame(values, check_box(NULL, ncol(values), NULL), draws$weights)
   step <- 15
-  max(vapply(seq_along(ratio$variables), function(j) {
-    axis <- moments$std.error[j] * (colnames(draws$values) == ratio$variables[j])
-    points <- `colnames<-`(ray(centre, axis, step * -2:2), colnames(draws$values))
-    bends <- diff(rowSums(ratio$terms(points)), differences = 2) / step^2
-    max(0, bends[is.finite(bends)])
-  }, double(1)), 0)
-}
-
-# Both sets of draws as one sample, with its weights under each posterior. The constant between the
-# two is the one at which the refit's share of the sample is what it should be.
-bridge_draws <- function(draws, refit) {
-  weights <- c(weights_of(draws), weights_of(refit)) / 2
-  log_ratio <- c(draws$log_ratio, refit$log_ratio)
-  ends <- extremes_of(c(0, log_ratio[is.finite(log_ratio)])) + c(-50, 50)
-  constant <- bisect(
-    ends[1], ends[2], function(at) sum(weights * stats::plogis(log_ratio - at)) > 0.5
-  )
-  share <- function(sign) tilt(weights, stats::plogis(sign * (log_ratio - constant), log.p = TRUE))
-  list(values = rbind(draws$values, refit$values), old = share(-1), new = share(1))
+  bends <- diff(along_axes(ratio, frame, step * -2:2, draws$values[1, ]), differences = 2) / step^2
+  max(0, bends[is.finite(bends)])
 }

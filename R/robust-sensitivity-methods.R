@@ -39,12 +39,16 @@ print.prior_sensitivity <- function(x, ...) {
   }
   variables <- x$variables
   shifts <- sprintf("%s %+.2f sd", variables$variable, variables$shift)
+  bounds <- function(column) vapply(column, format_upwards, character(1), digits = 2)
   shown <- data.frame(
     alternative = overall$alternative, tv = format(overall$tv, digits = 2),
-    bound = vapply(overall$bound, format_upwards, character(1), digits = 2),
+    bound = bounds(overall$bound), bound_concave = bounds(overall$bound_concave %||% NA),
     reliable = as.character(overall$reliable), sensitive = as.character(overall$sensitive),
-    `largest shift` = largest(variables, abs(variables$shift), shifts), check.names = FALSE
+    `largest shift` = largest(variables, abs(variables$shift) / (variables$tv > 0 | NA), shifts),
+    check.names = FALSE
   )
+  concave <- !all(is.na(overall$bound_concave))
+  if (!concave) shown$bound_concave <- NULL
   if (anyDuplicated(x$contributions$alternative)) {
     shown$`prior most at work` <- largest(
       x$contributions, x$contributions$tv, x$contributions$prior
@@ -55,12 +59,32 @@ print.prior_sensitivity <- function(x, ...) {
   say(
     if (nrow(x$regions) > 0) {
       paste(
-        "tv is an estimate. bound holds with", format_percent(x$mc_level), "Monte Carlo confidence."
+        "tv is an estimate. Bounds hold with", format_percent(x$mc_level), "Monte Carlo confidence."
       )
     },
-    x$notes
+    if (concave) concavity_note, x$notes
   )
+  if (!is.null(x$priors)) writeLines(c("Priors:", describe_priors(x$priors)))
   invisible(x)
+}
+
+concavity_note <- paste(
+  "bound_concave assumes that the other posterior has one peak and tails no heavier than a",
+  "Cauchy's, as is known for logistic, probit, Poisson and conjugate normal regressions under",
+  "normal priors."
+)
+
+describe_priors <- function(priors) {
+  names <- unique(priors$alternative)
+  lines <- vapply(names, function(name) {
+    rows <- priors[priors$alternative == name, ]
+    sharing <- split(rows$variable, factor(rows$prior, unique(rows$prior)))
+    entries <- paste(vapply(sharing, list_some, character(1), 2), "~", names(sharing))
+    paste0(
+      paste(utils::head(entries, 2), collapse = "; "), if (length(entries) > 2) "; see $priors"
+    )
+  }, character(1))
+  paste0("  ", format(names), "  ", lines)
 }
 
 #' @rdname summary.prior_sensitivity

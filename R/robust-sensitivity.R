@@ -14,29 +14,46 @@
 #'   have a Pareto shape above 0.45. From 0.5 their variance is infinite;
 #' * the alternative has mass where the prior has none.
 #'
-#' With `refit`, both sets of draws are pooled instead, by bridge sampling. A variable's marginal
-#' `tv` is estimated from about \eqn{1.5 n^{1/3}} bins of equal mass. An alternative is flagged as
-#' `sensitive` when that is above 0.1 for some variable, as a shift of a quarter of a standard
+#' It is not `reliable` either if the chains mix too badly for a bound, as described below.
+#'
+#' With `refit`, both sets of draws are pooled instead, by bridge sampling. A refit that differs
+#' from `x` in a way that the stated priors cannot cause is an error.
+#'
+#' A variable's marginal `tv` is estimated from about \eqn{1.5 n^{1/3}} bins of equal mass, less
+#' what Monte Carlo noise adds. It is 0 where noise could explain it all. An alternative is flagged
+#' as `sensitive` when that is above 0.1 for some variable, as a shift of a quarter of a standard
 #' deviation would make it.
 #'
-#' @section The bound:
-#' It is the least of the bounds of [tv_bound()] over regions where the ratio of the priors lies
-#' between two of its values in the draws. The ranks of those values come from a list that is fixed
-#' beforehand, and the confidence limits for the mass outside share `1 - mc_level` among the whole
-#' list. So the bound holds with probability `mc_level`, whichever region is chosen. That is exact
-#' for independent draws; for autocorrelated or weighted ones it rests on their estimated effective
-#' number. It cannot fall below a few divided by that number.
+#' @section The bounds:
+#' `bound` assumes nothing about the posterior. It comes from a confidence band for the distribution
+#' of the ratio of the priors, and from that ratio's range over the whole space. An alternative
+#' whose ratio is unbounded, such as a wider or a shifted normal, might uncover a distant peak of
+#' the likelihood, so its `bound` is 1 unless draws made under it are given as `refit`.
 #'
-#' The range of the ratio outside the region is exact for the named families of [dr_separation()].
-#' For other priors it comes from a search, in up to 8 variables, and `exact` is `FALSE`.
+#' `bound_concave` needs no refit. **It assumes that the posterior under the alternative has one
+#' peak, and tails no heavier than a Cauchy's.** Exactly: in the \eqn{d} variables whose prior
+#' changes, its density to the power \eqn{-1 / (d + 1)} is convex, with positive and bounded
+#' variables on the log and logit scales. That is known to hold for the coefficients of logistic,
+#' probit and Poisson regressions, and of normal ones with a known or conjugate variance, under
+#' normal priors. It can fail for a t prior that conflicts with the data, for mixtures and for
+#' hierarchical scales, and the draws need not show it. It is `NA` for a discrete variable, and
+#' where the reweighted draws plainly have two peaks or a larger distance.
 #'
-#' Draws cannot certify an alternative whose ratio to the prior is unbounded, such as a wider or a
-#' shifted normal: its bound is 1. Draws made under that alternative, given as `refit`, can.
+#' Both hold together with probability `mc_level`. That is exact for independent draws. Otherwise it
+#' rests on the effective number of draws of the *worst* variable of `x`, where weighted draws count
+#' as if all had the greatest weight. Both are `NA`, with the reason, if some variable has under 100
+#' effective draws or R-hat above 1.05, if the weights are heavy-tailed, or if the draws hardly
+#' vary.
+#'
+#' The range of the ratio is exact for the named families of [dr_separation()]. For other priors it
+#' comes from a search, in up to 8 variables that the priors read, and `exact` is `FALSE`.
 #'
 #' @section The standard panel:
 #' Without `alternative`, every prior is made half as wide, twice as wide, and shifted by its scale
-#' either way. Positive and bounded families change in the same spirit and keep their support. A
-#' [log_density()] is raised to the powers 4 and 1/4, and is not shifted.
+#' either way. A variable that trades off against the others in the posterior is shifted the other
+#' way, so that the shifts do not cancel. Positive and bounded families keep their support: an
+#' exponential has its scale halved and doubled, and a peaked gamma keeps its median. A
+#' [log_density()] is raised to the powers 4 and 1/4, and is not shifted. `$priors` lists them all.
 #'
 #' @section A Dirichlet process:
 #' Two such posteriors are in general mutually singular, so they are compared on what is observed,
@@ -64,20 +81,23 @@
 #'   the variables that the list names.
 #' @param refit Draws made under the alternative, or a list of them named by alternative.
 #' @param above,below Single numbers that state a claim, as in [dr_breakdown()].
-#' @param variable The names of the variables to report on, or `NULL` for all.
+#' @param variable The names of the variables to report on, or `NULL` for all but a sampler's
+#'   records, such as `lp__` and `lprior`.
 #' @param breaks For a `dp`: increasing numbers. The default is the quartiles of the data.
 #' @param keep_draws `TRUE` to keep the reweighted draws.
 #' @returns An object with these methods and fields:
-#' * `summary()`: a row for each `alternative`, with the estimated `tv`, the `bound`, the
-#'   `local_separation` over the central `level` of the posterior, `pareto_k`, `reliable`,
-#'   `sensitive` and `exact`.
+#' * `summary()`: a row for each `alternative`, with the estimated `tv` and its Monte Carlo error
+#'   `mcse`, `bound`, `bound_concave`, the `local_separation` over the central `level` of the
+#'   posterior, `pareto_k`, `reliable`, `sensitive` and `exact`.
 #' * `tidy()`: a row for each `alternative` and `variable`, with the estimate columns under it, the
 #'   `shift` of the mean in posterior standard deviations, the marginal `tv`, and the `probability`
 #'   of the claim if there is one. `$baseline` has the same under the original prior.
 #' * `plot()`: each variable's interval under each prior.
 #' * `$contributions`: the estimated `tv` when each changed prior is changed alone.
-#' * `$regions`: the ends of the log prior ratio on each bound's region, and the limit `outside` for
-#'   the posterior mass beyond it.
+#' * `$priors`: each `variable`'s `prior` under each `alternative`. A gamma shows its rate, and an
+#'   inverse gamma its scale.
+#' * `$regions`: the ends of the log prior ratio among the draws, and the limit `outside` for the
+#'   posterior mass beyond them.
 #' * `$draws`: with `keep_draws`, a list of weighted draws.
 #' @examples
 #' # A normal mean: 25 observations average 1, under the prior N(0, 10^2)
@@ -107,12 +127,13 @@ prior_sensitivity <- function(x, alternative = NULL, prior = NULL, refit = NULL,
     check_unused(list(breaks = breaks), "draws", call)
     compare_priors(x, alternative, prior, refit, settings)
   })
-  new_sensitivity(result$baseline, result$comparisons, result$concentrations, settings)
+  new_sensitivity(result, settings)
 }
 
 # Each comparison has an `overall` row, its `variables`, and perhaps `notes`, `contributions`, a
 # `region` and `draws`.
-new_sensitivity <- function(baseline, comparisons, concentrations, settings) {
+new_sensitivity <- function(result, settings) {
+  comparisons <- result$comparisons
   stack <- function(field) {
     rows <- lapply(comparisons, function(comparison) {
       if (!is.null(comparison[[field]])) new_estimates(comparison[[field]])
@@ -121,17 +142,18 @@ new_sensitivity <- function(baseline, comparisons, concentrations, settings) {
   }
   overall <- stack("overall")
   overall$sensitive <- unname(vapply(comparisons, function(comparison) {
-    any(comparison$variables$tv > 0.1, na.rm = TRUE)
+    any(comparison$variables$tv > 0.1, na.rm = TRUE) || all(is.na(comparison$variables$estimate))
   }, logical(1)))
   grouped <- sources_by_note(lapply(comparisons, `[[`, "notes"))
   structure(
     list(
       overall = overall[c(setdiff(names(overall), "exact"), "exact")],
-      variables = stack("variables"), baseline = new_estimates(baseline),
+      variables = stack("variables"), baseline = new_estimates(result$baseline),
       contributions = stack("contributions"), regions = stack("region"),
       draws = if (settings$keep_draws) lapply(comparisons, `[[`, "draws"),
       notes = paste0(vapply(grouped, toString, ""), ": ", names(grouped), recycle0 = TRUE),
-      concentrations = concentrations, level = settings$level, mc_level = settings$mc_level
+      priors = result$priors, concentrations = result$concentrations, level = settings$level,
+      mc_level = settings$mc_level
     ),
     class = "prior_sensitivity"
   )

@@ -53,9 +53,11 @@ ratio_reader <- function(densities, frames, box, call) {
       if (densities[[j]]$trusted) next
       broken <- which(inside & is.na(own) & other > -5 & rowSums(abs(x)) < 1e30)
       if (length(broken) > 2) {
-        refuse(
-          "{.arg {c('f', 'g')[j]}} must be a number or -Inf, but is NaN at {x[broken[1], ]}.", call
-        )
+        refuse(c(
+          "{.arg {densities[[j]]$arg %||% c('f', 'g')[j]}} must be a number or -Inf, but is NaN at
+           {x[broken[1], ]}.",
+          i = "Give {.fn log_density} the ends of its support, as {.arg lower} and {.arg upper}."
+        ), call)
       }
       # Where the other density is negligible too, a zero is most likely an underflow.
       vanished <- is.infinite(own) & other < -600 & strictly_inside(x, densities[[j]]$box)

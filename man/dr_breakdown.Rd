@@ -18,7 +18,8 @@ dr_breakdown(
 \item{x}{Posterior draws: a numeric vector, matrix or data frame, a list of chains or of named
 variables, any of posterior's or coda's formats, or a fit from this package, brms, rstanarm or
 rstan. Weights are kept. A \code{dp} stands for draws of its mean. For \code{dr_breakdown()}, logical
-draws are the claim itself.}
+draws are the claim itself. Keep a chain in the order of sampling, which \code{rstan::extract()}
+does not: shuffled draws pass for independent ones.}
 
 \item{above, below}{Single numbers. The claim is that the variable is strictly above the one,
 strictly below the other, or both.}
@@ -47,7 +48,9 @@ Within separation \eqn{d}, the posterior odds of a claim fall at most by the fac
 So a claim of probability \eqn{p} survives up to \eqn{odds(p) / odds(prob) - 1}.
 
 \code{mc.low} puts a one-sided Clopper-Pearson limit for \eqn{p} in that formula. It uses the
-effective number of draws, which allows for weights and, by an estimate, for autocorrelation.
+effective number of draws of the worst variable of \code{x}, and is \code{NA} where the chains mix too
+badly for that, as in \code{\link[=prior_sensitivity]{prior_sensitivity()}}. A logical claim that hardly varies shows nothing of
+how its chain mixes, so independence is then assumed: give the variable itself instead.
 
 For draws with no prior, \eqn{p} is the probability that the robust limits give: see
 \link{bnprobust-limits}. A one-sided claim then reaches \code{prob = 0.975} just when the 95\% limits

@@ -20,7 +20,8 @@ dr_range(
 \item{x}{Posterior draws: a numeric vector, matrix or data frame, a list of chains or of named
 variables, any of posterior's or coda's formats, or a fit from this package, brms, rstanarm or
 rstan. Weights are kept. A \code{dp} stands for draws of its mean. For \code{dr_breakdown()}, logical
-draws are the claim itself.}
+draws are the claim itself. Keep a chain in the order of sampling, which \code{rstan::extract()}
+does not: shuffled draws pass for independent ones.}
 
 \item{separation}{A numeric vector of separations, 0 or more.}
 

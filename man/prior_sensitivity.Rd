@@ -36,7 +36,8 @@ the variables that the list names.}
 
 \item{mc_level}{The Monte Carlo confidence, between 0 and 1.}
 
-\item{variable}{The names of the variables to report on, or \code{NULL} for all.}
+\item{variable}{The names of the variables to report on, or \code{NULL} for all but a sampler's
+records, such as \code{lp__} and \code{lprior}.}
 
 \item{above, below}{Single numbers that state a claim, as in \code{\link[=dr_breakdown]{dr_breakdown()}}.}
 
@@ -47,16 +48,18 @@ the variables that the list names.}
 \value{
 An object with these methods and fields:
 \itemize{
-\item \code{summary()}: a row for each \code{alternative}, with the estimated \code{tv}, the \code{bound}, the
-\code{local_separation} over the central \code{level} of the posterior, \code{pareto_k}, \code{reliable},
-\code{sensitive} and \code{exact}.
+\item \code{summary()}: a row for each \code{alternative}, with the estimated \code{tv} and its Monte Carlo error
+\code{mcse}, \code{bound}, \code{bound_concave}, the \code{local_separation} over the central \code{level} of the
+posterior, \code{pareto_k}, \code{reliable}, \code{sensitive} and \code{exact}.
 \item \code{tidy()}: a row for each \code{alternative} and \code{variable}, with the estimate columns under it, the
 \code{shift} of the mean in posterior standard deviations, the marginal \code{tv}, and the \code{probability}
 of the claim if there is one. \verb{$baseline} has the same under the original prior.
 \item \code{plot()}: each variable's interval under each prior.
 \item \verb{$contributions}: the estimated \code{tv} when each changed prior is changed alone.
-\item \verb{$regions}: the ends of the log prior ratio on each bound's region, and the limit \code{outside} for
-the posterior mass beyond it.
+\item \verb{$priors}: each \code{variable}'s \code{prior} under each \code{alternative}. A gamma shows its rate, and an
+inverse gamma its scale.
+\item \verb{$regions}: the ends of the log prior ratio among the draws, and the limit \code{outside} for the
+posterior mass beyond them.
 \item \verb{$draws}: with \code{keep_draws}, a list of weighted draws.
 }
 }
@@ -77,33 +80,50 @@ have a Pareto shape above 0.45. From 0.5 their variance is infinite;
 \item the alternative has mass where the prior has none.
 }
 
-With \code{refit}, both sets of draws are pooled instead, by bridge sampling. A variable's marginal
-\code{tv} is estimated from about \eqn{1.5 n^{1/3}} bins of equal mass. An alternative is flagged as
-\code{sensitive} when that is above 0.1 for some variable, as a shift of a quarter of a standard
+It is not \code{reliable} either if the chains mix too badly for a bound, as described below.
+
+With \code{refit}, both sets of draws are pooled instead, by bridge sampling. A refit that differs
+from \code{x} in a way that the stated priors cannot cause is an error.
+
+A variable's marginal \code{tv} is estimated from about \eqn{1.5 n^{1/3}} bins of equal mass, less
+what Monte Carlo noise adds. It is 0 where noise could explain it all. An alternative is flagged
+as \code{sensitive} when that is above 0.1 for some variable, as a shift of a quarter of a standard
 deviation would make it.
 }
 
-\section{The bound}{
+\section{The bounds}{
 
-It is the least of the bounds of \code{\link[=tv_bound]{tv_bound()}} over regions where the ratio of the priors lies
-between two of its values in the draws. The ranks of those values come from a list that is fixed
-beforehand, and the confidence limits for the mass outside share \code{1 - mc_level} among the whole
-list. So the bound holds with probability \code{mc_level}, whichever region is chosen. That is exact
-for independent draws; for autocorrelated or weighted ones it rests on their estimated effective
-number. It cannot fall below a few divided by that number.
+\code{bound} assumes nothing about the posterior. It comes from a confidence band for the distribution
+of the ratio of the priors, and from that ratio's range over the whole space. An alternative
+whose ratio is unbounded, such as a wider or a shifted normal, might uncover a distant peak of
+the likelihood, so its \code{bound} is 1 unless draws made under it are given as \code{refit}.
 
-The range of the ratio outside the region is exact for the named families of \code{\link[=dr_separation]{dr_separation()}}.
-For other priors it comes from a search, in up to 8 variables, and \code{exact} is \code{FALSE}.
+\code{bound_concave} needs no refit. \strong{It assumes that the posterior under the alternative has one
+peak, and tails no heavier than a Cauchy's.} Exactly: in the \eqn{d} variables whose prior
+changes, its density to the power \eqn{-1 / (d + 1)} is convex, with positive and bounded
+variables on the log and logit scales. That is known to hold for the coefficients of logistic,
+probit and Poisson regressions, and of normal ones with a known or conjugate variance, under
+normal priors. It can fail for a t prior that conflicts with the data, for mixtures and for
+hierarchical scales, and the draws need not show it. It is \code{NA} for a discrete variable, and
+where the reweighted draws plainly have two peaks or a larger distance.
 
-Draws cannot certify an alternative whose ratio to the prior is unbounded, such as a wider or a
-shifted normal: its bound is 1. Draws made under that alternative, given as \code{refit}, can.
+Both hold together with probability \code{mc_level}. That is exact for independent draws. Otherwise it
+rests on the effective number of draws of the \emph{worst} variable of \code{x}, where weighted draws count
+as if all had the greatest weight. Both are \code{NA}, with the reason, if some variable has under 100
+effective draws or R-hat above 1.05, if the weights are heavy-tailed, or if the draws hardly
+vary.
+
+The range of the ratio is exact for the named families of \code{\link[=dr_separation]{dr_separation()}}. For other priors it
+comes from a search, in up to 8 variables that the priors read, and \code{exact} is \code{FALSE}.
 }
 
 \section{The standard panel}{
 
 Without \code{alternative}, every prior is made half as wide, twice as wide, and shifted by its scale
-either way. Positive and bounded families change in the same spirit and keep their support. A
-\code{\link[=log_density]{log_density()}} is raised to the powers 4 and 1/4, and is not shifted.
+either way. A variable that trades off against the others in the posterior is shifted the other
+way, so that the shifts do not cancel. Positive and bounded families keep their support: an
+exponential has its scale halved and doubled, and a peaked gamma keeps its median. A
+\code{\link[=log_density]{log_density()}} is raised to the powers 4 and 1/4, and is not shifted. \verb{$priors} lists them all.
 }
 
 \section{A Dirichlet process}{

@@ -81,6 +81,70 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_certify_draws
+Rcpp::List cpp_certify_draws(const Rcpp::List& draws, SEXP refit, const Rcpp::NumericVector& extremes, double risk, const Rcpp::NumericMatrix& bodies);
+RcppExport SEXP _bnprobust_cpp_certify_draws(SEXP drawsSEXP, SEXP refitSEXP, SEXP extremesSEXP, SEXP riskSEXP, SEXP bodiesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type refit(refitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type extremes(extremesSEXP);
+    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type bodies(bodiesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_certify_draws(draws, refit, extremes, risk, bodies));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mass_limits
+std::vector<double> cpp_mass_limits(std::vector<double> beyond, double effective, double risk);
+RcppExport SEXP _bnprobust_cpp_mass_limits(SEXP beyondSEXP, SEXP effectiveSEXP, SEXP riskSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< std::vector<double> >::type beyond(beyondSEXP);
+    Rcpp::traits::input_parameter< double >::type effective(effectiveSEXP);
+    Rcpp::traits::input_parameter< double >::type risk(riskSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mass_limits(beyond, effective, risk));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_standardise
+Rcpp::NumericMatrix cpp_standardise(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& frame, bool back);
+RcppExport SEXP _bnprobust_cpp_standardise(SEXP xSEXP, SEXP frameSEXP, SEXP backSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type frame(frameSEXP);
+    Rcpp::traits::input_parameter< bool >::type back(backSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_standardise(x, frame, back));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_remainder_caps
+SEXP cpp_remainder_caps(const Rcpp::List& host, const Rcpp::List& f, const Rcpp::List& g, const Rcpp::NumericMatrix& frame, const std::vector<double>& radii);
+RcppExport SEXP _bnprobust_cpp_remainder_caps(SEXP hostSEXP, SEXP fSEXP, SEXP gSEXP, SEXP frameSEXP, SEXP radiiSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type f(fSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type g(gSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type frame(frameSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type radii(radiiSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_remainder_caps(host, f, g, frame, radii));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_have_valleys
+Rcpp::LogicalVector cpp_have_valleys(const Rcpp::NumericMatrix& z, const Rcpp::NumericVector& weights, double effective);
+RcppExport SEXP _bnprobust_cpp_have_valleys(SEXP zSEXP, SEXP weightsSEXP, SEXP effectiveSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type z(zSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type effective(effectiveSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_have_valleys(z, weights, effective));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_range
 Rcpp::NumericVector cpp_range(const Rcpp::NumericVector& x);
 RcppExport SEXP _bnprobust_cpp_range(SEXP xSEXP) {
@@ -669,6 +733,52 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_rank_shares
+Rcpp::NumericMatrix cpp_rank_shares(const Rcpp::List& host, const Rcpp::NumericMatrix& values);
+RcppExport SEXP _bnprobust_cpp_rank_shares(SEXP hostSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rank_shares(host, values));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mixing
+Rcpp::NumericMatrix cpp_mixing(const Rcpp::List& host, const Rcpp::NumericMatrix& ranks, int chains);
+RcppExport SEXP _bnprobust_cpp_mixing(SEXP hostSEXP, SEXP ranksSEXP, SEXP chainsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type ranks(ranksSEXP);
+    Rcpp::traits::input_parameter< int >::type chains(chainsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mixing(host, ranks, chains));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_tilt_distances
+Rcpp::NumericVector cpp_tilt_distances(const Rcpp::NumericVector& weights, const Rcpp::NumericMatrix& log_ratios);
+RcppExport SEXP _bnprobust_cpp_tilt_distances(SEXP weightsSEXP, SEXP log_ratiosSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type log_ratios(log_ratiosSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_tilt_distances(weights, log_ratios));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_marginal_distances
+Rcpp::NumericMatrix cpp_marginal_distances(const Rcpp::NumericMatrix& ranks, const Rcpp::NumericVector& own, const Rcpp::NumericVector& change);
+RcppExport SEXP _bnprobust_cpp_marginal_distances(SEXP ranksSEXP, SEXP ownSEXP, SEXP changeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type ranks(ranksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type own(ownSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type change(changeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_marginal_distances(ranks, own, change));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_family_log_ranges
 Rcpp::NumericVector cpp_family_log_ranges(const Rcpp::List& host, const Rcpp::List& f, const Rcpp::List& g, double from, double to);
 RcppExport SEXP _bnprobust_cpp_family_log_ranges(SEXP hostSEXP, SEXP fSEXP, SEXP gSEXP, SEXP fromSEXP, SEXP toSEXP) {
@@ -854,6 +964,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_two_mass_bound", (DL_FUNC) &_bnprobust_cpp_two_mass_bound, 3},
     {"_bnprobust_cpp_certify", (DL_FUNC) &_bnprobust_cpp_certify, 1},
     {"_bnprobust_cpp_best_run", (DL_FUNC) &_bnprobust_cpp_best_run, 2},
+    {"_bnprobust_cpp_certify_draws", (DL_FUNC) &_bnprobust_cpp_certify_draws, 5},
+    {"_bnprobust_cpp_mass_limits", (DL_FUNC) &_bnprobust_cpp_mass_limits, 3},
+    {"_bnprobust_cpp_standardise", (DL_FUNC) &_bnprobust_cpp_standardise, 3},
+    {"_bnprobust_cpp_remainder_caps", (DL_FUNC) &_bnprobust_cpp_remainder_caps, 5},
+    {"_bnprobust_cpp_have_valleys", (DL_FUNC) &_bnprobust_cpp_have_valleys, 3},
     {"_bnprobust_cpp_range", (DL_FUNC) &_bnprobust_cpp_range, 1},
     {"_bnprobust_cpp_tasks_despite_error", (DL_FUNC) &_bnprobust_cpp_tasks_despite_error, 2},
     {"_bnprobust_cpp_rdirichlet", (DL_FUNC) &_bnprobust_cpp_rdirichlet, 5},
@@ -899,6 +1014,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_solve_rows", (DL_FUNC) &_bnprobust_cpp_solve_rows, 7},
     {"_bnprobust_cpp_posterior_ranges", (DL_FUNC) &_bnprobust_cpp_posterior_ranges, 5},
     {"_bnprobust_cpp_breakdown", (DL_FUNC) &_bnprobust_cpp_breakdown, 2},
+    {"_bnprobust_cpp_rank_shares", (DL_FUNC) &_bnprobust_cpp_rank_shares, 2},
+    {"_bnprobust_cpp_mixing", (DL_FUNC) &_bnprobust_cpp_mixing, 3},
+    {"_bnprobust_cpp_tilt_distances", (DL_FUNC) &_bnprobust_cpp_tilt_distances, 2},
+    {"_bnprobust_cpp_marginal_distances", (DL_FUNC) &_bnprobust_cpp_marginal_distances, 3},
     {"_bnprobust_cpp_family_log_ranges", (DL_FUNC) &_bnprobust_cpp_family_log_ranges, 5},
     {"_bnprobust_cpp_family_distances", (DL_FUNC) &_bnprobust_cpp_family_distances, 3},
     {"_bnprobust_cpp_family_covers", (DL_FUNC) &_bnprobust_cpp_family_covers, 2},

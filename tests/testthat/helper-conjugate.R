@@ -33,3 +33,36 @@ logistic_draws <- function(formula, data, sd, size = 6000) {
   }
   coda::mcmc.list(chain(), chain())
 }
+
+# A 0/1 chain with the share `p` of ones, which come `stay` at a time on average.
+sticky_chain <- function(p, stay, size = 4000) {
+  runs <- 1 + stats::rgeom(size, c(p / (1 - p), 1) / stay)
+  start <- as.double(stats::runif(1) < p)
+  ends <- cumsum(if (start == 1) runs[-1] else runs)
+  (start + findInterval(seq_len(size) - 1, ends)) %% 2
+}
+
+# Draws from N(1, 1), weighted to N(0, 1).
+weighted_normal <- function(size = 4000) {
+  mu <- stats::rnorm(size, 1)
+  posterior::weight_draws(posterior::draws_matrix(mu = mu), -mu, log = TRUE)
+}
+
+# Independent normal coefficients under N(0, 2.5), and the true distance to each of the panel.
+normal_coefficients <- function(means, sds, size = 4000) {
+  data_precision <- 1 / sds^2 - 1 / 2.5^2
+  after <- function(mean, sd) {
+    precision <- data_precision + 1 / sd^2
+    as.list(dist_normal((means / sds^2 + mean / sd^2) / precision, precision^-0.5))
+  }
+  draws <- matrix(stats::rnorm(size * length(sds), means, sds), size, byrow = TRUE)
+  list(
+    draws = `colnames<-`(draws, paste0("b[", seq_along(sds), "]")),
+    truth = function() {
+      mapply(
+        function(mean, sd) tv_distance(after(0, 2.5), after(mean, sd)), c(0, 0, -2.5, 2.5),
+        c(1.25, 5, 2.5, 2.5)
+      )
+    }
+  )
+}

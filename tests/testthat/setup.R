@@ -1,2 +1,4 @@
 # A message that wraps would not match its pattern.
-withr::local_options(cli.condition_width = Inf, .local_envir = teardown_env())
+withr::local_options(
+  cli.condition_width = Inf, cli.progress_show_after = Inf, .local_envir = teardown_env()
+)

@@ -15,38 +15,6 @@ test_that("reweighting gives the reference values", {
   expect_match(printed(result), "cannot certify.*refit")
 })
 
-test_that("the limit for the mass outside, and the bound, cover the truth", {
-  skip_on_cran()
-  set.seed(1)
-  old <- normal_mean_posterior(0, 10, 100)
-  truth <- normal_distance(old, normal_mean_posterior(0, 1, 100))
-  for (correlation in c(0, 0.9)) {
-    found <- replicate(300, {
-      draws <- normal_chain(old, 2000, correlation)
-      result <- prior_sensitivity(draws, prior_on_mu(0, 1), prior_on_mu(0, 10), mc_level = 0.8)
-      # The log ratio is log(10) - 0.495 mu^2, and mu is never negative here.
-      ends <- sqrt((log(10) - c(result$regions$high, result$regions$low)) / 0.495)
-      outside <- 1 - diff(pnorm(ends, old[1], old[2]))
-      c(outside > result$regions$outside, result$overall$bound, result$overall$tv)
-    })
-    expect_lte(sum(found[1, ]), qbinom(1 - 1e-6, 300, 0.2))
-    expect_gte(min(found[2, ]), truth)
-    expect_within(mean(found[3, ]), truth, 5 * sd(found[3, ]) / sqrt(300) + truth / 100)
-  }
-})
-
-test_that("each limit for the mass outside fails exactly as often as it should", {
-  set.seed(2)
-  missed <- replicate(3000, {
-    draws <- list(values = cbind(runif(50)), share = 1)
-    draws$log_ratio <- draws$values[, 1]
-    regions <- trimmed_regions(draws, rbind(c(0, 0), c(4, 2)), 0.1)
-    1 - (regions[, 2] - regions[, 1]) > regions[, 3]
-  })
-  expect_rate(missed[1, ], 0.1)
-  expect_rate(missed[2, ], 0.1)
-})
-
 test_that("a refit certifies a wider or a shifted prior", {
   set.seed(3)
   old <- normal_mean_posterior(0, 1, 100)

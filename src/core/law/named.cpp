@@ -37,7 +37,7 @@ class Normal final : public Family {
  private:
   double inner_log_density(double x) const override {
     const double z = (x - mean_) / sd_;
-    return -z * z / 2 - std::log(sd_) - kLogRootTwoPi;
+    return -z * z / 2 - log_sd_ - kLogRootTwoPi;
   }
   double inner_tail(double x, Tail side) const override {
     return normal_tail((x - mean_) / sd_, side);
@@ -45,7 +45,7 @@ class Normal final : public Family {
   double inner_quantile(double p, Tail side) const override {
     return mean_ + sd_ * normal_quantile(p, side);
   }
-  double mean_, sd_;
+  double mean_, sd_, log_sd_ = std::log(sd_);
 };
 
 class Lognormal final : public Family {

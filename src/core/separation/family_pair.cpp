@@ -127,8 +127,8 @@ Extremes FamilyPair::extremes(double from, double to) const {
   return extremes(from, to, reference_);
 }
 
-Extremes FamilyPair::normalised_extremes() const {
-  const Extremes found = extremes(-kInfinity, kInfinity);
+Extremes FamilyPair::normalised_extremes(double from, double to) const {
+  const Extremes found = extremes(from, to);
   const double f = reference_ ? f_->log_density(*reference_) : 0;
   const double g = reference_ ? g_->log_density(*reference_) : 0;
   if (!std::isfinite(g - f)) return {-kInfinity, kInfinity};

@@ -17,8 +17,8 @@ class FamilyPair {
   double log_range(double from, double to) const;
   // On the closed interval, with a constant that is the same for every interval.
   Extremes extremes(double from, double to) const;
-  // Over the whole line, with the constant of the normalised densities.
-  Extremes normalised_extremes() const;
+  // With the constant of the normalised densities.
+  Extremes normalised_extremes(double from = -kInfinity, double to = kInfinity) const;
   double distance() const;
 
  private:
