@@ -123,10 +123,7 @@ for_groups <- function(object, evaluate, call = caller_env()) {
   whose <- ifelse(
     lengths(grouped) == length(results), "", paste0(vapply(grouped, list_some, ""), ": ")
   )
-  table <- vctrs::new_data_frame(
-    c(keys, stacked), notes = if (length(grouped) > 0) paste0(whose, names(grouped)),
-    class = if (length(grouped) > 0) "bnprobust_noted"
-  )
+  table <- noted_table(c(keys, stacked), paste0(whose, names(grouped)))
   ruled <- Find(function(result) !is.null(attr(result, "rule")), results)
   with_rule(table, attr(ruled, "rule"), attr(ruled, "alpha"))
 }

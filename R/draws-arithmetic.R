@@ -1,5 +1,7 @@
 # Arithmetic on draws. It leaves the weights alone, and carries each allowance along.
 
+utils::globalVariables(".Generic")
+
 #' @export
 Ops.bnprobust_draws <- function(e1, e2) {
   operands <- if (missing(e2)) list(e1) else list(e1, e2)

@@ -3,10 +3,14 @@
 estimate_columns <- c("estimate", "std.error", "conf.low", "conf.high")
 
 new_estimates <- function(columns, notes = NULL) {
-  vctrs::new_data_frame(
-    lapply(columns, unname), notes = if (length(notes) > 0) notes,
-    class = if (length(notes) > 0) "bnprobust_noted"
-  )
+  noted_table(lapply(columns, unname), notes)
+}
+
+noted_table <- function(columns, notes) {
+  if (length(notes) == 0) {
+    return(vctrs::new_data_frame(columns))
+  }
+  vctrs::new_data_frame(columns, notes = notes, class = "bnprobust_noted")
 }
 
 #' @export

@@ -71,15 +71,16 @@ dr_breakdown <- function(x, above = NULL, below = NULL, prob = 0.95, mc_level = 
   )
   least <- lower_limit(probability, effective_number(weights, share), mc_level)
   margin <- if (is.null(mixing$doubt)) cpp_breakdown(least, prob) else NA * least
-  vctrs::new_data_frame(
+  table <- vctrs::new_data_frame(
     list(
       variable = colnames(draws$values), probability = probability, holds = probability >= prob,
       separation = cpp_breakdown(probability, prob), mc.low = margin
     ),
     claim = claim$text %||% "%s", prob = prob, mc_level = mc_level, class = "dr_breakdown",
-    mixing = mixing[c("doubt", "assumed")],
-    rule = if (robust) joint_rule(unlist(lapply(draws$allowances, `[[`, "rule")))
+    mixing = mixing[c("doubt", "assumed")]
   )
+  attr(table, "rule") <- if (robust) joint_rule(unlist(lapply(draws$allowances, `[[`, "rule")))
+  table
 }
 
 # In which draws a claim holds wherever their allowance may move them.

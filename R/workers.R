@@ -11,13 +11,15 @@ has_workers <- function() {
 # arguments, whose global variables and packages must go along. Searching `work` instead would mix
 # our names with theirs.
 on_workers <- function(host, pieces, work, ..., uses = list()) {
+  # The job's seeds are drawn already, and future's own use of the generator must not show.
+  withr::local_preserve_seed()
   needs <- needs_of(uses)
   # The plan says how many processes run, so each takes one thread.
   alone <- list(threads = 1L, report = invisible, call = rlang::error_call(host$call))
-  withr::with_preserve_seed(future.apply::future_lapply(
+  future.apply::future_lapply(
     pieces, as_in_session, session = session_settings(), work = work, host = alone, ...,
     future.globals = needs$globals, future.packages = needs$packages, future.seed = NULL
-  ))
+  )
 }
 
 as_in_session <- function(piece, session, work, host, ...) {

@@ -144,7 +144,7 @@ slope_case <- function(name, linear) {
       rbinom(n, 1, plogis((x - 1) / 2))
     }
     family <- if (linear) gaussian else binomial
-    fit <- suppressWarnings(dp_glm(y ~ x, family, draws = 1000))
+    fit <- suppressWarnings(dp_glm(y ~ x, family, data.frame(x, y), draws = 1000))
     peer <- suppressWarnings(glm(y ~ x, family))
     error <- sqrt(suppressWarnings(sandwich::vcovHC(peer, "HC3"))[2, 2])
     of_draws(fit, usual = around(coef(peer)[2], error, if (linear) n - 2 else Inf))
@@ -160,7 +160,7 @@ cluster_case <- function(clusters) {
     y <- rnorm(clusters)[id] + rnorm(clusters, 0.5, 0.3)[id] * x + rnorm(n)
     peer <- dfadjust::dfadjustSE(lm(y ~ x), factor(id), IK = FALSE)$coefficients["x", ]
     of_draws(
-      dp_lm(y ~ x, cluster = id, draws = 1000),
+      dp_lm(y ~ x, data.frame(x, y), cluster = id, draws = 1000),
       usual = around(peer[["Estimate"]], peer[["HC2 se"]], peer[["df"]])
     )
   })

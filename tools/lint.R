@@ -20,7 +20,8 @@ if (!identical(generated(), before)) {
 
 # Tests and scripts use functions from files that lintr does not follow.
 shared <- attach(NULL, name = "shared")
-for (file in c(Sys.glob("tests/testthat/helper-*.R"), "bench/common.R", "tools/setup.R")) {
+sourced <- c("bench/common.R", "bench/robust-models.R", "tools/setup.R")
+for (file in c(Sys.glob("tests/testthat/helper-*.R"), sourced)) {
   for (expression in parse(file)) {
     if (identical(expression[[1]], quote(`<-`))) eval(expression, shared)
   }

@@ -70,7 +70,8 @@ test_that("repeated rows are not taken for independent draws", {
   expect_gt(least(draws), 1000)
   repeated <- draws[rep(1:10, 400), ]
   for (x in list(repeated, posterior::repair_draws(repeated) * 2, as_ordinary_draws(repeated))) {
-    expect_lte(least(x), least(draws[1:10, ]) * (1 + 1e-9))
+    # NA claims no confidence at all.
+    expect_lte(max(least(x), 0, na.rm = TRUE), least(draws[1:10, ]) * (1 + 1e-9))
   }
 })
 
