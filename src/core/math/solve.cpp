@@ -34,8 +34,9 @@ double with_rank(std::uint64_t rank) {
 
 double find_root(const Function& f, double low, double high, double f_low, double f_high,
                  double tolerance) {
+  // Boost steps 2 epsilon in from an end, so it cannot narrow a negative bracket much below this.
   const auto narrow = [tolerance](double a, double b) {
-    return b - a <= std::max(tolerance, 2 * kEpsilon * std::min(std::abs(a), std::abs(b)));
+    return b - a <= std::max(tolerance, 4 * kEpsilon * std::min(std::abs(a), std::abs(b)));
   };
   std::uintmax_t evaluations = 10000;
   const std::pair<double, double> bracket =

@@ -145,6 +145,11 @@ double gamma_tail(double shape, double x, Tail tail) {
 }
 
 double gamma_quantile(double shape, double p, Tail tail) {
+  // At these shapes Boost's inverse is sound, and twice as fast.
+  if (shape >= 0.25 && shape <= 100) {
+    return tail == Tail::lower ? bm::gamma_p_inv(shape, p, Policy())
+                               : bm::gamma_q_inv(shape, p, Policy());
+  }
   return invert([&](double x) { return gamma_tail(shape, x, tail); },
                 [&](double t) { return shape * std::exp(t); }, 1 / std::sqrt(shape), p, tail);
 }
