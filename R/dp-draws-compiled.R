@@ -94,7 +94,7 @@ tails <- function(job, name, points) {
 }
 
 with_beyond <- function(result, beyond) {
-  allowances <- result$allowances %||% vector("list", length(beyond))
+  allowances <- all_allowances(result)
   for (k in which(beyond > 0)) allowances[[k]] <- c(allowances[[k]], list(beyond = beyond[k]))
   replace(result, "allowances", list(allowances))
 }

@@ -26,11 +26,6 @@ draw_groups <- function(host, object, draw, draws, tol) {
   each
 }
 
-# One for each column, NULL where there is none.
-all_allowances <- function(result) {
-  result$allowances %||% vector("list", ncol(result$values))
-}
-
 # The label goes first in each name's brackets.
 join_groups <- function(each, labels) {
   names <- colnames(each[[1]]$values)

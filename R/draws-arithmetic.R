@@ -52,9 +52,7 @@ map_draws <- function(fn, operands, folds, call, on_bounds = fn) {
       }, columns, allowances))
     })
   }
-  if (!all(vapply(operands[are_draws], inherits, logical(1), "bnprobust_independent"))) {
-    class(own) <- setdiff(class(own), "bnprobust_independent")
-  }
+  own <- independent_only_with(own, operands[are_draws])
   # With nothing to carry, a comparison is a plain logical matrix.
   if (is.logical(values) && is.null(log_weights) && all(lengths(allowances) == 0) &&
         is.null(attr(own, "origin"))) {
@@ -69,6 +67,14 @@ as_operand <- function(values, allowance) {
     allowance$lineage <- new_lineage(list(key = rlang::hash(values)), stats::median(values), 1)
   }
   list(values = values, allowance = allowance)
+}
+
+# `x`, which stays marked as independent only if all the `others` are.
+independent_only_with <- function(x, others) {
+  if (!all(vapply(others, inherits, logical(1), "bnprobust_independent"))) {
+    class(x) <- setdiff(class(x), "bnprobust_independent")
+  }
+  x
 }
 
 shared_log_weights <- function(draws, call) {

@@ -110,7 +110,7 @@ plot.bnprobust_draws <- function(x, variable = NULL, level = 0.95, ..., limits =
   estimates$term <- factor(estimates$term, estimates$term)
   long <- data.frame(
     term = rep(estimates$term, each = nrow(draws$values)), value = as.vector(draws$values),
-    weight = draws$weights %||% (1 / nrow(draws$values))
+    weight = weights_of(draws)
   )
   ggplot2::ggplot(long[is.finite(long$value), ]) +
     ggplot2::geom_histogram(

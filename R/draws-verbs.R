@@ -99,10 +99,7 @@ rbind.bnprobust_draws <- function(...) {
 join_variables <- function(parts, labels, call) {
   values <- lapply(parts, draw_values)
   allowances <- Map(function(x, n) allowances_of(x) %||% vector("list", ncol(n)), parts, values)
-  first <- parts[[1]]
-  if (!all(vapply(parts, inherits, logical(1), "bnprobust_independent"))) {
-    class(first) <- setdiff(class(first), "bnprobust_independent")
-  }
+  first <- independent_only_with(parts[[1]], parts)
   rebuild_draws(
     first, `colnames<-`(1 * do.call(cbind, unname(values)), labels), do.call(c, unname(allowances)),
     shared_log_weights(parts, call)

@@ -14,6 +14,11 @@ new_allowance <- function(rule, ...) {
   c(list(rule = rule), list(...))
 }
 
+# One for each column, NULL where there is none.
+all_allowances <- function(result) {
+  result$allowances %||% vector("list", ncol(result$values))
+}
+
 # Below this many, the range of a normal sample is too short for the limits to cover 91%.
 fewest_for_range <- 8
 

@@ -19,7 +19,7 @@ allowed_limits <- function(values, allowance, weights, alpha, robust) {
 # Gives them their limits, with the notes and the heading that these need.
 limit_draws <- function(columns, draws, alpha, robust, notes = NULL,
                         labels = colnames(draws$values)) {
-  allowances <- draws$allowances %||% vector("list", ncol(draws$values))
+  allowances <- all_allowances(draws)
   field <- function(name, none) vapply(allowances, function(one) one[[name]] %||% none, none)
   unknown <- field("unreached", FALSE) |
     is.na(columns$estimate[seq_along(allowances) * length(alpha)])
