@@ -1,6 +1,6 @@
 # Two Dirichlet-process posteriors of the same data, compared without simulation.
 
-compare_processes <- function(object, alternative, breaks, settings) {
+compare_processes <- function(object, alternative, breaks, request, settings) {
   call <- settings$call
   process <- as_process(object, call)
   breaks <- if (is.null(breaks)) {

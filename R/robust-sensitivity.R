@@ -109,7 +109,8 @@
 #' @export
 prior_sensitivity <- function(x, alternative = NULL, prior = NULL, refit = NULL, level = 0.95,
                               mc_level = 0.95, variable = NULL, above = NULL, below = NULL,
-                              breaks = NULL, keep_draws = FALSE) {
+                              breaks = NULL, keep_draws = FALSE, statistic = NULL,
+                              contrast = FALSE, ...) {
   call <- environment()
   check_that(x, !is.null(x), "posterior draws or a `dp`", "x", call)
   settings <- list(
@@ -117,9 +118,10 @@ prior_sensitivity <- function(x, alternative = NULL, prior = NULL, refit = NULL,
     mc_level = check_fraction(mc_level), variable = variable,
     claim = read_claim(above, below, x, call), keep_draws = check_flag(keep_draws)
   )
-  result <- in_core(if (inherits(x, "dp")) {
+  request <- list(statistic = statistic, contrast = check_flag(contrast), extra = list(...))
+  result <- in_core(if (inherits(x, c("dp", "dp_glm"))) {
     check_unused(list(prior = prior, refit = refit), "a `dp`, whose prior is known", call)
-    compare_processes(x, alternative, breaks, settings)
+    compare_processes(x, alternative, breaks, request, settings)
   } else if (inherits(x, "dp_mixture")) {
     check_unused(list(prior = prior, breaks = breaks), "a mixture", call)
     compare_concentrations(x, alternative, refit, settings)
