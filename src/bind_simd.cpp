@@ -1,10 +1,10 @@
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 #include "r_host.h"
 
 // [[Rcpp::export(rng = false)]]
 std::string cpp_choose_path() {
   bnp::choose_path();
-  return bnp::kernels().name;
+  return bnp::routines().name;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -22,7 +22,7 @@ Rcpp::List cpp_summarise_columns(const Rcpp::NumericMatrix& x, SEXP weights, dou
   const bnp::MatrixView<const double> columns = view(x);
   std::vector<bnp::Estimate> rows(columns.columns, {NA_REAL, NA_REAL, NA_REAL, NA_REAL});
   for (std::size_t j = 0; j < columns.columns; ++j) {
-    if (std::isnan(bnp::kernels().range(columns.column(j), columns.rows).least)) continue;
+    if (std::isnan(bnp::routines().range(columns.column(j), columns.rows).least)) continue;
     rows[j] = bnp::summarise_draws(columns.column(j), Rf_isNull(weights) ? nullptr : REAL(weights),
                                    columns.rows, alpha);
   }

@@ -1,4 +1,4 @@
-# Everything that uses the vector kernels, on inputs large enough to start a second thread.
+# Everything that uses the vector routines, on inputs large enough to start a second thread.
 exercise <- function(threads) {
   set.seed(1)
   x <- c(rlnorm(1e5), rep(1:20, 1:20))

@@ -52,9 +52,9 @@ void dirichlet_density(Host& host, MatrixView<const double> x, MatrixView<const 
       if (one_point) std::fill_n(repeated, rows, x(0, j));
       const double* coordinate = one_point ? repeated : x.column(j) + first;
       if (one_law) {
-        kernels().add_coordinate(coordinate, shapes(0, j), rows, totals);
+        routines().add_coordinate(coordinate, shapes(0, j), rows, totals);
       } else {
-        kernels().add_coordinates(coordinate, shapes.column(j) + first, rows, totals);
+        routines().add_coordinates(coordinate, shapes.column(j) + first, rows, totals);
       }
     }
 
@@ -73,7 +73,7 @@ void dirichlet_density(Host& host, MatrixView<const double> x, MatrixView<const 
         if (!one_law) density[i] += log_gamma(shape_sum[i]);
       }
     }
-    if (!log) kernels().exp(density, rows);
+    if (!log) routines().exp(density, rows);
   });
 }
 

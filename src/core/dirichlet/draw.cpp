@@ -28,13 +28,13 @@ void DirichletSampler::draw(Random& random, const double* shapes, bool log,
   const std::size_t cells = out.rows * out.columns;
   gamma_.resize(cells);
   random.raised_gamma(shapes, cells, gamma_.data());
-  const bool raised = kernels().range(shapes, cells).least < 1;
+  const bool raised = routines().range(shapes, cells).least < 1;
   if (raised) {
     uniform_.resize(cells);
     random.uniform(cells, uniform_.data());
   }
-  kernels().dirichlet_rows(shapes, gamma_.data(), raised ? uniform_.data() : nullptr, out.rows,
-                           out.columns, log, out.data, out.stride);
+  routines().dirichlet_rows(shapes, gamma_.data(), raised ? uniform_.data() : nullptr, out.rows,
+                            out.columns, log, out.data, out.stride);
 }
 
 void draw_dirichlet(Host& host, Key key, MatrixView<const double> shapes, bool log,

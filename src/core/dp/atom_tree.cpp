@@ -35,7 +35,7 @@ AtomTree::AtomTree(const double* values, const double* masses, std::size_t size)
 const std::array<double, kPowerSums>& AtomTree::series() {
   if (!series_) {
     series_ = std::make_unique<std::array<double, kPowerSums>>();
-    kernels().power_sums(values_, masses_, size_, centre_, radius_, series_->data());
+    routines().power_sums(values_, masses_, size_, centre_, radius_, series_->data());
     for (std::size_t k = 0; k < kPowerSums; ++k) (*series_)[k] /= k + 1;
   }
   return *series_;

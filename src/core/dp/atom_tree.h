@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 
 namespace bnp {
 

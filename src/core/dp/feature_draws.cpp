@@ -50,10 +50,10 @@ void sum_observed(Host& host, Random& random, MatrixView<const double> atoms, co
     if ((tile + 1) % (1 + kTilesBetweenCheckpoints / out.columns) == 0) host.checkpoint();
     const std::size_t first = tiles.first(tile), size = tiles.length(tile);
     random.count_weights(counts + first, size, weights);
-    kernels().accumulate(weights, ones, size, total);
+    routines().accumulate(weights, ones, size, total);
     for (std::size_t j = 0; j < out.columns; ++j) {
       evaluate(features, features.list[j], atoms.row_block(first, size), values);
-      kernels().accumulate(weights, values, size, sums.data() + j * kLanes);
+      routines().accumulate(weights, values, size, sums.data() + j * kLanes);
     }
   }
   for (std::size_t j = 0; j < out.columns; ++j) {
@@ -100,7 +100,7 @@ void add_sticks(Host& host, Random& random, Sticks sticks, AtomSupply& supply, d
       const MatrixView<const double> atoms = supply.take(random, length - done);
       for (std::size_t j = 0; j < out.columns; ++j) {
         evaluate(features, features.list[j], atoms, values);
-        out(0, j) += weight * kernels().dot(weights + done, values, atoms.rows);
+        out(0, j) += weight * routines().dot(weights + done, values, atoms.rows);
       }
       done += atoms.rows;
     }

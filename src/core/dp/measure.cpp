@@ -42,11 +42,11 @@ void MeasureDraws::write(const std::vector<double*>& weights) {
       if (block > 0) host_.checkpoint();
       const std::size_t first = blocks.first(block), size = blocks.length(block);
       random.raised_gamma(masses_.counts + first, size, out + first);
-      total += kernels().sum(out + first, size);
+      total += routines().sum(out + first, size);
     }
-    kernels().scale(out, masses_.size, 1 / total);
+    routines().scale(out, masses_.size, 1 / total);
     std::copy(sticks_[draw].begin(), sticks_[draw].end(), out + masses_.size);
-    kernels().scale(out + masses_.size, sticks_[draw].size(), base / total);
+    routines().scale(out + masses_.size, sticks_[draw].size(), base / total);
   });
 }
 

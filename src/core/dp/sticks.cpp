@@ -26,7 +26,7 @@ std::size_t Sticks::next(Random& random, double* weights) {
   log_left_ = log_left;
   finished_ = log_left <= -depth_;
 
-  kernels().exp(weights, (count + kGenerators - 1) / kGenerators * kGenerators);
+  routines().exp(weights, (count + kGenerators - 1) / kGenerators * kGenerators);
   if (finished_) weights[count++] = 0;
   double left = left_;
   for (std::size_t i = 0; i < count; ++i) {

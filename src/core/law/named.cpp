@@ -59,7 +59,7 @@ class Lognormal final : public Family {
   }
   void sample(Random& random, std::size_t count, double* out) const override {
     log_.sample(random, count, out);
-    kernels().exp(out, count);
+    routines().exp(out, count);
   }
 
  private:

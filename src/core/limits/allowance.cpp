@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "core/math/special.h"
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 
 namespace bnp {
 
@@ -18,9 +18,9 @@ void add_observation(const double* draws, std::size_t count, double place, doubl
   // Multiples of the golden ratio, modulo 1.
   std::uint32_t turn = 0;
   for (std::size_t i = 0; i < count; ++i) out[i] = ((turn += 0x9e3779b9u) + 0.5) * 0x1p-32;
-  kernels().negative_log(out, count);
-  kernels().scale(out, count, -1 / size);
-  kernels().exp(out, count);
+  routines().negative_log(out, count);
+  routines().scale(out, count, -1 / size);
+  routines().exp(out, count);
   for (std::size_t i = 0; i < count; ++i) out[i] = draws[i] + (1 - out[i]) * (place - draws[i]);
 }
 

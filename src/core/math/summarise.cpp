@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 #include "special.h"
 
 namespace bnp {
@@ -17,7 +17,7 @@ class Selector {
   // Null weights are all 1.
   Selector(const double* x, const double* weights, std::size_t size)
       : x_(x), weights_(weights), size_(size), masses_(size / 16 + 1) {
-    const Range range = kernels().range(x, size);
+    const Range range = routines().range(x, size);
     width_ = range.greatest - range.least;
     const double per_unit = (masses_.size() - 1) / width_;
     if (per_unit > 0 && std::isfinite(per_unit)) {

@@ -74,8 +74,9 @@ class GibbsSweep {
     std::size_t changed[3], changes = 0;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       double chosen[kBlockSize];
-      kernels().choose_rows({logs_.data(), weights_.data(), reference_, first_slot_row_ + s_.slots},
-                            changed, changes, uniforms(), chosen);
+      routines().choose_rows(
+          {logs_.data(), weights_.data(), reference_, first_slot_row_ + s_.slots}, changed, changes,
+          uniforms(), chosen);
       while (lane < lanes && leaves_chances(first + lane, slot_of(first + lane, chosen[lane])))
         ++lane;
       if (lane == lanes) return;

@@ -47,9 +47,9 @@ class HeavyAtoms {
     double uniforms[kTileSize];
     random.uniform(kTileSize, uniforms);
     for (std::size_t b = 0; b < blocks; ++b) {
-      kernels().choose_rows({logs_.data() + b * stride(), weights_.data() + b * stride(),
-                             tops_ + b * kBlockSize, slots_.size()},
-                            nullptr, 0, uniforms + b * kBlockSize, picks_ + b * kBlockSize);
+      routines().choose_rows({logs_.data() + b * stride(), weights_.data() + b * stride(),
+                              tops_ + b * kBlockSize, slots_.size()},
+                             nullptr, 0, uniforms + b * kBlockSize, picks_ + b * kBlockSize);
     }
   }
 

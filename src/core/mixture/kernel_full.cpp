@@ -9,7 +9,7 @@
 namespace bnp {
 namespace {
 
-// The upper triangle by columns is the lower one by rows, which is how the vector kernels read it.
+// The upper triangle by columns is the lower one by rows, which is how the vector routines read it.
 using RowMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 // With the size known to the compiler, a small factorisation is several times faster.

@@ -86,13 +86,13 @@ class NormalKernel {
   }
 
   void log_predictive(const Cluster& c, const BlockQuery& query, double* out) const {
-    kernels().student_logs({dimension_, kDiagonal, c.centre.data(), c.factor.data()}, c.terms,
-                           query, out);
+    routines().student_logs({dimension_, kDiagonal, c.centre.data(), c.factor.data()}, c.terms,
+                            query, out);
   }
 
   void log_density(const Parameters& p, double offset, BlockRun run, double* out) const {
-    kernels().normal_logs({dimension_, kDiagonal, p.centre.data(), p.factor.data()},
-                          p.constant + offset, run, out);
+    routines().normal_logs({dimension_, kDiagonal, p.centre.data(), p.factor.data()},
+                           p.constant + offset, run, out);
   }
 
   static double log_peak(const Cluster& c) { return c.terms[0].constant; }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 
 namespace bnp {
 

@@ -83,8 +83,8 @@ double sorted_log_likelihood(const std::vector<double>& sorted, const std::vecto
     for (const Bump& bump : bumps) {
       if (!add_series(bump, radius, series)) direct.push_back(bump);
     }
-    sum += kernels().bump_log_likelihood({x, kOnes.data(), kNeighbours}, direct.data(),
-                                         direct.size(), &series);
+    sum += routines().bump_log_likelihood({x, kOnes.data(), kNeighbours}, direct.data(),
+                                          direct.size(), &series);
   }
   LinePoints rest;
   for (; first < sorted.size(); ++first) rest.add(sorted[first], 1);
@@ -101,15 +101,15 @@ void LinePoints::add(double x, double weight) {
 }
 
 double LinePoints::log_likelihood(const std::vector<Bump>& bumps) const {
-  return kernels().bump_log_likelihood({x_.data(), weights_.data(), x_.size()}, bumps.data(),
-                                       bumps.size(), nullptr);
+  return routines().bump_log_likelihood({x_.data(), weights_.data(), x_.size()}, bumps.data(),
+                                        bumps.size(), nullptr);
 }
 
 const double* LinePoints::moments(const std::vector<Bump>& bumps) {
   scratch_.resize((bumps.size() + 1) * x_.size());
   moments_.resize(3 * bumps.size());
-  kernels().bump_moments({x_.data(), weights_.data(), x_.size()}, bumps.data(), bumps.size(),
-                         scratch_.data(), moments_.data());
+  routines().bump_moments({x_.data(), weights_.data(), x_.size()}, bumps.data(), bumps.size(),
+                          scratch_.data(), moments_.data());
   return moments_.data();
 }
 

@@ -4,17 +4,17 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 #include "line_atoms.h"
 
 namespace bnp {
 
-// Points with weights, padded for the vector kernels.
+// Points with weights, padded for the vector routines.
 class LinePoints {
  public:
   void add(double x, double weight);
   double log_likelihood(const std::vector<Bump>& bumps) const;
-  // Three for each bump: see Kernels::bump_moments.
+  // Three for each bump: see Routines::bump_moments.
   const double* moments(const std::vector<Bump>& bumps);
   // A bump too narrow for points that stand for many observations, made to score about as it would
   // on those. It could otherwise gain without limit by sitting on one. The points must be in order.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/matrix_view.h"
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 
 namespace bnp {
 
@@ -17,7 +17,7 @@ struct Point {
   double operator[](std::size_t coordinate) const { return first[coordinate * kBlockSize]; }
 };
 
-// Observations in the blocks that the vector kernels take. The last one fills its block.
+// Observations in the blocks that the vector routines take. The last one fills its block.
 class Points {
  public:
   explicit Points(MatrixView<const double> rows)

@@ -79,7 +79,7 @@ class Predictor {
         for (std::size_t k = 0; k < count; ++k) {
           double* row = chances.data() + k * kLongestTile;
           for (std::size_t i = 0; i < length; ++i) row[i] -= tops[i];
-          kernels().add_exponentials(row, run.blocks * kBlockSize, totals);
+          routines().add_exponentials(row, run.blocks * kBlockSize, totals);
         }
         for (std::size_t i = 0; i < length; ++i) totals[i] = stored.weights[s] / totals[i];
         for (std::size_t k = 0; k < count; ++k, share += shares.rows) {
@@ -131,14 +131,14 @@ class Predictor {
       for (std::size_t k = 0; k < draw.atoms.size(); ++k) {
         if (steady(k) != wanted) continue;
         kernel_.log_density(draw.atoms[k], draw.log_weights[k], run, logs);
-        kernels().add_exponentials(logs, length, drawn);
+        routines().add_exponentials(logs, length, drawn);
       }
       if (wanted) std::copy_n(drawn, length, expected);
     }
     for (std::size_t k = 0; k < draw.clusters.size(); ++k) {
       if (steady(k)) continue;
       predictive_logs(draw, k, run, logs);
-      kernels().add_exponentials(logs, length, expected);
+      routines().add_exponentials(logs, length, expected);
     }
   }
 

@@ -102,7 +102,7 @@ class SplitMerge {
         const double offset = s_.prior.log_join(halves_[side].size);
         s_.kernel.log_predictive(halves_[side], outsiders(block_.data(), offset), logs[side]);
       }
-      kernels().bounded_odds(logs[1], logs[0], kMostLogOdds, odds);
+      routines().bounded_odds(logs[1], logs[0], kMostLogOdds, odds);
       for (std::size_t lane = 0; lane < lanes; ++lane, ++done) {
         const std::size_t member = members_[done];
         const double total = 1 + odds[lane];

@@ -117,7 +117,7 @@ struct MixtureState {
   Kernel kernel;
   Prior prior;
   const Points points;
-  // Doubles, which the vector kernels compare directly. The padding is 0.
+  // Doubles, which the vector routines compare directly. The padding is 0.
   std::vector<double> labels;
   std::vector<Cluster> clusters;
   std::vector<char> held;

@@ -246,7 +246,7 @@ void similarity(Host& host, MatrixView<const int> labels, const std::vector<std:
   }
   host.run(rows.size(), 0.2 * by_row.size(), [&](std::size_t i) {
     for (std::size_t j = 0; j <= i; ++j) {
-      const double matches = kernels().count_equal(&by_row[i * draws], &by_row[j * draws], draws);
+      const double matches = routines().count_equal(&by_row[i * draws], &by_row[j * draws], draws);
       out(i, j) = out(j, i) = matches / draws;
     }
   });

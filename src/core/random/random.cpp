@@ -30,14 +30,14 @@ Random::Random(Key key, std::uint64_t index) {
   }
 }
 
-void Random::fill(Fill kernel, std::size_t count, double* out) {
+void Random::fill(Fill routine, std::size_t count, double* out) {
   const std::size_t whole = count - count % kLanes;
   for (std::size_t i = 0; i < whole; i += kChunk) {
-    kernel(&state_, std::min(kChunk, whole - i), out + i);
+    routine(&state_, std::min(kChunk, whole - i), out + i);
   }
   if (whole == count) return;
   double last[kLanes];
-  kernel(&state_, kLanes, last);
+  routine(&state_, kLanes, last);
   std::copy_n(last, count - whole, out + whole);
 }
 
@@ -46,19 +46,19 @@ void Random::refill() {
   uniform(spare_left_, spare_);
 }
 
-void Random::uniform(std::size_t count, double* out) { fill(kernels().uniform, count, out); }
+void Random::uniform(std::size_t count, double* out) { fill(routines().uniform, count, out); }
 
-void Random::normal(std::size_t count, double* out) { fill(kernels().normal, count, out); }
+void Random::normal(std::size_t count, double* out) { fill(routines().normal, count, out); }
 
 void Random::exponential(std::size_t count, double* out) {
   uniform(count, out);
-  kernels().negative_log(out, count);
+  routines().negative_log(out, count);
 }
 
 void Random::raised_gamma(const double* shape, std::size_t count, double* out) {
   for (std::size_t i = 0; i < count; i += kChunk) {
     const std::size_t size = std::min(kChunk, count - i);
-    const Range range = kernels().range(shape + i, size);
+    const Range range = routines().range(shape + i, size);
     if (range.least == 1 && range.greatest == 1) {
       exponential(size, out + i);
     } else {
@@ -79,7 +79,7 @@ void Random::raised_gamma_chunk(const double* shape, std::size_t count, double* 
 
   std::fill(std::copy_n(shape, count, shapes), shapes + padded(count), 1.0);
   propose(count);
-  kernels().squeeze_gamma(shapes, normals, uniforms, padded(count), tried);
+  routines().squeeze_gamma(shapes, normals, uniforms, padded(count), tried);
   std::copy_n(tried, count, out);
   std::size_t open = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
@@ -93,7 +93,7 @@ void Random::raised_gamma_chunk(const double* shape, std::size_t count, double* 
 
   while (open > 0) {
     for (std::size_t i = 0; i < open; ++i) shapes[i] = shape[place[i]];
-    kernels().try_gamma(shapes, normals, uniforms, padded(open), tried);
+    routines().try_gamma(shapes, normals, uniforms, padded(open), tried);
     const std::size_t tested = std::exchange(open, 0);
     for (std::size_t i = 0; i < tested; ++i) {
       out[place[i]] = tried[i];
@@ -113,7 +113,7 @@ void Random::gamma(double shape, std::size_t count, double* out) {
     if (shape >= 1) continue;
     exponential(size, buffer);
     for (std::size_t i = 0; i < size; ++i) buffer[i] /= -shape;
-    kernels().exp(buffer, size);
+    routines().exp(buffer, size);
     for (std::size_t i = 0; i < size; ++i) out[first + i] *= buffer[i];
   }
 }
@@ -125,7 +125,7 @@ double Random::gamma(double shape) {
 }
 
 void Random::count_weights(const double* counts, std::size_t atoms, double* out) {
-  if (!kernels().small_count_weights(&state_, counts, atoms, kSmallCount, out)) return;
+  if (!routines().small_count_weights(&state_, counts, atoms, kSmallCount, out)) return;
 
   constexpr std::size_t kAtomsAtOnce = kChunk / kLanes;
   double shapes[kChunk], variates[kChunk];

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 
 namespace bnp {
 
@@ -38,7 +38,7 @@ class Random {
 
  private:
   using Fill = void (*)(GeneratorState*, std::size_t, double*);
-  void fill(Fill kernel, std::size_t count, double* out);
+  void fill(Fill routine, std::size_t count, double* out);
   void refill();
   void raised_gamma_chunk(const double* shape, std::size_t count, double* out);
 

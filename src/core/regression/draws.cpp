@@ -71,14 +71,14 @@ class Derivatives {
                 const std::vector<double>& coefficients, bool moved) {
     if (tiles_++ % (1 + 4096 / (64 + size_ * size_)) == 0) host.checkpoint();
     const RowTile tile{from.design.column(row), rows, stride_};
-    kernels().linear_predictors(tile, moved ? size_ : 0, from.start + row, coefficients.data(),
-                                predictors_);
+    routines().linear_predictors(tile, moved ? size_ : 0, from.start + row, coefficients.data(),
+                                 predictors_);
     regression_.deviance.differentiate(from.y + row, rows, predictors_, weights_);
     const double one = 1;
-    kernels().add_products(predictors_, &one, 0, tile, size_, scores_.data());
+    routines().add_products(predictors_, &one, 0, tile, size_, scores_.data());
     for (std::size_t j = 0; j < size_; ++j) {
-      kernels().add_products(weights_, tile.values + j, stride_, tile, j + 1,
-                             information_.data() + j * stride_ * kLanes);
+      routines().add_products(weights_, tile.values + j, stride_, tile, j + 1,
+                              information_.data() + j * stride_ * kLanes);
     }
   }
 

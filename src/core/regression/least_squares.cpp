@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/eigen_view.h"
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 
 namespace bnp {
 namespace {
@@ -17,13 +17,13 @@ template <typename Top, typename Below>
 void reflect(Top top, Below below) {
   const std::size_t rows = below.rows();
   const double* pivot = below.col(0).data();
-  const double squares = kernels().dot(pivot, pivot, rows);
+  const double squares = routines().dot(pivot, pivot, rows);
   if (squares < 1e-280) return;
   const double length = -std::copysign(std::sqrt(top[0] * top[0] + squares), top[0]);
   const double head = top[0] - length;
   for (Eigen::Index k = 1; k < below.cols(); ++k) {
     const double share =
-        (head * top[k] + kernels().dot(pivot, below.col(k).data(), rows)) / (length * head);
+        (head * top[k] + routines().dot(pivot, below.col(k).data(), rows)) / (length * head);
     top[k] += share * head;
     below.col(k) += share * below.col(0);
   }
@@ -33,7 +33,7 @@ void reflect(Top top, Below below) {
 
 // A power of 2, which keeps squares in range and changes no digit.
 double unit_of(const double* x, std::size_t size) {
-  const Range range = kernels().range(x, size);
+  const Range range = routines().range(x, size);
   return std::exp2(std::logb(std::max({-range.least, range.greatest, 1e-300})));
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/math/special.h"
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 
 namespace bnp {
 namespace {
@@ -69,7 +69,7 @@ bool Deviance::by_newton() const {
 
 void Deviance::differentiate(const double* y, std::size_t rows, double* predictors,
                              double* weights) const {
-  if (link == Link::logit) return kernels().logistic_terms(y, rows, predictors, weights);
+  if (link == Link::logit) return routines().logistic_terms(y, rows, predictors, weights);
   if (has_wall()) return log_binomial_terms(y, rows, predictors, weights);
   if (quadratic()) {
     for (std::size_t i = 0; i < rows; ++i) {
@@ -82,8 +82,8 @@ void Deviance::differentiate(const double* y, std::size_t rows, double* predicto
     return;
   }
   if (link == Link::log && by_newton())
-    return kernels().poisson_terms(y, rows, predictors, weights);
-  if (link == Link::log) kernels().exp(predictors, rows * kLanes);
+    return routines().poisson_terms(y, rows, predictors, weights);
+  if (link == Link::log) routines().exp(predictors, rows * kLanes);
   for (std::size_t at = 0; at < rows * kLanes; ++at) {
     const Mean mean = invert(link, predictors[at]);
     const double response = y[at / kLanes];

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 
 namespace bnp {
 namespace {
@@ -20,7 +20,7 @@ Mixing measure_series(std::vector<double>& x, std::size_t count) {
   double sum = 0, squares = 0;
   for (std::size_t c = 0; c < count; ++c) {
     double* series = x.data() + c * length;
-    const double mean = kernels().sum(series, length) / length;
+    const double mean = routines().sum(series, length) / length;
     for (std::size_t i = 0; i < length; ++i) series[i] -= mean;
     sum += mean;
     squares += mean * mean;
@@ -28,7 +28,7 @@ Mixing measure_series(std::vector<double>& x, std::size_t count) {
   const auto covariance = [&](std::size_t lag) {
     double total = 0;
     for (std::size_t c = 0; c < count; ++c) {
-      total += kernels().dot(x.data() + c * length, x.data() + c * length + lag, length - lag);
+      total += routines().dot(x.data() + c * length, x.data() + c * length + lag, length - lag);
     }
     return total / x.size();
   };

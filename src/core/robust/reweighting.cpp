@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/math/special.h"
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 
 namespace bnp {
 
@@ -17,8 +17,8 @@ double tilt_distance(const double* weights, const double* log_ratios, std::size_
   if (top == -kInfinity) return 1;
   std::vector<double> ratios(size);
   for (std::size_t i = 0; i < size; ++i) ratios[i] = std::clamp(log_ratios[i] - top, -700.0, 0.0);
-  kernels().exp(ratios.data(), size);
-  const double per_total = 1 / kernels().dot(weights, ratios.data(), size);
+  routines().exp(ratios.data(), size);
+  const double per_total = 1 / routines().dot(weights, ratios.data(), size);
   double sum = 0;
   for (std::size_t i = 0; i < size; ++i) sum += weights[i] * std::abs(ratios[i] * per_total - 1);
   return std::min(1.0, sum / 2);
@@ -35,7 +35,7 @@ Marginal marginal_distance(const double* ranks, const double* own, const double*
     bin.change += change[i];
     bin.squares += own[i] * own[i];
   }
-  const double spread = kernels().dot(change, change, size) / kernels().dot(own, own, size);
+  const double spread = routines().dot(change, change, size) / routines().dot(own, own, size);
   Marginal found{0, 0, -1};
   for (const Bin& bin : bins) {
     if (bin.squares == 0) continue;

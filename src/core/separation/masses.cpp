@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "core/simd/kernels.h"
+#include "core/simd/routines.h"
 
 namespace bnp {
 namespace {
@@ -89,17 +89,17 @@ double mass_log_range(Host& host, MassVector f, MassVector g) {
 }
 
 void normalise_masses(MassVector masses, double* out) {
-  const double largest = kernels().range(masses.values, masses.size).greatest;
+  const double largest = routines().range(masses.values, masses.size).greatest;
   for (std::size_t i = 0; i < masses.size; ++i) {
     out[i] = masses.log ? masses.values[i] - largest : masses.values[i] / largest;
   }
-  if (masses.log) kernels().exp(out, masses.size);
+  if (masses.log) routines().exp(out, masses.size);
   double total = 0;
   const Blocks blocks{masses.size, 4096};
   for (std::size_t block = 0; block < blocks.count(); ++block) {
-    total += kernels().sum(out + blocks.first(block), blocks.length(block));
+    total += routines().sum(out + blocks.first(block), blocks.length(block));
   }
-  kernels().scale(out, masses.size, 1 / total);
+  routines().scale(out, masses.size, 1 / total);
 }
 
 }  // namespace bnp

@@ -1,41 +1,41 @@
-// Every kernel, for one target. Included once per target, so it has no guard.
+// Every routine, for one target. Included once per target, so it has no guard.
 
 // clang-format off
 #include "vector_math.h"
-#include "array_kernels.h"
-#include "bump_kernels.h"
-#include "dirichlet_kernels.h"
-#include "mixture_kernels.h"
-#include "random_kernels.h"
-#include "regression_kernels.h"
+#include "array_routines.h"
+#include "bump_routines.h"
+#include "dirichlet_routines.h"
+#include "mixture_routines.h"
+#include "random_routines.h"
+#include "regression_routines.h"
 // clang-format on
 
-constexpr Kernels kTable = {kName,
-                            uniform,
-                            normal,
-                            try_gamma,
-                            squeeze_gamma,
-                            small_count_weights,
-                            accumulate,
-                            negative_log,
-                            exp,
-                            scale,
-                            sum,
-                            range,
-                            count_equal,
-                            dot,
-                            power_sums,
-                            dirichlet_rows,
-                            add_coordinate,
-                            add_coordinates,
-                            normal_logs,
-                            add_exponentials,
-                            student_logs,
-                            bounded_odds,
-                            choose_rows,
-                            bump_log_likelihood,
-                            bump_moments,
-                            add_products,
-                            linear_predictors,
-                            logistic_terms,
-                            poisson_terms};
+constexpr Routines kTable = {kName,
+                             uniform,
+                             normal,
+                             try_gamma,
+                             squeeze_gamma,
+                             small_count_weights,
+                             accumulate,
+                             negative_log,
+                             exp,
+                             scale,
+                             sum,
+                             range,
+                             count_equal,
+                             dot,
+                             power_sums,
+                             dirichlet_rows,
+                             add_coordinate,
+                             add_coordinates,
+                             normal_logs,
+                             add_exponentials,
+                             student_logs,
+                             bounded_odds,
+                             choose_rows,
+                             bump_log_likelihood,
+                             bump_moments,
+                             add_products,
+                             linear_predictors,
+                             logistic_terms,
+                             poisson_terms};

@@ -95,7 +95,7 @@ struct RowTile {
   std::size_t rows, stride;
 };
 
-struct Kernels {
+struct Routines {
   const char* name;
 
   // `count` is a multiple of kLanes in these four.
@@ -170,7 +170,7 @@ struct Kernels {
 };
 
 // The widest path that this processor has, or the one that BNPROBUST_SIMD names.
-const Kernels& kernels();
+const Routines& routines();
 std::vector<std::string> supported_paths();
 // Reads BNPROBUST_SIMD. Call it on the main thread, while no work runs.
 void choose_path();

@@ -1,4 +1,4 @@
-#include "kernels.h"
+#include "routines.h"
 
 #include <cmath>
 #include <cstdlib>
@@ -69,8 +69,8 @@ BNP_INLINE Real widen(const float* x) { return _mm512_maskz_cvtps_pd(0xff, _mm25
 #endif
 #endif  // BNP_AVX
 
-std::vector<const Kernels*> supported_tables() {
-  std::vector<const Kernels*> tables = {&baseline::kTable};
+std::vector<const Routines*> supported_tables() {
+  std::vector<const Routines*> tables = {&baseline::kTable};
 #ifdef BNP_AVX
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     tables.push_back(&avx2::kTable);
@@ -82,24 +82,24 @@ std::vector<const Kernels*> supported_tables() {
   return tables;
 }
 
-const Kernels* chosen = &baseline::kTable;
+const Routines* chosen = &baseline::kTable;
 
 }  // namespace
 
-const Kernels& kernels() { return *chosen; }
+const Routines& routines() { return *chosen; }
 
 std::vector<std::string> supported_paths() {
   std::vector<std::string> names;
-  for (const Kernels* table : supported_tables()) names.emplace_back(table->name);
+  for (const Routines* table : supported_tables()) names.emplace_back(table->name);
   return names;
 }
 
 void choose_path() {
-  const std::vector<const Kernels*> tables = supported_tables();
+  const std::vector<const Routines*> tables = supported_tables();
   const char* variable = std::getenv("BNPROBUST_SIMD");
   const std::string wanted = variable && *variable ? variable : tables.back()->name;
   std::string offered;
-  for (const Kernels* table : tables) {
+  for (const Routines* table : tables) {
     if (wanted == table->name) {
       chosen = table;
       return;
