@@ -81,8 +81,8 @@ cpp_draw_superiority <- function(host, key, groups, tolerance, draws) {
     .Call(`_bnprobust_cpp_draw_superiority`, host, key, groups, tolerance, draws)
 }
 
-cpp_draw_hazards <- function(host, key, cells, marks, probs, draws) {
-    .Call(`_bnprobust_cpp_draw_hazards`, host, key, cells, marks, probs, draws)
+cpp_draw_hazards <- function(host, key, cells, marks, probs, draws, entries = NULL) {
+    .Call(`_bnprobust_cpp_draw_hazards`, host, key, cells, marks, probs, draws, entries)
 }
 
 cpp_tally <- function(host, x, counts) {

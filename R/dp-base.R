@@ -1,18 +1,47 @@
-# The base measure: a univariate law, a multivariate distribution, or a function that draws.
+# The base measure: a univariate law, a multivariate distribution, a function that draws, or earlier
+# data. A comparison of priors may also use a law that it has made itself.
 
 is_law <- function(base) {
-  is_distribution(base) && !is_multivariate(distribution_elements(base)[[1]])
+  if (is_earlier(base)) {
+    return(has_exact_estimates(base))
+  }
+  rlang::is_bare_list(base) ||
+    (is_distribution(base) && !is_multivariate(distribution_elements(base)[[1]]))
 }
 
 base_law <- function(base, call) {
-  as_law(distribution_elements(base)[[1]], "base", call)
+  if (is_earlier(base)) {
+    earlier_law(base, call)
+  } else if (is_distribution(base)) {
+    as_law(distribution_elements(base)[[1]], "base", call)
+  } else {
+    base
+  }
+}
+
+describe_base <- function(base) {
+  if (inherits(base, c("dp", "bnprobust_design_rows")) && !is.null(attr(base, "label"))) {
+    attr(base, "label")
+  } else if (is_earlier(base)) {
+    describe_earlier(base)
+  } else if (is.function(base)) {
+    "a function"
+  } else if (is_distribution(base)) {
+    format(base)
+  } else {
+    format_law(base)
+  }
 }
 
 check_base <- function(base, call) {
   check_that(
-    base, is.function(base) || is_distribution(base),
-    "a distribution, such as `dist_normal(0, 1)`, or a `function(n)`", "base", call
+    base, is.function(base) || is_distribution(base) || is_earlier(base),
+    "a distribution, such as `dist_normal(0, 1)`, a `function(n)`, or a `dp_posterior()`", "base",
+    call
   )
+  if (is_earlier(base)) {
+    return(check_earlier(base, call))
+  }
   if (length(base) != 1) {
     refuse("{.arg base} must be one distribution, not {length(base)}.", call)
   }
@@ -23,7 +52,10 @@ check_base <- function(base, call) {
 }
 
 check_base_fits <- function(base, atoms, call) {
-  if (!is_distribution(base)) {
+  if (is_earlier(base) && !is_law(base)) {
+    bind_atoms(vctrs::vec_slice(base$atoms, 1), vctrs::vec_slice(atoms, 1), "x", call)
+  }
+  if (!is_distribution(base) && !is_law(base)) {
     return(invisible())
   }
   variates <- if (is_law(base)) 1 else dim(distribution_elements(base)[[1]])
@@ -50,6 +82,9 @@ draw_base <- function(host, object, n) {
   }
   if (is_distribution(base)) {
     return(draw_multivariate(host, base, n))
+  }
+  if (is_earlier(base)) {
+    return(draw_earlier(host, base, n))
   }
   drawn <- withCallingHandlers(base(n), error = function(error) {
     refuse("{.arg base} failed when asked for {n} value{?s}.", call, parent = error)

@@ -2,7 +2,12 @@
 # atoms, and its censoring times in `censored`.
 
 is_censored <- function(object) {
-  length(object$censored$counts) > 0
+  length(object$censored$counts) > 0 || (is_earlier(object$base) && is_censored(object$base))
+}
+
+# Whether the data came as `Surv()`, even if none is censored.
+has_survival_times <- function(object) {
+  !is.null(object$censored) || is_censored(object)
 }
 
 check_uncensored <- function(object, what, call = caller_env()) {
@@ -55,13 +60,18 @@ merge_near_times <- function(times) {
   if (all(apart)) times else distinct[apart][cumsum(apart)][match(times, distinct)]
 }
 
+draw_hazards <- function(host, cells, marks, probs, draws) {
+  key <- cells$key %||% new_key()
+  in_core(cpp_draw_hazards(host, key, cells, marks, probs, draws, cells$entries), host$call)
+}
+
 # Draws of the survival, and of the restricted mean, at each time. Both are missing past the
 # horizon.
 draw_at_times <- function(host, cells, times, draws) {
   check_size(6 * draws * length(times), host$call)
   marks <- findInterval(times, cells$end)
   sorted <- sort(unique(marks))
-  drawn <- in_core(cpp_draw_hazards(host, new_key(), cells, sorted, double(), draws), host$call)
+  drawn <- draw_hazards(host, cells, sorted, double(), draws)
   columns <- ifelse(times > cells$horizon, NA_integer_, match(marks, sorted))
   survival <- drawn$survival[, columns, drop = FALSE]
   capped <- scale_columns(survival, ifelse(is.finite(times), times, 0))
@@ -76,11 +86,9 @@ draw_censored_quantiles <- function(host, object, probs, draws) {
     )
   }
   check_size(6 * draws * length(probs), host$call)
-  cells <- hazard_cells(object, double(), TRUE, host$call)
+  cells <- cells_to_draw(object, double(), TRUE, host$call)
   sorted <- sort(unique(probs))
-  reached <- in_core(
-    cpp_draw_hazards(host, new_key(), cells, integer(), sorted, draws), host$call
-  )$reached
+  reached <- draw_hazards(host, cells, integer(), sorted, draws)$reached
   reached[reached == 0] <- NA
   values <- cells$end[reached]
   smooth <- which(cells$from_base[reached])
@@ -93,16 +101,17 @@ draw_censored_quantiles <- function(host, object, probs, draws) {
 }
 
 survival_at <- function(job, times) {
-  cells <- hazard_cells(job$object, times, FALSE, job$call)
+  cells <- cells_to_draw(job$object, times, FALSE, job$call)
   draw_at_times(job$host, cells, times, job$draws)$survival
 }
 
 restricted_means <- function(job, tau) {
   check_base_mean(job$object, tau, job$call)
-  draw_at_times(job$host, hazard_cells(job$object, tau, TRUE, job$call), tau, job$draws)$rmst
+  draw_at_times(job$host, cells_to_draw(job$object, tau, TRUE, job$call), tau, job$draws)$rmst
 }
 
 check_base_mean <- function(object, tau, call) {
+  object <- with_earlier_data(object)
   if (object$concentration == 0) {
     return(invisible())
   }

@@ -89,7 +89,8 @@ draw_superiority <- function(host, object, base, draws, tol) {
     )
   }, host$call)
   values <- in_core(
-    cpp_draw_superiority(host, new_key(), c(groups[base], groups[-base]), tol, draws), host$call
+    cpp_draw_superiority(host, key_of(object), c(groups[base], groups[-base]), tol, draws),
+    host$call
   )
   colnames(values) <- paste0("superiority[", names(groups)[-base], " > ", names(groups)[base], "]")
   sizes <- vapply(groups, function(one) if (has_no_prior(one)) sum(one$counts) else Inf, double(1))

@@ -11,8 +11,8 @@ map_measures <- function(host, object, draws, tol, evaluate) {
   # Enough batches to keep many workers busy, and few enough to cost little.
   size <- as.integer(max(min(weights_in_a_batch %/% atoms, sqrt(draws)), 1))
   job <- list(
-    object = object, tol = tol, evaluate = evaluate, draws = draws, size = size, key = new_key(),
-    seeds = sample.int(.Machine$integer.max, ceiling(draws / size))
+    object = object, tol = tol, evaluate = evaluate, draws = draws, size = size,
+    key = key_of(object), seeds = sample.int(.Machine$integer.max, ceiling(draws / size))
   )
   withr::local_preserve_seed()
   started <- unclass(Sys.time())

@@ -124,7 +124,7 @@ draw_features <- function(job, kind, column, other = column, threshold = 0,
   atoms <- if (is.null(object$atoms)) vctrs::vec_slice(job$values, 0) else job$values
   in_core(
     cpp_draw_features(
-      job$host, new_key(), atoms, object$counts, object$concentration, job_base(job), job$tol,
+      job$host, key_of(object), atoms, object$counts, object$concentration, job_base(job), job$tol,
       c(features, scale), job$draws
     ),
     job$call

@@ -44,7 +44,7 @@ draw_comoments <- function(job, pairs = NULL) {
 }
 
 draw_quantiles <- function(job, probs) {
-  if (is_censored(job$object)) {
+  if (is_censored(job$object) || (needs_weights(job$object) && !any(probs %in% 0:1))) {
     return(draw_censored_quantiles(job$host, job$object, probs, job$draws))
   }
   check_size(6 * job$draws * length(probs) * job$width, job$call)
@@ -64,7 +64,7 @@ draw_quantiles <- function(job, probs) {
 }
 
 draw_tails <- function(job, points, lower) {
-  if (is_censored(job$object)) {
+  if (is_censored(job$object) || needs_weights(job$object)) {
     return(if (lower) 1 - survival_at(job, points) else survival_at(job, points))
   }
   process <- job_process(job)

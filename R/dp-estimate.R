@@ -168,8 +168,8 @@ check_moment <- function(estimate, moment, object, call = caller_env()) {
     refuse("The {moment} of {.arg object} is too large for a double.", call)
   }
   refuse(c(
-    "The base of {.arg object} must have a {moment}, but {format(object$base)} has no finite
-     {moment}, or a tail too heavy to integrate.",
+    "The base of {.arg object} must have a {moment}, but {describe_base(object$base)} has no
+     finite {moment}, or a tail too heavy to integrate.",
     i = "{.fn dp_quantile} and {.fn dp_cdf} need no moments."
   ), call)
 }

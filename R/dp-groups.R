@@ -97,7 +97,7 @@ is_grouped <- function(x) {
 
 # A list named by group. An error says which group it came from.
 map_groups <- function(object, evaluate, call) {
-  check_format(object, dp_format, "object", call)
+  check_dp_format(object, "object", call)
   constant <- lengths(lapply(object$processes, `[[`, "counts")) == 1
   binary <- function(one) is.numeric(one$atoms) && is_binary(one$atoms)
   # A group of all 0 or all 1 is 0/1 data only if the others are.
@@ -130,16 +130,26 @@ for_groups <- function(object, evaluate, call = caller_env()) {
 
 describe_groups <- function(x) {
   shown <- utils::head(x$processes, 10)
+  sizes <- vapply(x$processes, observed_count, double(1))
   lines <- vapply(shown, function(process) {
+    if (observed_count(process) == 0) {
+      return(describe_prior(process))
+    }
     paste0(
       describe_data(process), "; ", describe_prior(process), ", weight ", prior_weight(process)
     )
   }, character(1))
   c(
     paste(
-      "Dirichlet process posteriors for", length(x$processes), "groups of", toString(names(x$keys))
+      "Dirichlet process", if (any(sizes > 0)) "posteriors" else "priors", "for", length(sizes),
+      "groups of", toString(names(x$keys))
     ),
     paste0("  ", format(names(shown)), "  ", lines),
     if (length(x$processes) > 10) paste("  and", length(x$processes) - 10, "more")
   )
+}
+
+# A list of the single processes, named by group if there are groups.
+processes_of <- function(object) {
+  if (is_grouped(object)) object$processes else list(object)
 }

@@ -4,6 +4,7 @@
 # of their hazards. If `fine`, each event is a cell, and the base is cut into narrow pieces. Nothing
 # is known past `horizon`.
 hazard_cells <- function(object, cuts, fine, call) {
+  object <- with_earlier_data(object)
   censored <- object$censored %||% list(atoms = double(), counts = double())
   object$censored <- NULL
   process <- process_of(object, call)

@@ -26,7 +26,7 @@
 plot.dp <- function(x, level = 0.95, simultaneous = FALSE, ..., limits = "robust") {
   check_limits(limits)
   check_dots_unused(...)
-  if (is_grouped(x) || !is.null(x$censored)) {
+  if (is_grouped(x) || has_survival_times(x)) {
     return(plot_curves(x, check_fraction(level), check_flag(simultaneous), limits))
   }
   check_dp(x)
@@ -82,8 +82,7 @@ describe_prior <- function(x) {
   if (x$concentration == 0) {
     return("concentration 0 (the Bayesian bootstrap)")
   }
-  guess <- if (is.function(x$base)) "a function" else format(x$base)
-  paste0("concentration ", format(x$concentration), ", base ", guess)
+  paste0("concentration ", format(x$concentration), ", base ", describe_base(x$base))
 }
 
 describe_data <- function(x) {

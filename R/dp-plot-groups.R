@@ -2,10 +2,10 @@
 plot_curves <- function(object, level, simultaneous, limits, call = caller_env()) {
   grouped <- is_grouped(object)
   processes <- if (grouped) utils::head(object$processes, 24) else list(Posterior = object)
-  survival <- !is.null(processes[[1]]$censored)
-  times <- lapply(
-    processes, function(one) sort(c(process_of(one, call)$values, one$censored$atoms))
-  )
+  survival <- any(vapply(processes, has_survival_times, logical(1)))
+  times <- lapply(lapply(processes, with_earlier_data), function(one) {
+    sort(c(process_of(one, call)$values, one$censored$atoms))
+  })
   ends <- if (survival) 0 else range(unlist(times))
   curves <- vctrs::vec_rbind(.names_to = "group", !!!Map(function(process, seen) {
     at <- plotting_points(seen, ends)

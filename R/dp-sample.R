@@ -72,7 +72,7 @@ dp_sample_bins <- function(object, breaks, draws, threads = getOption("mc.cores"
   bins <- if (is_censored(object)) {
     left <- survival_at(new_job(host, object, draws), breaks)
     cbind(1, left) - cbind(left, 0)
-  } else if (is.function(object$base)) {
+  } else if (is.function(object$base) || (is_earlier(object$base) && !is_law(object$base))) {
     draw_bins_by_sticks(host, object, breaks, draws)
   } else {
     draw_bins(host, as_process(object), breaks, draws)

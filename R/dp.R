@@ -1,6 +1,3 @@
-# The layout of a saved `dp`. A change to its fields needs a new number and a migration.
-dp_format <- 1L
-
 #' A Dirichlet process, before and after the data
 #'
 #' `dp_prior()` states a guess at a distribution, and how many observations that guess is worth.
@@ -34,6 +31,19 @@ dp_format <- 1L
 #' The groups are the combinations of the variables in the formula's terms, so `y ~ . - z` leaves
 #' out `z`. `offset()`, `cluster()` and the other special terms are refused, except `strata()`.
 #'
+#' @section Earlier data:
+#' With a posterior as `base`, its data count as `concentration` observations in all, each at the
+#' same discount. Any prior that they had is discounted with them. At their own number this is the
+#' same as pooling them with the new data. Rows can be the base of [dp_lm()] and [dp_glm()].
+#'
+#' Censored observations stay censored, so the prior's mean curve is the earlier Kaplan-Meier curve,
+#' and its weight at each time follows the number that were then at risk. Where that curve stops
+#' above 0, later hazards come from the new data alone.
+#'
+#' Earlier groups give a prior for each group, each worth `concentration`. To borrow for one group
+#' only, give a list: `prior = list(control = dp_prior(30, earlier), treated = dp_prior(0))`.
+#' [dp_tipping()] says how much borrowing a claim needs, or survives.
+#'
 #' @section Distributions:
 #' These points hold wherever a distribution is taken.
 #'
@@ -50,9 +60,10 @@ dp_format <- 1L
 #'
 #' @param concentration A number, 0 or more: how many observations the guess is worth. 0 gives the
 #'   Bayesian bootstrap, which needs no `base`.
-#' @param base The guess: one distribution, such as `dist_normal(0, 1)`, or a `function(n)` that
-#'   returns `n` random values or rows. Columns are matched to the data by name where both have
-#'   names. The exact estimators need a univariate distribution.
+#' @param base The guess: one distribution, such as `dist_normal(0, 1)`; a `function(n)` that
+#'   returns `n` random values or rows; or earlier data, from `dp_posterior()`. Columns are matched
+#'   to the data by name where both have names. The exact estimators need a univariate distribution,
+#'   or earlier data of one column.
 #' @param x A numeric vector; a matrix or data frame whose rows are the observations; a
 #'   right-censored [survival::Surv()] object (see [dp_survival()]); or a formula.
 #' @param data,subset,na.action As for [stats::lm()].
@@ -71,6 +82,10 @@ dp_format <- 1L
 #'
 #' # The Bayesian bootstrap, on rows
 #' dp_posterior(mtcars)
+#'
+#' # May's temperatures as a prior for September's, worth 10 days
+#' may <- dp_posterior(Temp ~ 1, airquality, subset = Month == 5)
+#' dp_posterior(Temp ~ 1, airquality, dp_prior(10, may), subset = Month == 9)
 #' @export
 dp_prior <- function(concentration, base = NULL) {
   call <- environment()
@@ -79,9 +94,12 @@ dp_prior <- function(concentration, base = NULL) {
     "0, or a number from 1e-100 to 1e100"
   )
   if (concentration > 0 || !is.null(base)) {
-    check_base(base, call)
+    for (one in processes_of(base)) check_base(one, call)
   }
-  new_dp(concentration, if (concentration > 0) base)
+  if (concentration > 0 && is_grouped(base)) {
+    return(new_groups(base$keys, lapply(base$processes, new_prior, concentration), call))
+  }
+  new_prior(if (concentration > 0) base, concentration)
 }
 
 #' @rdname dp_prior
@@ -107,11 +125,12 @@ update_dp <- function(host, x, prior, counts, drop_missing) {
     x <- x[[1]]
   }
   # Once there are data, their units stand.
-  units <- if (observed_count(prior) > 0) data_units(prior) else units_of(x)
+  has_data <- observed_count(prior) > 0 || is_earlier(prior$base)
+  units <- if (has_data) data_units(prior) else units_of(x)
   if (inherits(x, "Surv")) {
     return(update_censored(host, x, prior, counts, drop_missing, units))
   }
-  if (!is.null(prior$censored)) {
+  if (has_survival_times(prior)) {
     refuse("{.arg x} must be a {.fn Surv} object, as the data of {.arg prior} were.", call)
   }
   data <- read_observations(x, counts, drop_missing, units, call)
@@ -125,70 +144,4 @@ update_dp <- function(host, x, prior, counts, drop_missing) {
   }
   check_base_fits(prior$base, tally$atoms, call)
   new_dp(prior$concentration, prior$base, tally$atoms, tally$counts, units)
-}
-
-# `atoms` is NULL, sorted doubles, a double matrix of several columns, or a data frame (sorted if it
-# is one column of numbers). `units` are from units_of(), for one column. `censored`
-# has the `atoms` and `counts` of censoring times. The formula method may add the rows `dropped`.
-new_dp <- function(concentration, base, atoms = NULL, counts = double(), units = NULL,
-                   censored = NULL) {
-  structure(
-    list(
-      format = dp_format, concentration = concentration, base = base, atoms = atoms,
-      counts = counts, units = units, censored = censored
-    ),
-    class = "dp"
-  )
-}
-
-check_dp <- function(x, allow_empty = FALSE, arg = caller_arg(x), call = caller_env()) {
-  check_that(x, inherits(x, "dp"), "a result of `dp_prior()` or `dp_posterior()`", arg, call)
-  check_that(x, !is_grouped(x), "a single process here, such as one of its `$processes`", arg, call)
-  check_format(x, dp_format, arg, call)
-  if (!allow_empty && x$concentration == 0 && is.null(x$atoms) && !is_censored(x)) {
-    refuse(c(
-      "{.arg {arg}} must have data or a positive concentration, but has neither.",
-      i = "Update it with {.fn dp_posterior} first."
-    ), call)
-  }
-}
-
-# A one-column data frame of format 1 may have its units in the column alone.
-data_units <- function(object) {
-  object$units %||% units_of(object$atoms)
-}
-
-has_exact_estimates <- function(object) {
-  is_numeric_column(object$atoms %||% double()) && (is.null(object$base) || is_law(object$base))
-}
-
-# The view of a univariate process that src/r_process.h reads.
-as_process <- function(object, call = caller_env()) {
-  check_dp(object, call = call)
-  check_uncensored(object, "This", call)
-  process_of(object, call)
-}
-
-# It leaves out any censored times.
-process_of <- function(object, call) {
-  obstacle <- if (NCOL(object$atoms) > 1) {
-    "data with one column, not {NCOL(object$atoms)}"
-  } else if (is.function(object$base)) {
-    "a distribution as its base, not a function"
-  } else if (!is.null(object$base) && !is_law(object$base)) {
-    "a univariate base, not {format(object$base)}"
-  }
-  if (!is.null(obstacle)) {
-    refuse(c(
-      paste0("For exact results {.arg object} must have ", obstacle, "."),
-      i = "Use {.fn dp_draws}."
-    ), call)
-  }
-  values <- object$atoms %||% double()
-  list(
-    concentration = object$concentration,
-    law = if (!is.null(object$base)) base_law(object$base, call),
-    values = if (is.data.frame(values)) as_double_matrix(values, "object", call) else values,
-    counts = object$counts, unbounded = object$unbounded
-  )
 }

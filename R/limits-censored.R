@@ -101,7 +101,7 @@ censored_quantile_bounds <- function(object, p, shares) {
 censored_quantile_allowance <- function(object, p, drawn) {
   unreached <- any(drawn == Inf)
   if (!has_no_prior(object)) {
-    last <- max(object$censored$atoms)
+    last <- max(with_earlier_data(object)$censored$atoms)
     bounds <- if (unreached) list(low = replace(drawn, drawn == Inf, last), high = drawn)
     return(c(new_allowance(NULL, unreached = unreached), bounds))
   }

@@ -137,7 +137,7 @@ beyond_data_chance <- function(object, kind, at, range = observed_range(object))
   if (is_censored(object)) {
     # The curve ends only at an event.
     last <- max(-Inf, object$atoms)
-    range <- list(min(Inf, object$atoms), if (last > max(object$censored$atoms)) last else Inf)
+    range <- list(min(Inf, object$atoms), if (all(last > object$censored$atoms)) last else Inf)
   }
   as.double(is.finite(at) & (at < range[[1]] | at >= range[[2]]))
 }

@@ -185,17 +185,3 @@ conform_column <- function(column, fitted, name, call) {
   }
   conform_type(safe_column(column), fitted, name, call)
 }
-
-base_rows <- function(host, model, prior, n) {
-  data <- as.data.frame(draw_base(host, prior, n))
-  frame <- new_frame(model, model$terms, data, host$call, "`base(n)`")
-  frame[[1]] <- if (is.character(frame[[1]]) || is.factor(frame[[1]])) {
-    factor(frame[[1]], model$response_levels)
-  } else {
-    conform_type(frame[[1]], model$frame[[1]], names(frame)[1], host$call)
-  }
-  if (anyNA(frame, recursive = TRUE)) {
-    refuse("{.arg base} must return rows on which the formula has no missing values.", host$call)
-  }
-  design_rows(model, frame, host$call)
-}

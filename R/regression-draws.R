@@ -1,7 +1,7 @@
 # Draws of the change in the whitened coefficients. `data` is from whiten_rows().
 
-draw_changes <- function(host, data, model, anchor, prior, draws) {
-  key <- new_key()
+draw_changes <- function(host, data, model, anchor, prior, draws, key) {
+  force(key)
   solve <- function(from_base, first, count) {
     solve_draws(host, key, model$family, data, from_base, prior$concentration, anchor, first, count)
   }
@@ -37,4 +37,26 @@ solve_draws <- function(host, key, family, data, from_base, concentration, ancho
 
 data_without_rows <- function(data) {
   lapply(data, function(field) if (is.matrix(field)) field[, 0, drop = FALSE] else field[0])
+}
+
+# A base that a comparison of priors has made gives rows of the design itself.
+gives_design <- function(base) {
+  inherits(base, "bnprobust_design_rows")
+}
+
+base_rows <- function(host, model, prior, n) {
+  if (gives_design(prior$base)) {
+    return(prior$base(n))
+  }
+  data <- as.data.frame(draw_base(host, prior, n))
+  frame <- new_frame(model, model$terms, data, host$call, "`base(n)`")
+  frame[[1]] <- if (is.character(frame[[1]]) || is.factor(frame[[1]])) {
+    factor(frame[[1]], model$response_levels)
+  } else {
+    conform_type(frame[[1]], model$frame[[1]], names(frame)[1], host$call)
+  }
+  if (anyNA(frame, recursive = TRUE)) {
+    refuse("{.arg base} must return rows on which the formula has no missing values.", host$call)
+  }
+  design_rows(model, frame, host$call)
 }

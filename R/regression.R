@@ -33,8 +33,8 @@ regression_format <- 2L
 #' @param family `gaussian`, `binomial`, `poisson`, `Gamma` or a quasi form of the middle two, as a
 #'   name, a function or a family object, with any of R's named links for it.
 #' @param prior A [dp_prior()]. With a positive concentration its base is a `function(n)` that
-#'   returns a data frame of `n` rows with the formula's variables. Each has weight 1 and is its own
-#'   cluster.
+#'   returns a data frame of `n` rows with the formula's variables, or earlier rows, as in
+#'   `dp_prior(30, dp_posterior(earlier))`. Each has weight 1 and is its own cluster.
 #' @param cluster A vector, looked up in `data`, or a one-sided formula. Rows that share a value
 #'   share their random weight. `~a:b` and `~a/b` are the combinations of two variables. Crossed
 #'   clusters, `~a + b`, are refused.
@@ -99,13 +99,10 @@ read_family <- function(family, call) {
   found
 }
 
-fit_regression <- function(host, frame, family, prior, contrasts, draws) {
+fit_regression <- function(host, frame, family, prior, contrasts, draws, key = new_key()) {
   call <- host$call
   check_dp(prior, allow_empty = TRUE, call = call)
-  usable <- observed_count(prior) == 0 && (prior$concentration == 0 || is.function(prior$base))
-  check_that(
-    prior, usable, "a `dp_prior()` whose base, if any, is a function giving rows", "prior", call
-  )
+  check_that(prior, is_prior_on_rows(prior), prior_on_rows, "prior", call)
   valid <- is.null(contrasts) || (is.list(contrasts) && rlang::is_named(contrasts))
   check_that(contrasts, valid, "a list named by variable", "contrasts", call)
   terms <- attr(frame, "terms")
@@ -114,7 +111,7 @@ fit_regression <- function(host, frame, family, prior, contrasts, draws) {
     family = family, response_levels = levels(frame[[1]]), offset = attr(frame, "offset_code"),
     variables = attr(frame, "variables"), frame = frame
   )
-  if (prior$concentration > 0 && !is.null(model$offset)) {
+  if (prior$concentration > 0 && !is.null(model$offset) && !gives_design(prior$base)) {
     refuse(
       "With a prior, {.arg offset} must be in the formula, where the base's rows can give it.", call
     )
@@ -126,7 +123,7 @@ fit_regression <- function(host, frame, family, prior, contrasts, draws) {
 
   anchor <- anchor_fit(host, with_prior_rows(host, rows, model, prior), family)
   data <- whiten_rows(host, rows, anchor, rows$owners)
-  changes <- draw_changes(host, data, model, anchor, prior, draws)
+  changes <- draw_changes(host, data, model, anchor, prior, draws, key)
   failed <- which(is.na(changes[, 1]))
   if (length(failed) > draws / 2) {
     refuse("Scoring must converge on most draws, but failed on {length(failed)} of {draws}.", call)
@@ -145,6 +142,13 @@ fit_regression <- function(host, frame, family, prior, contrasts, draws) {
     rlang::warn(failure_note(fit), class = "bnprobust_convergence", call = call)
   }
   fit
+}
+
+prior_on_rows <- "a `dp_prior()` whose base, if any, is a function giving rows, or earlier rows"
+
+is_prior_on_rows <- function(prior) {
+  earlier <- is_earlier(prior$base) && !is_law(prior$base)
+  observed_count(prior) == 0 && (prior$concentration == 0 || is.function(prior$base) || earlier)
 }
 
 failure_note <- function(fit) {

@@ -1,191 +1,59 @@
-# Two Dirichlet-process posteriors of the same data, compared without simulation.
+#' @rdname prior_sensitivity
+#' @name prior_sensitivity
+#' @section Any statistic, groups, censored data and regressions:
+#' Give a `statistic` of [dp_draws()], or with `contrast = TRUE` of [dp_contrast()]. For a
+#' [dp_glm()] the variables are its coefficients. The default statistic of groups is the mean. That
+#' of censored data is the mean up to `tau`, by default the last time that every group has reached.
+#'
+#' These are drawn afresh under each prior, with the same weights for the observations each time. So
+#' a shift has far less Monte Carlo error than the estimates have. A variable's `tv` is the greatest
+#' change in the probability of an interval, and the overall `tv` is the largest of those. There is
+#' no `bound`: for a guarantee, see [dp_tipping()].
+#'
+#' With groups, a [dp_prior()] is for every group, and a list named by group is for those that it
+#' names. A concentration is for the groups that have a base. The standard panel depends on the
+#' prior that you have:
+#'
+#' | Your prior | The panel |
+#' |---|---|
+#' | a named family as the base | 4 times and a quarter of the weight; the base shifted either way |
+#' | earlier data, or any other base | 4 times and a quarter of the weight; no prior |
+#' | none, with groups | 1, 4 and 16 observations in each group, from all the groups pooled |
+#' | none, in a regression | 1, 4 and 16 rows whose response is unrelated to the predictors |
+#'
+#' The last two are a sceptic's priors, made from the data, and a concentration alone uses their
+#' bases. Each row has the limits and the probability that its own posterior would report. With no
+#' prior those are the robust ones of [bnprobust-limits], so a light prior can narrow them. `shift`
+#' and `tv` always compare the posteriors themselves.
+#' @param statistic For a `dp`: as for [dp_draws()] or [dp_contrast()], or `NULL` for the default.
+#' @param contrast `TRUE` to compare the groups of a `dp`, as [dp_contrast()] does.
+#' @param ... For a `dp`: named arguments of [dp_draws()] or [dp_contrast()], such as `tau`,
+#'   `reference` or `draws`. For a regression, `draws`.
+#' @examples
+#'
+#' teeth <- dp_posterior(len ~ supp, ToothGrowth)
+#' prior_sensitivity(teeth, statistic = "median", contrast = TRUE, below = 0)
+#' tidy(prior_sensitivity(dp_lm(dist ~ speed, cars, draws = 1000)))
+NULL
 
 compare_processes <- function(object, alternative, breaks, request, settings) {
   call <- settings$call
-  process <- as_process(object, call)
-  breaks <- if (is.null(breaks)) {
-    usual_breaks(process)
+  request <- read_request(request, call)
+  if (inherits(object, "dp_glm")) {
+    check_unused(list(breaks = breaks), "a regression", call)
+    return(compare_regressions(object, alternative, request, settings))
+  }
+  for (process in processes_of(object)) check_dp(process, arg = "x", call = call)
+  others <- process_alternatives(object, alternative, call)
+  is_plain <- function(x) !is_grouped(x) && !is_censored(x) && has_exact_estimates(x)
+  exact <- is.null(request$statistic) && !request$contrast &&
+    all(vapply(c(list(object), others), is_plain, logical(1)))
+  result <- if (exact) {
+    do.call(check_dots_unused, c(request$extra, call = call), quote = TRUE)
+    compare_exactly(object, others, breaks, settings)
   } else {
-    check_breaks(breaks, data_units(object), call, 1)
+    check_unused(list(breaks = breaks), "a statistic, groups or censored data", call)
+    compare_statistics(c(list(object), others), request, settings)
   }
-  original <- describe_process(process, breaks, settings)
-  shown <- choose_variables(original$variable, settings$variable, call)
-  keep <- function(columns) lapply(columns, `[`, match(shown, columns$variable, 0))
-  others <- process_alternatives(process, alternative, call)
-  comparisons <- lapply(others, function(other) {
-    variables <- describe_process(other, breaks, settings)
-    variables <- lapply(variables, `[`, match(original$variable, variables$variable))
-    variables$variable <- original$variable
-    moved <- variables$estimate - original$estimate
-    cells <- lapply(list(process, other), cpp_cell_masses, breaks)
-    tv <- vapply(seq_along(breaks), function(j) {
-      sides <- lapply(cells, function(masses) c(sum(masses[seq_len(j)]), sum(masses[-seq_len(j)])))
-      cell_distance(sides[[1]], sides[[2]], settings)
-    }, double(1))
-    if (length(moved) > length(tv)) {
-      tv <- c(mean_distance(process, other, original, variables, settings), tv)
-    }
-    variables <- append(
-      variables, list(shift = ifelse(moved == 0, 0, moved / original$std.error), tv = tv), 5
-    )
-    list(
-      overall = compare_cells(cells[[1]], cells[[2]], settings), variables = keep(variables),
-      notes = paste0(
-        "tv and bound are for the cells cut at ", list_some(number_labels(breaks), 6), "."
-      )
-    )
-  })
-  priors <- lapply(c(list(original = process), others), function(each) {
-    c(list(
-      concentration = finite_law(each$concentration)
-    ), if (!is.null(each$law)) list(base = each$law))
-  })
-  list(baseline = keep(original), comparisons = comparisons, priors = prior_table(priors))
-}
-
-# Quartiles that leave data on both sides: beyond the data the priors never come to agree.
-usual_breaks <- function(process) {
-  quartiles <- 1:3 / 4
-  if (length(process$counts) == 0) {
-    return(unique(cpp_law_quantiles(process$law, quartiles)))
-  }
-  reached <- cumsum(process$counts)
-  at <- findInterval(quartiles * sum(process$counts), reached, left.open = TRUE) + 1
-  process$values[unique(pmax(1, pmin(at, length(reached) - 1)))]
-}
-
-process_alternatives <- function(process, alternative, call) {
-  with_prior <- function(concentration, law) {
-    if (concentration > 0 && is.null(law)) {
-      refuse(
-        "{.arg alternative} must be a {.fn dp_prior} with a base, since {.arg x} has none.", call
-      )
-    }
-    if (concentration + length(process$counts) == 0) {
-      refuse("With no data, {.arg alternative} must have a positive concentration.", call)
-    }
-    process$concentration <- concentration
-    process["law"] <- list(if (concentration > 0) law)
-    process
-  }
-  if (is.null(alternative)) {
-    if (is.null(process$law)) with_prior(1, NULL)
-    return(lapply(panel_changes, function(change) {
-      law <- if (change[2] == 0) process$law else change_law(process$law, 1, change[2], call)
-      with_prior(process$concentration / change[1]^2, law)
-    }))
-  }
-  several <- if (rlang::is_bare_list(alternative) || is.numeric(alternative)) {
-    as.list(safe_column(alternative))
-  } else {
-    list(alternative)
-  }
-  check_that(alternative, length(several) > 0, "one or more priors", "alternative", call)
-  stats::setNames(nm = alternative_names(several), lapply(several, function(prior) {
-    is_prior <- inherits(prior, "dp") && !is_grouped(prior) && observed_count(prior) == 0 &&
-      (is.null(prior$base) || is_law(prior$base))
-    check_that(
-      prior, is_prior || (as_number(prior) >= 0 && as_number(prior) < 1e100),
-      "a concentration, or a `dp_prior()` whose base is a univariate distribution", "alternative",
-      call
-    )
-    if (!is_prior) {
-      return(with_prior(as_number(prior), process$law))
-    }
-    with_prior(prior$concentration, if (!is.null(prior$base)) base_law(prior$base, call))
-  }))
-}
-
-# The mean, if there is one, and the distribution function at each break.
-describe_process <- function(process, breaks, settings) {
-  alpha <- tail_probability(settings$level)
-  labels <- paste0("cdf[", number_labels(breaks), "]")
-  robust <- has_no_prior(process)
-  cdf <- c(
-    list(variable = labels), cpp_estimate_cdf(settings$host, process, breaks, alpha, TRUE, robust)
-  )
-  average <- c(list(variable = "mean"), estimate_mean(settings$host, process, alpha, robust))
-  if (!is.null(settings$claim)) {
-    cdf$probability <- share_probability(cdf$estimate, process, settings$claim)
-    average$probability <- mean_probability(average, process, settings)
-  }
-  if (is.finite(average$estimate)) Map(c, average, cdf) else cdf
-}
-
-# The probability of a claim on the share of some set, whose `estimate` is given. With no prior, one
-# more observation may fall on either side.
-share_probability <- function(estimate, process, claim) {
-  total <- process$concentration + sum(process$counts)
-  extra <- has_no_prior(process)
-  reached <- function(end, inside, outside, at_end) {
-    point <- as.double(inside > 0)
-    ifelse(inside > 0 & outside > 0, stats::pbeta(end, inside, outside), at_end(point, end))
-  }
-  pmax(0, reached(claim$ends[2], total * estimate + extra, total * (1 - estimate), `<`) -
-         reached(claim$ends[1], total * estimate, total * (1 - estimate) + extra, `<=`))
-}
-
-mean_probability <- function(average, process, settings) {
-  claim <- settings$claim
-  allowance <- if (has_no_prior(process)) data_allowance(process, process$values)
-  if (!is.null(allowance) && is_binary(process$values)) {
-    return(share_probability(average$estimate, process, claim))
-  }
-  if (!isTRUE(average$std.error > 0)) {
-    return(as.double(is.null(allowance) && claim$holds(average$estimate)))
-  }
-  reached <- vapply(1:2, function(side) {
-    mean_cdf_at(process, claim$ends[side], settings, allowance$places[side])
-  }, double(1))
-  student <- allowance$student
-  by_student <- stats::pt((claim$ends - student$centre) / student$error, student$degrees %||% 1)
-  max(
-    0, min(reached[2], by_student[2], na.rm = TRUE) - max(reached[1], by_student[1], na.rm = TRUE)
-  )
-}
-
-mean_cdf_at <- function(process, points, settings, added = NULL) {
-  finite <- is.finite(points)
-  found <- cpp_mean_cdf(settings$host, process, points[finite], added)
-  replace(as.double(points > 0), finite, found)
-}
-
-mean_distance <- function(process, other, original, variables, settings) {
-  spreads <- c(original$std.error[1], variables$std.error[1])
-  if (anyNA(spreads) || min(spreads) == 0) {
-    return(as.double(max(spreads) > 0 || original$estimate[1] != variables$estimate[1]))
-  }
-  grid <- sort(unlist(lapply(list(process, other), function(each) {
-    ends <- cpp_estimate_mean(settings$host, each, 0.01)
-    seq(ends$conf.low, ends$conf.high, length.out = 16)
-  })))
-  gaps <- mean_cdf_at(process, grid, settings) - mean_cdf_at(other, grid, settings)
-  sum(abs(diff(c(0, gaps, 0)))) / 2
-}
-
-# `f` and `g` are the parameters of two Dirichlet posteriors. NULL where the answer is plain: they
-# are singular, or the same single point.
-cell_pair <- function(f, g, settings) {
-  if (all((f > 0) == (g > 0)) && sum(f > 0) > 1) {
-    dirichlet_pair(settings$host, f[f > 0], g[g > 0], on_simplex = sum(f > 0) <= 8)
-  }
-}
-
-cell_distance <- function(f, g, settings) {
-  pair <- cell_pair(f, g, settings)
-  if (is.null(pair)) as.double(any((f > 0) != (g > 0))) else pair$distance(resolution = 1024)
-}
-
-compare_cells <- function(f, g, settings) {
-  tv <- bound <- cell_distance(f, g, settings)
-  local <- if (tv > 0) Inf else 0
-  pair <- cell_pair(f, g, settings)
-  if (!is.null(pair)) {
-    bound <- least_bound(pair$evidence(pair$best(no_evidence())))
-    local <- expm1(pair$log_range(pair$central(tail_probability(settings$level) / sum(f > 0))))
-  }
-  list(
-    tv = tv, mcse = 0, bound = bound, bound_concave = NA_real_, local_separation = local,
-    pareto_k = NA_real_, reliable = TRUE, exact = TRUE
-  )
+  c(result, list(priors = process_priors(c(list(original = object), others), call)))
 }

@@ -100,6 +100,10 @@ cases <- list(
     loop, sum(weights(n / 2) * cumsum(weights(n / 2))[seq_len(n / 2)]), 4000
   ),
   case(
+    "`dp_tipping()`, mean", rows, sample_of, dp_tipping(bootstrap, above = 2),
+    "one set of draws", dp_draws(bootstrap, "mean")
+  ),
+  case(
     "`dp_lm()`", rows, table_of, dp_lm(y ~ X1 + X2 + X3 + X4, data),
     "`lm.wfit()`", lm.wfit(design, data$y, weights(n)), 4000
   ),

@@ -40,8 +40,8 @@ dp_glm(
 \item{formula, data, subset, weights, na.action, offset, contrasts}{As for \code{\link[stats:glm]{stats::glm()}}.}
 
 \item{prior}{A \code{\link[=dp_prior]{dp_prior()}}. With a positive concentration its base is a \verb{function(n)} that
-returns a data frame of \code{n} rows with the formula's variables. Each has weight 1 and is its own
-cluster.}
+returns a data frame of \code{n} rows with the formula's variables, or earlier rows, as in
+\code{dp_prior(30, dp_posterior(earlier))}. Each has weight 1 and is its own cluster.}
 
 \item{cluster}{A vector, looked up in \code{data}, or a one-sided formula. Rows that share a value
 share their random weight. \code{~a:b} and \code{~a/b} are the combinations of two variables. Crossed

@@ -49,9 +49,10 @@ named by group.}
 \item{concentration}{A number, 0 or more: how many observations the guess is worth. 0 gives the
 Bayesian bootstrap, which needs no \code{base}.}
 
-\item{base}{The guess: one distribution, such as \code{dist_normal(0, 1)}, or a \verb{function(n)} that
-returns \code{n} random values or rows. Columns are matched to the data by name where both have
-names. The exact estimators need a univariate distribution.}
+\item{base}{The guess: one distribution, such as \code{dist_normal(0, 1)}; a \verb{function(n)} that
+returns \code{n} random values or rows; or earlier data, from \code{dp_posterior()}. Columns are matched
+to the data by name where both have names. The exact estimators need a univariate distribution,
+or earlier data of one column.}
 
 \item{na.rm}{\code{TRUE} to drop observations with missing values. Otherwise they are an error.}
 }
@@ -95,6 +96,21 @@ The groups are the combinations of the variables in the formula's terms, so \cod
 out \code{z}. \code{offset()}, \code{cluster()} and the other special terms are refused, except \code{strata()}.
 }
 
+\section{Earlier data}{
+
+With a posterior as \code{base}, its data count as \code{concentration} observations in all, each at the
+same discount. Any prior that they had is discounted with them. At their own number this is the
+same as pooling them with the new data. Rows can be the base of \code{\link[=dp_lm]{dp_lm()}} and \code{\link[=dp_glm]{dp_glm()}}.
+
+Censored observations stay censored, so the prior's mean curve is the earlier Kaplan-Meier curve,
+and its weight at each time follows the number that were then at risk. Where that curve stops
+above 0, later hazards come from the new data alone.
+
+Earlier groups give a prior for each group, each worth \code{concentration}. To borrow for one group
+only, give a list: \code{prior = list(control = dp_prior(30, earlier), treated = dp_prior(0))}.
+\code{\link[=dp_tipping]{dp_tipping()}} says how much borrowing a claim needs, or survives.
+}
+
 \section{Distributions}{
 
 These points hold wherever a distribution is taken.
@@ -118,6 +134,10 @@ dp_posterior(rivers, prior)
 
 # The Bayesian bootstrap, on rows
 dp_posterior(mtcars)
+
+# May's temperatures as a prior for September's, worth 10 days
+may <- dp_posterior(Temp ~ 1, airquality, subset = Month == 5)
+dp_posterior(Temp ~ 1, airquality, dp_prior(10, may), subset = Month == 9)
 }
 \seealso{
 \code{\link[=dp_mean]{dp_mean()}} and its kin for estimates, \code{\link[=dp_draws]{dp_draws()}} for any other quantity,

@@ -272,8 +272,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_hazards
-Rcpp::List cpp_draw_hazards(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& cells, const std::vector<int>& marks, const std::vector<double>& probs, int draws);
-RcppExport SEXP _bnprobust_cpp_draw_hazards(SEXP hostSEXP, SEXP keySEXP, SEXP cellsSEXP, SEXP marksSEXP, SEXP probsSEXP, SEXP drawsSEXP) {
+Rcpp::List cpp_draw_hazards(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& cells, const std::vector<int>& marks, const std::vector<double>& probs, int draws, SEXP entries);
+RcppExport SEXP _bnprobust_cpp_draw_hazards(SEXP hostSEXP, SEXP keySEXP, SEXP cellsSEXP, SEXP marksSEXP, SEXP probsSEXP, SEXP drawsSEXP, SEXP entriesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
@@ -282,7 +282,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const std::vector<int>& >::type marks(marksSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type probs(probsSEXP);
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_hazards(host, key, cells, marks, probs, draws));
+    Rcpp::traits::input_parameter< SEXP >::type entries(entriesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_hazards(host, key, cells, marks, probs, draws, entries));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -978,7 +979,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_draw_weights", (DL_FUNC) &_bnprobust_cpp_draw_weights, 8},
     {"_bnprobust_cpp_draw_urn", (DL_FUNC) &_bnprobust_cpp_draw_urn, 6},
     {"_bnprobust_cpp_draw_superiority", (DL_FUNC) &_bnprobust_cpp_draw_superiority, 5},
-    {"_bnprobust_cpp_draw_hazards", (DL_FUNC) &_bnprobust_cpp_draw_hazards, 6},
+    {"_bnprobust_cpp_draw_hazards", (DL_FUNC) &_bnprobust_cpp_draw_hazards, 7},
     {"_bnprobust_cpp_tally", (DL_FUNC) &_bnprobust_cpp_tally, 3},
     {"_bnprobust_cpp_estimate_mean", (DL_FUNC) &_bnprobust_cpp_estimate_mean, 4},
     {"_bnprobust_cpp_mean_cdf", (DL_FUNC) &_bnprobust_cpp_mean_cdf, 4},

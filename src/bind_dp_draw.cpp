@@ -44,6 +44,14 @@ bnp::BaseSampler as_sampler(SEXP base) {
           !law || law->thread_safe()};
 }
 
+// `entries` is from weighted_cells() in R, or NULL.
+bnp::Entries as_entries(SEXP entries) {
+  if (Rf_isNull(entries)) return {};
+  const Rcpp::List list(entries);
+  return {list["counts"], list["shapes"],    list["weights"],
+          list["events"], list["positions"], list["envelope"]};
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -128,14 +136,15 @@ Rcpp::NumericMatrix cpp_draw_superiority(const Rcpp::List& host, const Rcpp::Num
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_draw_hazards(const Rcpp::List& host, const Rcpp::NumericVector& key,
                             const Rcpp::List& cells, const std::vector<int>& marks,
-                            const std::vector<double>& probs, int draws) {
+                            const std::vector<double>& probs, int draws,
+                            SEXP entries = R_NilValue) {
   const Rcpp::NumericVector inside = cells["inside"], beyond = cells["beyond"],
                             positions = cells["position"];
   Rcpp::NumericMatrix survival(draws, marks.size()), moment(draws, marks.size());
   Rcpp::IntegerMatrix reached(draws, probs.size());
   bnp::Host lent = as_host(host);
   bnp::draw_hazards(
-      lent, as_key(key),
+      lent, as_key(key), as_entries(entries),
       {inside.begin(), beyond.begin(), positions.begin(), static_cast<std::size_t>(inside.size())},
       marks, probs, {writable(survival), writable(moment), writable(reached)});
   return Rcpp::List::create(Rcpp::Named("survival") = survival, Rcpp::Named("moment") = moment,

@@ -25,6 +25,7 @@ export_calls <- function() {
     dp_contrast = call(
       "tau", object = dp_posterior(y ~ g, rows), statistic = "rmst", draws = 20, tau = c(4, 8)
     ),
+    dp_tipping = call(NULL, object = post, statistic = "mean", above = 3),
     dp_lm = call("weights", formula = y ~ z, data = rows, weights = x, draws = 20),
     dp_glm = call(
       "weights", formula = y ~ z, family = "poisson", data = rows, weights = x, draws = 20

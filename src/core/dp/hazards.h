@@ -16,6 +16,21 @@ struct Hazards {
   std::size_t cells;
 };
 
+// Cells that come before those, and get their hazards from gamma weights, as in a weighted
+// Kaplan-Meier curve. The observations have a stream of their own, so that one key gives them the
+// same weights under every prior.
+struct Entries {
+  // The shapes of the weights: whole `counts` for the observations, and the prior's.
+  std::vector<double> counts, shapes;
+  // For each cell: its weight, from 0, among the counts and then the shapes.
+  std::vector<int> weights;
+  // Whether it is an event. Otherwise it leaves those at risk.
+  std::vector<int> events;
+  std::vector<double> positions;
+  // For the least curve that the first cell's weight could give, wherever it were placed.
+  bool envelope = false;
+};
+
 // Each has a row for each draw.
 struct HazardDraws {
   // A column for each mark: the mass past that many cells, and the sum of mass times position in
@@ -26,7 +41,8 @@ struct HazardDraws {
 };
 
 // Marks and probabilities are sorted.
-void draw_hazards(Host& host, Key key, Hazards hazards, const std::vector<int>& marks,
-                  const std::vector<double>& probabilities, HazardDraws out);
+void draw_hazards(Host& host, Key key, const Entries& entries, Hazards hazards,
+                  const std::vector<int>& marks, const std::vector<double>& probabilities,
+                  HazardDraws out);
 
 }  // namespace bnp

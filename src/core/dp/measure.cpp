@@ -15,14 +15,18 @@ constexpr std::size_t kAtomsBetweenCheckpoints = 1 << 16;
 
 MeasureDraws::MeasureDraws(Host& host, Key key, Masses masses, double tolerance, std::size_t first,
                            std::size_t count)
-    : host_(host), masses_(masses), sticks_(count) {
+    : host_(host), masses_(masses), sticks_(count), base_weights_(count) {
   for (std::size_t draw = 0; draw < count; ++draw) streams_.emplace_back(key, first + draw);
   if (masses.concentration == 0) return;
   const Sticks unbroken(masses.concentration, tolerance);
   host.run(count, 3 * unbroken.expected_count(), [&](std::size_t draw) {
+    // The prior has streams of its own, so that the observations' weights do not depend on it.
+    Random random(key, kPriorStreams + first + draw);
+    base_weights_[draw] = 1;
+    if (masses.size > 0) random.gamma(masses.concentration, 1, &base_weights_[draw]);
     Sticks sticks = unbroken;
     double piece[Sticks::kLongestPiece];
-    while (const std::size_t length = sticks.next(streams_[draw], piece)) {
+    while (const std::size_t length = sticks.next(random, piece)) {
       sticks_[draw].insert(sticks_[draw].end(), piece, piece + length);
       if (sticks_[draw].size() > kAtomsBetweenCheckpoints) host.checkpoint();
     }
@@ -33,9 +37,7 @@ void MeasureDraws::write(const std::vector<double*>& weights) {
   host_.run(weights.size(), 2.0 * length(0), [&](std::size_t draw) {
     Random& random = streams_[draw];
     double* out = weights[draw];
-    double base = masses_.size == 0;
-    if (masses_.size > 0 && masses_.concentration > 0)
-      random.gamma(masses_.concentration, 1, &base);
+    const double base = base_weights_[draw];
     double total = base;
     const Blocks blocks{masses_.size, kAtomsBetweenCheckpoints};
     for (std::size_t block = 0; block < blocks.count(); ++block) {

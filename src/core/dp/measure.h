@@ -11,6 +11,9 @@
 
 namespace bnp {
 
+// The index of the first random stream of a prior, past those of any observations.
+constexpr std::uint64_t kPriorStreams = std::uint64_t{1} << 48;
+
 // How a Dirichlet process divides its measure between the base and `size` observed atoms.
 struct Masses {
   double concentration;
@@ -33,6 +36,7 @@ class MeasureDraws {
   Masses masses_;
   std::vector<Random> streams_;
   std::vector<std::vector<double>> sticks_;
+  std::vector<double> base_weights_;
 };
 
 // A sequence of the urn in each row. Observed atoms are 1, ..., size, and fresh draws from the base

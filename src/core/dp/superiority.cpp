@@ -123,13 +123,14 @@ void draw_superiority(Host& host, Key key, const Group& reference, const std::ve
   const Blocks blocks{out.rows, kLanes};
   host.run(blocks.count(), thread_safe ? cost : 0, [&](std::size_t block) {
     const std::size_t first_stream = block * (others.size() + 1);
-    Random shared(key, first_stream);
+    Random shared(key, kPriorStreams + first_stream);
     const std::vector<OwnAtom> shared_atoms = draw_own_atoms(host, shared, reference, tolerance);
     for (std::size_t j = 0; j < others.size(); ++j) {
-      Random random(key, first_stream + 1 + j);
+      Random random(key, kPriorStreams + first_stream + 1 + j);
       const std::vector<OwnAtom> atoms = draw_own_atoms(host, random, others[j], tolerance);
-      compare(host, Reader(reference, shared_atoms, shared), Reader(others[j], atoms, random),
-              blocks.length(block), out.column(j) + blocks.first(block));
+      compare(host, Reader(reference, shared_atoms, Random(key, first_stream)),
+              Reader(others[j], atoms, Random(key, first_stream + 1 + j)), blocks.length(block),
+              out.column(j) + blocks.first(block));
     }
   });
 }
