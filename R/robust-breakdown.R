@@ -20,7 +20,8 @@
 #' It holds every prior whose density is yours times a factor that varies by at most \eqn{1 + d}.
 #' It holds no shifted or rescaled normal prior and no other concentration, since their separations
 #' are infinite. So this is a *margin of evidence*: a posterior that a tight prior drives has a wide
-#' margin too. To ask whether the prior drives a result, use [prior_sensitivity()].
+#' margin too. To ask whether the prior drives a result, use [prior_sensitivity()], or
+#' for a Dirichlet process [dp_tipping()].
 #'
 #' @param x Posterior draws: a numeric vector, matrix or data frame, a list of chains or of named
 #'   variables, any of posterior's or coda's formats, or a fit from this package, brms, rstanarm or

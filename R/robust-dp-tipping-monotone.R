@@ -98,7 +98,8 @@ group_drawer <- function(process, name, at, settings) {
   key <- new_key()
   draw <- function(object) {
     if (is_censored(object)) object$common_key <- key
-    job <- new_job(settings$host, object, settings$draws, 1e-4)
+    # The last stick adds a millionth of the base's variance, which the draws cannot show.
+    job <- new_job(settings$host, object, settings$draws, 1e-3)
     as.vector(switch(name,
       quantile = draw_quantiles(job, at),
       # Cells cost less than the sticks of a heavy prior.

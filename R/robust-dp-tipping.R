@@ -6,8 +6,9 @@
 #'
 #' With a `base`, it says how much borrowing from that guess, or from those earlier data, a claim
 #' survives or needs. The concentration rises in steps of a factor of 2, or of 4 where there are
-#' draws, and the first crossing is refined. A verdict that changes and changes back within one step
-#' is missed.
+#' draws, up to 100 times the number of observations, and the first crossing is refined. A verdict
+#' that changes and changes back within one step is missed. Under a named base, the steps stop at
+#' 1024 for anything but a mean, a probability or a quantile of one column.
 #'
 #' @section The worst base:
 #' Without a `base`, it takes the one on `support` that changes the verdict soonest. In a contrast
@@ -18,7 +19,7 @@
 #' | Claim | `concentration` | `guaranteed` |
 #' |---|---|---|
 #' | one-sided, on a mean, probability, quantile or superiority | under the worst base | the same |
-#' | a censored mean, or a contrast of censored quantiles | from a search | a lower bound |
+#' | censored (restricted) means; contrasts of censored quantiles | from a search | a lower bound |
 #' | two-sided, on any of those | from a search | a lower bound |
 #' | any other statistic, or a ratio of values that may be negative | from a search | `NA` |
 #'

@@ -79,8 +79,9 @@ The prior that \code{object} has is set aside, except in a group that a list of 
 \details{
 With a \code{base}, it says how much borrowing from that guess, or from those earlier data, a claim
 survives or needs. The concentration rises in steps of a factor of 2, or of 4 where there are
-draws, and the first crossing is refined. A verdict that changes and changes back within one step
-is missed.
+draws, up to 100 times the number of observations, and the first crossing is refined. A verdict
+that changes and changes back within one step is missed. Under a named base, the steps stop at
+1024 for anything but a mean, a probability or a quantile of one column.
 }
 \section{The worst base}{
 
@@ -90,7 +91,7 @@ each of the two groups has a prior of that concentration, with its own worst bas
 \code{vignette("methods")} has the proof.\tabular{lll}{
    Claim \tab \code{concentration} \tab \code{guaranteed} \cr
    one-sided, on a mean, probability, quantile or superiority \tab under the worst base \tab the same \cr
-   a censored mean, or a contrast of censored quantiles \tab from a search \tab a lower bound \cr
+   censored (restricted) means; contrasts of censored quantiles \tab from a search \tab a lower bound \cr
    two-sided, on any of those \tab from a search \tab a lower bound \cr
    any other statistic, or a ratio of values that may be negative \tab from a search \tab \code{NA} \cr
 }

@@ -61,7 +61,8 @@ support it, and the default 0.95 when the 90\% limits do.
 It holds every prior whose density is yours times a factor that varies by at most \eqn{1 + d}.
 It holds no shifted or rescaled normal prior and no other concentration, since their separations
 are infinite. So this is a \emph{margin of evidence}: a posterior that a tight prior drives has a wide
-margin too. To ask whether the prior drives a result, use \code{\link[=prior_sensitivity]{prior_sensitivity()}}.
+margin too. To ask whether the prior drives a result, use \code{\link[=prior_sensitivity]{prior_sensitivity()}}, or
+for a Dirichlet process \code{\link[=dp_tipping]{dp_tipping()}}.
 }
 
 \examples{

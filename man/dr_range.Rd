@@ -58,7 +58,8 @@ the printed table says when a limit has reached the last one. For draws with no 
 It holds every prior whose density is yours times a factor that varies by at most \eqn{1 + d}.
 It holds no shifted or rescaled normal prior and no other concentration, since their separations
 are infinite. So this is a \emph{margin of evidence}: a posterior that a tight prior drives has a wide
-margin too. To ask whether the prior drives a result, use \code{\link[=prior_sensitivity]{prior_sensitivity()}}.
+margin too. To ask whether the prior drives a result, use \code{\link[=prior_sensitivity]{prior_sensitivity()}}, or
+for a Dirichlet process \code{\link[=dp_tipping]{dp_tipping()}}.
 }
 
 \examples{

@@ -90,3 +90,12 @@ test_that("a regression's sceptical prior shrinks a difference of means by its w
   expect_refusal(prior_sensitivity(table, dp_prior(1, dist_normal(0, 1))), "giving rows")
   expect_refusal(prior_sensitivity(table, statistic = "mean"), "left out")
 })
+
+test_that("a seed fixes a comparison, whatever the threads", {
+  skip_if_not_installed("survival")
+  arms <- censored_arms(dp_prior(2, dist_exponential(0.01)))
+  found <- lapply(1:2, function(threads) {
+    withr::with_seed(6, tidy(prior_sensitivity(arms, 8, statistic = "median", threads = threads)))
+  })
+  expect_identical(found[[1]], found[[2]])
+})
