@@ -2,28 +2,34 @@
 
 compare_priors <- function(x, alternative, prior, refit, settings) {
   call <- settings$call
-  if (is.matrix(x) && length(x) > 0) x <- as_plain_draws(x, "x", call)
+  if (!inherits(x, "dp") && length(x) > 0) x <- as_plain_draws(x, "x", call)
+  variables <- colnames(read_draws(x, call = call, needed = character())$values)
+  prior <- read_prior(prior, variables, "prior", call)
+  alternatives <- if (!is.null(alternative)) read_alternatives(alternative, variables, call)
+  compare_read_priors(x, prior, alternatives, refit, settings)
+}
+
+# With no `alternatives`, under the standard panel.
+compare_read_priors <- function(x, prior, alternatives, refit, settings) {
+  call <- settings$call
   draws <- read_draws(x, call = call, needed = character())
   mixing <- judge_mixing(settings$host, draws)
   variables <- colnames(draws$values)
-  prior <- read_prior(prior, variables, "prior", call)
-  records <- is_record(variables) & !variables %in% names(prior)
+  records <- is_record(variables) & !variables %in% variables_named(prior)
   settings$shown <- choose_variables(
     variables, settings$variable %||% if (!all(records)) variables[!records], call
   )
-  alternatives <- if (!is.null(alternative)) read_alternatives(alternative, variables, call)
   # Columns that are neither shown nor given a prior may hold anything.
-  priors <- c(list(prior), alternatives)
-  if (!any(vapply(priors, is_log_density, logical(1)))) {
-    variables <- intersect(variables, c(settings$shown, unlist(lapply(priors, names))))
-  }
+  named <- lapply(c(list(prior), alternatives), variables_named)
+  if (all(lengths(named) > 0)) variables <- intersect(variables, c(settings$shown, unlist(named)))
   draws <- c(read_draws(x, variables, call), list(mixing = mixing))
-  alternatives <- alternatives %||% standard_panel(prior, draws, call)
+  notes <- if (is.null(alternatives)) flat_panel_note(prior)
+  alternatives <- alternatives %||% standard_panel(prior, draws, settings)
   ratios <- lapply(alternatives, function(other) prior_ratio(prior, other, draws$values, settings))
-  c(
-    compare_ratios(draws, ratios, refit, settings),
-    list(priors = prior_table(c(list(original = prior), alternatives)))
-  )
+  c(compare_ratios(draws, ratios, refit, settings), list(
+    priors = prior_table(c(list(original = prior), alternatives)), alternatives = alternatives,
+    diagnosis = if (!is.null(settings$log_lik)) diagnose(draws, prior, settings), notes = notes
+  ))
 }
 
 # A sampler's own records are not quantities of the model.
@@ -40,7 +46,8 @@ compare_ratios <- function(draws, ratios, refit, settings) {
   comparisons <- lapply(stats::setNames(nm = names(ratios)), function(name) {
     compare_prior(draws, refits[[name]], ratios[[name]], baseline, settings)
   })
-  list(baseline = baseline, comparisons = comparisons)
+  sample <- plotted_sample(draws$values, weights_of(draws), settings$shown)
+  list(baseline = baseline, comparisons = comparisons, sample = sample)
 }
 
 compare_prior <- function(draws, refit, ratio, baseline, settings) {
@@ -77,6 +84,7 @@ compare_prior <- function(draws, refit, ratio, baseline, settings) {
     ),
     variables = compare_variables(sample, tv, ratio, baseline, settings, pooled = !is.null(refit)),
     region = certified$region,
+    sample = plotted_sample(sample$values, sample$new, if (!is.null(refit)) settings$shown),
     contributions = list(
       prior = as.character(colnames(terms)), tv = cpp_tilt_distances(weights_of(draws), terms)
     ),
@@ -116,56 +124,4 @@ check_log_ratio <- function(log_ratio, impossible, arg, prior, call) {
     )
   }
   log_ratio
-}
-
-compare_variables <- function(sample, tv, ratio, baseline, settings, pooled) {
-  variables <- describe_variables(sample$values, sample$new, settings, pooled)
-  moved <- variables$estimate - baseline$estimate
-  marginal <- if (any(sample$new > 0)) marginal_distances(sample, settings$shown) else NA_real_
-  alone <- length(ratio$variables) == 1 & settings$shown %in% ratio$variables
-  append(variables, after = 5, list(
-    shift = ifelse(abs(moved) <= 1e-13 * abs(baseline$estimate), 0, moved / baseline$std.error),
-    tv = ifelse(alone, tv, marginal)
-  ))
-}
-
-# Noise gives every variable some distance. Its expected part is taken out, and a distance that
-# noise would give to any of the variables once in a thousand times is 0.
-marginal_distances <- function(sample, shown) {
-  beyond_noise <- function(new) {
-    found <- cpp_marginal_distances(sample$ranks, sample$own, new - sample$old)
-    found <- found[match(shown, colnames(sample$ranks)), , drop = FALSE]
-    statistic <- found[, "statistic"] * sample$share
-    degrees <- found[, "degrees"]
-    least <- stats::qchisq(5e-4 / length(shown), degrees, lower.tail = FALSE)
-    real <- degrees > 0 & statistic > least
-    unname(ifelse(real, found[, "distance"] * sqrt(pmax(0, 1 - degrees / statistic)), 0))
-  }
-  distances <- beyond_noise(sample$new)
-  # A few huge weights can drown a plain change in their noise, so try again with those cut down.
-  ratios <- sample$new / sample$old
-  cap <- stats::quantile(ratios, 0.9, na.rm = TRUE)
-  if (cap > 0 && cap < Inf && max(ratios, na.rm = TRUE) > 3 * cap) {
-    capped <- pmin(sample$new, cap * sample$old)
-    distances <- ifelse(distances > 0, distances, beyond_noise(capped / sum(capped)))
-  }
-  distances
-}
-
-# Allowances belong to the original draws, and not to those `pooled` with a refit's.
-describe_variables <- function(values, weights, settings, pooled = FALSE) {
-  values <- columns_named(values, settings$shown)
-  draws <- list(values = values, weights = weights, allowances = if (!pooled) settings$allowances)
-  alpha <- tail_probability(settings$level)
-  columns <- c(list(variable = settings$shown), cpp_summarise_columns(values, weights, alpha))
-  if (!is.null(settings$claim)) {
-    columns$probability <- vapply(seq_len(ncol(values)), function(j) {
-      holds <- sure_to_hold(settings$claim$holds, values[, j], draws$allowances[[j]], TRUE)
-      min(1, sum(weights[holds]))
-    }, double(1))
-  }
-  if (all(weights == 0)) {
-    return(replace(columns, -1, lapply(columns[-1], `+`, NA)))
-  }
-  c(limit_draws(columns, draws, alpha, robust = TRUE))
 }

@@ -2,14 +2,19 @@
 
 joint_ratio <- function(prior, alternative, values, settings) {
   call <- settings$call
+  if (!is_log_density(prior) && !is.null(alternative$variables)) {
+    # The variables that the alternative leaves out keep their priors.
+    prior <- prior[names(prior) %in% alternative$variables]
+  }
   priors <- list(prior, alternative)
   sides <- lapply(priors, as_joint_density, values, call)
   reads <- Map(variables_read, priors, sides, list(values))
   mixed <- is_log_density(prior) != is_log_density(alternative) && ncol(values) > 1
-  if (mixed && any(reads[[1]] != reads[[2]])) {
+  named <- all(lengths(lapply(priors, variables_named)) > 0)
+  if ((mixed || named) && any(reads[[1]] != reads[[2]])) {
     # A variable that only one form of prior speaks of would be flat under the other.
     refuse(c(
-      "A list of priors and a {.fn log_density} must cover the same variables, but only one of them
+      "{.arg prior} and {.arg alternative} must cover the same variables, but only one of them
        covers {.val {colnames(values)[reads[[1]] != reads[[2]]]}}.",
       i = "Give {.arg prior} and {.arg alternative} in the same form."
     ), call)
@@ -35,8 +40,8 @@ joint_ratio <- function(prior, alternative, values, settings) {
 
 # A function reads a variable if other draws of it, or values far from them all, change its result.
 variables_read <- function(prior, side, values) {
-  if (!is_log_density(prior)) {
-    return(colnames(values) %in% names(prior))
+  if (!is_log_density(prior) || !is.null(prior$variables)) {
+    return(colnames(values) %in% variables_named(prior))
   }
   rows <- values[unique(round(seq(1, nrow(values), length.out = 48))), , drop = FALSE]
   before <- side$on_draws(rows)
@@ -61,7 +66,12 @@ restrict_density <- function(side, read, values) {
 
 as_joint_density <- function(prior, values, call) {
   box <- check_box(NULL, ncol(values), call)
-  if (is_log_density(prior)) {
+  if (is_log_density(prior) && !is.null(prior$variables)) {
+    columns <- match(prior$variables, colnames(values))
+    box[columns, ] <- prior$box
+    of_columns <- in_batches(prior$fn, values[, columns, drop = FALSE], prior$arg, call)
+    fn <- function(x) of_columns(x[, columns, drop = FALSE])
+  } else if (is_log_density(prior)) {
     if (!nrow(prior$box) %in% c(1, ncol(values))) {
       refuse(
         "{.arg {prior$arg}} must have {ncol(values)} dimensions, not {nrow(prior$box)}.",
@@ -72,12 +82,8 @@ as_joint_density <- function(prior, values, call) {
     box[] <- prior$box[order %||% rep_len(seq_len(nrow(prior$box)), ncol(values)), ]
     fn <- in_batches(prior$fn, values, prior$arg, call)
   } else {
-    box[match(names(prior), colnames(values)), ] <- t(vapply(prior, law_ends, double(2)))
-    fn <- function(x) {
-      Reduce(
-        `+`, Map(function(law, name) law_log_density(law, x[, name]), prior, names(prior))
-      )
-    }
+    box[match(names(prior), colnames(values)), ] <- t(vapply(prior, prior_ends, double(2)))
+    fn <- function(x) list_log_density(prior, x)
   }
   named <- function(x) fn(`colnames<-`(x, colnames(values)))
   on_draws <- function(x) {
@@ -89,4 +95,11 @@ as_joint_density <- function(prior, values, call) {
   arg <- if (is_log_density(prior)) prior$arg
   hints <- unname(utils::head(values, 100))
   c(new_density(named, box, !is_log_density(prior), hints), list(on_draws = on_draws, arg = arg))
+}
+
+# Of a list of laws named by the columns of `x`, up to a constant.
+list_log_density <- function(laws, x) {
+  laws <- Filter(Negate(is_flat), laws)
+  logs <- Map(function(law, name) law_log_density(law, x[, name]), laws, names(laws))
+  Reduce(`+`, logs, double(nrow(x)))
 }

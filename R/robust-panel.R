@@ -5,13 +5,45 @@ panel_changes <- list(
   narrower = c(1 / 2, 0), wider = c(2, 0), shifted_down = c(1, -1), shifted_up = c(1, 1)
 )
 
-standard_panel <- function(prior, draws, call) {
-  if (!is_log_density(prior)) {
-    directions <- shift_directions(prior, draws)
-    return(lapply(panel_changes, function(change) {
-      Map(change_law, prior, change[1], change[2] * directions, list(call))
-    }))
+standard_panel <- function(prior, draws, settings) {
+  if (is_log_density(prior)) {
+    return(power_panel(prior))
   }
+  each <- settings$panel == "each"
+  directions <- if (each) 1 else shift_directions(prior, draws)
+  panel <- lapply(panel_changes, function(change) {
+    Map(function(law, shift, name) {
+      if (!is_flat(law)) {
+        change_law(law, change[1], shift, settings$call)
+      } else if (change[1] < 1) {
+        narrow_flat(law, draws$values[, name])
+      } else {
+        law
+      }
+    }, prior, change[2] * directions, names(prior))
+  })
+  if (each) one_at_a_time(prior, panel) else panel
+}
+
+one_at_a_time <- function(prior, panel) {
+  do.call(c, lapply(names(prior), function(name) {
+    changes <- lapply(panel, `[`, name)
+    changes <- Filter(function(change) length(changed_priors(prior, change)) > 0, changes)
+    stats::setNames(changes, paste(name, names(changes), recycle0 = TRUE))
+  }))
+}
+
+flat_panel_note <- function(prior) {
+  flat <- if (!is_log_density(prior)) names(Filter(is_flat, prior))
+  if (length(flat) > 0) {
+    paste0(
+      "The panel only narrows a flat prior (", list_some(flat), "), to a normal that reaches ",
+      "beyond the draws. Name an `alternative` for a harder test."
+    )
+  }
+}
+
+power_panel <- function(prior) {
   lapply(panel_changes[1:2], function(change) {
     original <- prior$fn
     prior$fn <- function(x) original(x) / change[1]^2
@@ -30,7 +62,7 @@ shift_directions <- function(prior, draws) {
   for (j in seq_along(prior)) {
     x <- draws$values[, columns[j]]
     pull <- (x - sum(x) / length(x)) / diff(cpp_law_quantiles(prior[[j]], c(0.25, 0.75)))
-    if (!is.finite(sum(pull))) next
+    if (is_flat(prior[[j]]) || is_lkj(prior[[j]]) || !is.finite(sum(pull))) next
     if (sum(total * pull) < least * sqrt(crossprod(total) * crossprod(pull))) directions[j] <- -1
     total <- total + directions[j] * pull
   }
@@ -39,6 +71,14 @@ shift_directions <- function(prior, draws) {
 
 change_law <- function(law, width, shift, call) {
   p <- law$parameters
+  if (!is.null(law[["change"]])) {
+    return(law$change(width, shift))
+  }
+  if (is_lkj(law)) {
+    # A correlation has the variance 1 / (2 eta + size - 1). Below 1, eta favours the extremes.
+    eta <- ((2 * p[1] + law$lkj - 1) / width^2 - law$lkj + 1) / 2
+    return(if (width == 1) law else lkj_law(max(eta, min(p[1], 1)), law$lkj))
+  }
   # A law of positive numbers moves by its coefficient of variation, and at most by the factor e.
   factor <- function(shape) exp(shift * min(1, 1 / sqrt(shape)))
   tighter <- 1 / width^2

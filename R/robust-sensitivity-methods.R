@@ -5,6 +5,8 @@
 #' @param x,object A result of [prior_sensitivity()].
 #' @inheritParams summary.bnprobust_draws
 #' @param conf.level The level that `prior_sensitivity()` was given. It cannot be changed here.
+#' @param type `"interval"`, or `"density"` to overlay each variable's density under each prior.
+#'   Densities are smoothed from up to 4,000 draws, which are kept for the first 48 variables.
 #' @param ... Must be empty.
 #' @returns `summary()` and `tidy()`: a data frame. `plot()`: a ggplot.
 #' @examples
@@ -27,72 +29,13 @@ tidy.prior_sensitivity <- function(x, conf.int = TRUE, conf.level = x$level, exp
   as_tidy(x$variables, conf.int, exponentiate)
 }
 
-#' @export
-print.prior_sensitivity <- function(x, ...) {
-  overall <- x$overall
-  largest <- function(table, score, label) {
-    vapply(overall$alternative, function(name) {
-      rows <- which(table$alternative == name)
-      top <- rows[which.max(score[rows])]
-      if (length(top) == 1) label[top] else ""
-    }, character(1))
-  }
-  variables <- x$variables
-  shifts <- sprintf("%s %+.2f sd", variables$variable, variables$shift)
-  bounds <- function(column) vapply(column, format_upwards, character(1), digits = 2)
-  shown <- data.frame(
-    alternative = overall$alternative, tv = format(overall$tv, digits = 2),
-    bound = bounds(overall$bound), bound_concave = bounds(overall$bound_concave %||% NA),
-    reliable = as.character(overall$reliable), sensitive = as.character(overall$sensitive),
-    `largest shift` = largest(variables, abs(variables$shift) / (variables$tv > 0 | NA), shifts),
-    check.names = FALSE
-  )
-  concave <- !all(is.na(overall$bound_concave))
-  if (!concave) shown$bound_concave <- NULL
-  if (anyDuplicated(x$contributions$alternative)) {
-    shown$`prior most at work` <- largest(
-      x$contributions, x$contributions$tv, x$contributions$prior
-    )
-  }
-  say("Total variation from your posterior, under each alternative prior:")
-  print(shown, row.names = FALSE, right = FALSE)
-  say(
-    if (nrow(x$regions) > 0) {
-      paste(
-        "tv is an estimate. Bounds hold with", format_percent(x$mc_level), "Monte Carlo confidence."
-      )
-    },
-    if (concave) concavity_note, x$notes
-  )
-  if (!is.null(x$priors)) writeLines(c("Priors:", describe_priors(x$priors)))
-  invisible(x)
-}
-
-concavity_note <- paste(
-  "bound_concave assumes that the other posterior has one peak and tails no heavier than a",
-  "Cauchy's, as is known for logistic, probit, Poisson and conjugate normal regressions under",
-  "normal priors."
-)
-
-describe_priors <- function(priors) {
-  names <- unique(priors$alternative)
-  lines <- vapply(names, function(name) {
-    rows <- priors[priors$alternative == name, ]
-    sharing <- split(rows$variable, factor(rows$prior, unique(rows$prior)))
-    entries <- paste(vapply(sharing, list_some, character(1), 2), "~", names(sharing))
-    paste0(
-      paste(utils::head(entries, 2), collapse = "; "), if (length(entries) > 2) "; see $priors"
-    )
-  }, character(1))
-  paste0("  ", format(names), "  ", lines)
-}
-
 #' @rdname summary.prior_sensitivity
 #' @export
-plot.prior_sensitivity <- function(x, variable = NULL, ...) {
+plot.prior_sensitivity <- function(x, variable = NULL, type = "interval", ...) {
   check_dots_unused(...)
+  intervals <- check_choice(type, c("interval", "density")) == "interval"
   known <- x$baseline$variable
-  if (!is.null(x$concentrations) && is.null(variable) && "n_clusters" %in% known) {
+  if (intervals && !is.null(x$concentrations) && is.null(variable) && "n_clusters" %in% known) {
     return(plot_concentrations(x))
   }
   shown <- if (is.null(variable)) {
@@ -100,6 +43,10 @@ plot.prior_sensitivity <- function(x, variable = NULL, ...) {
   } else {
     choose_variables(known, variable, environment())
   }
+  if (intervals) plot_prior_intervals(x, shown) else plot_prior_densities(x, shown, environment())
+}
+
+plot_prior_intervals <- function(x, shown) {
   priors <- make.unique(c(x$overall$alternative, "original"))
   rows <- vctrs::vec_rbind(
     data.frame(alternative = priors[length(priors)], x$baseline), x$variables
@@ -121,6 +68,62 @@ plot.prior_sensitivity <- function(x, variable = NULL, ...) {
       x = paste("Posterior mean and", format_percent(x$level), "interval"), y = "Prior",
       colour = NULL, shape = NULL
     )
+}
+
+# What plot() keeps of weighted draws: evenly spaced rows, of the first of these `variables`. With
+# none, the values are those of the original sample.
+plotted_sample <- function(values, weights, variables) {
+  rows <- unique(round(seq(1, nrow(values), length.out = min(nrow(values), 4000))))
+  kept <- if (!is.null(variables)) values[rows, utils::head(variables, 48), drop = FALSE]
+  list(values = `rownames<-`(kept, NULL), weights = weights[rows])
+}
+
+plot_prior_densities <- function(x, shown, call) {
+  samples <- x$samples
+  if (is.null(samples)) {
+    refuse("{.arg type} must be {.val interval}, since this result was not made from draws.", call)
+  }
+  choose_variables(colnames(samples[[1]]$values), shown, call)
+  priors <- rev(make.unique(c(rev(x$overall$alternative), "original")))
+  rows <- do.call(rbind, Map(function(sample, prior, reliable) {
+    values <- sample$values %||% samples[[1]]$values
+    do.call(rbind, lapply(shown, function(variable) {
+      curve <- weighted_density(values[, variable], sample$weights)
+      if (!is.null(curve)) data.frame(curve, variable, prior, reliable)
+    }))
+  }, samples, priors, c(TRUE, x$overall$reliable)))
+  check_that(shown, !is.null(rows), "variables that vary", "variable", call)
+  rows$variable <- factor(rows$variable, shown)
+  rows$prior <- factor(rows$prior, priors)
+  rows$kind <- ifelse(rows$reliable, "Reliable", "Unreliable: refit")
+  others <- setdiff(group_colours, palette_of[["data"]])
+  colours <- stats::setNames(c(palette_of[["data"]], rep_len(others, length(priors) - 1)), priors)
+  ggplot2::ggplot(rows, ggplot2::aes(.data$x, .data$y)) +
+    ggplot2::geom_line(ggplot2::aes(colour = .data$prior, linetype = .data$kind)) +
+    ggplot2::scale_colour_manual(values = colours) +
+    ggplot2::scale_linetype_manual(
+      values = c(Reliable = "solid", `Unreliable: refit` = "dashed"),
+      guide = if (all(rows$reliable)) "none" else "legend"
+    ) +
+    ggplot2::scale_x_continuous(n.breaks = 4) +
+    ggplot2::facet_wrap("variable", scales = "free") +
+    ggplot2::labs(x = NULL, y = "Posterior density", colour = "Prior", linetype = NULL)
+}
+
+# Silverman's rule, with the effective number of draws. NULL if there is nothing to smooth.
+weighted_density <- function(x, weights) {
+  kept <- is.finite(x) & weights > 0
+  x <- x[kept]
+  weights <- weights[kept] / sum(weights[kept])
+  if (length(unique(x)) < 2) {
+    return(NULL)
+  }
+  points <- cpp_weighted_quantiles(x, weights, c(0.001, 0.25, 0.75, 0.999))
+  spreads <- c(sqrt(sum(weights * (x - sum(weights * x))^2)), diff(points[2:3]) / 1.34)
+  width <- 0.9 * min(spreads[spreads > 0], width_of(x)) * sum(weights^2)^0.2
+  ends <- pmin(pmax(points[c(1, 4)] + c(-2, 2) * width, min(x)), max(x))
+  curve <- stats::density(x, width, weights = weights, n = 256, from = ends[1], to = ends[2])
+  data.frame(x = curve$x, y = curve$y)
 }
 
 # `reliable` is missing for the original prior.

@@ -4,6 +4,39 @@
 #' an *estimate* of what changes and, apart from that, a *bound* on the total variation between the
 #' two posteriors.
 #'
+#' @section A fit from brms or rstanarm:
+#' Give the fit alone. Its draws, log likelihood and priors are read, for linear, generalised linear
+#' and multilevel models made by sampling. The priors are checked against the fit's own log density,
+#' and the fit is refused if they do not add up to it. A prior that is not a plain density of the
+#' draws, such as a horseshoe or one under QR, is left unchanged and named in a note. The note says
+#' if that prevents the check. Group effects are reported only if `variable` names them.
+#'
+#' `alternative` names variables as the fit does, or a class: `b`, `Intercept`, `sd`, `cor`, `sigma`
+#' and so on. Each gets a distribution or Stan's text for one, as in
+#' `list(b = dist_normal(0, 1), cor = "lkj(4)")`. A `brms::prior()` serves for either package. A
+#' class covers all its variables, but for those that are named too. An alternative is truncated as
+#' its prior is, and is never autoscaled. Some priors are on variables that are derived here:
+#'
+#' * `Intercept`: the intercept where the predictors are at their means. An alternative for
+#'   `(Intercept)` or `b_Intercept` goes there, as it would in the model.
+#' * `det_cor_<group>`: the determinant of the correlations, which is all that an LKJ prior reads.
+#' * `sd_<group>__<effect>` or `tau_<group>`: what rstanarm's `decov()` gives a gamma prior. `tau`
+#'   is the root mean variance of a term's effects, over `sigma` or any other dispersion. A term of
+#'   three or more correlated effects is not read.
+#'
+#' `refit = TRUE` runs the model's `update()` under each alternative that is not `reliable`. A note
+#' says if the package cannot express one. brms compiles each anew.
+#'
+#' @section The diagnosis:
+#' With a log likelihood, `$diagnosis` says why a prior matters. `prior_effect` and
+#' `likelihood_effect` are how fast a variable moves as the prior or the likelihood is raised to a
+#' power (Kallioinen and others, 2023): the root sum of squares of the shift of its mean and the
+#' change in the log of its standard deviation, per doubling of the power, on normal scores and less
+#' Monte Carlo noise. Whichever alone decides a normal posterior has the effect 0.35. With a
+#' `prior_effect` under 0.25 the diagnosis is `"none"`. Otherwise it is `"conflict"` if the
+#' `likelihood_effect` reaches 0.25 too, and `"weak data"` if not. It is a guide from draws, and no
+#' test. In a multilevel model, the distribution of the group effects is not part of the prior.
+#'
 #' @section The estimate:
 #' The draws are reweighted by the ratio of the priors, with Pareto smoothing. It is not `reliable`,
 #' and you should refit, when
@@ -53,7 +86,9 @@
 #' either way. A variable that trades off against the others in the posterior is shifted the other
 #' way, so that the shifts do not cancel. Positive and bounded families keep their support: an
 #' exponential has its scale halved and doubled, and a peaked gamma keeps its median. A
-#' [log_density()] is raised to the powers 4 and 1/4, and is not shifted. `$priors` lists them all.
+#' [log_density()] is raised to the powers 4 and 1/4, and is not shifted. An LKJ prior is only
+#' narrowed and widened. A flat prior is only narrowed, to a normal about 0 whose standard deviation
+#' is twice the draws' root mean square, which is a mild test. `$priors` lists them all.
 #'
 #' @section A Dirichlet process:
 #' Two such posteriors are in general mutually singular, so they are compared on what is observed,
@@ -71,20 +106,28 @@
 #' @inheritSection dp_prior Distributions
 #' @inheritParams dr_breakdown
 #' @inheritParams dp_mean
-#' @param x Posterior draws, as for [dr_breakdown()], a `dp`, or a `dp_mixture`.
+#' @param x Posterior draws, as for [dr_breakdown()], a `brmsfit` or `stanreg`, a `dp`, or a
+#'   `dp_mixture`.
 #' @param alternative Another prior in the form of `prior`, in which variables left out keep theirs,
 #'   or a named list of several. For a `dp`: a [dp_prior()], a concentration, or a list of those.
 #' @param prior The prior that the draws were made under: a list of distributions named by variable
 #'   (`b` stands for `b[1]`, `b[2]` and so on, in the order of their indices), or a [log_density()]
 #'   that takes one draw of all the variables, with their names. A `log_density()` is the whole
 #'   prior, so it is flat in any variable that it does not read. Beside a list, it must read just
-#'   the variables that the list names.
-#' @param refit Draws made under the alternative, or a list of them named by alternative.
+#'   the variables that the list names. One that names its `variables` gets just those, and as an
+#'   `alternative` leaves the others their priors. `dist_uniform(-Inf, Inf)` and
+#'   `dist_uniform(0, Inf)` are flat. Leave `prior` out for a fit from brms or rstanarm.
+#' @param refit Draws or a fit made under the alternative, or a list of them named by alternative.
+#'   For a fit from brms or rstanarm, `TRUE` makes those that are needed.
 #' @param above,below Single numbers that state a claim, as in [dr_breakdown()].
 #' @param variable The names of the variables to report on, or `NULL` for all but a sampler's
 #'   records, such as `lp__` and `lprior`.
 #' @param breaks For a `dp`: increasing numbers. The default is the quartiles of the data.
 #' @param keep_draws `TRUE` to keep the reweighted draws.
+#' @param log_lik The log likelihood, for the diagnosis: a vector with the total at each draw, or
+#'   draws in any format with a variable for each observation. It is read from a fit.
+#' @param panel `"all"` to change every prior at once in the standard panel, or `"each"` to change
+#'   one at a time. The panels of a `dp` and a mixture always do that.
 #' @returns An object with these methods and fields:
 #' * `summary()`: a row for each `alternative`, with the estimated `tv` and its Monte Carlo error
 #'   `mcse`, `bound`, `bound_concave`, the `local_separation` over the central `level` of the
@@ -92,13 +135,17 @@
 #' * `tidy()`: a row for each `alternative` and `variable`, with the estimate columns under it, the
 #'   `shift` of the mean in posterior standard deviations, the marginal `tv`, and the `probability`
 #'   of the claim if there is one. `$baseline` has the same under the original prior.
-#' * `plot()`: each variable's interval under each prior.
+#' * `plot()`: each variable's interval or density under each prior.
+#' * `$diagnosis`: with a log likelihood, each `variable`'s `prior_effect`, `likelihood_effect` and
+#'   `diagnosis`.
 #' * `$contributions`: the estimated `tv` when each changed prior is changed alone.
 #' * `$priors`: each `variable`'s `prior` under each `alternative`. A gamma shows its rate, and an
 #'   inverse gamma its scale.
 #' * `$regions`: the ends of the log prior ratio among the draws, and the limit `outside` for the
 #'   posterior mass beyond them.
 #' * `$draws`: with `keep_draws`, a list of weighted draws.
+#' @references Kallioinen, N., Paananen, T., Bürkner, P.-C. and Vehtari, A. (2023). Detecting and
+#'   diagnosing prior and likelihood sensitivity with power-scaling. *Statistics and Computing*, 34, 57.
 #' @examples
 #' # A normal mean: 25 observations average 1, under the prior N(0, 10^2)
 #' draws <- cbind(mu = rnorm(4000, 25 / 25.01, sqrt(1 / 25.01)))
@@ -110,30 +157,54 @@
 prior_sensitivity <- function(x, alternative = NULL, prior = NULL, refit = NULL, level = 0.95,
                               mc_level = 0.95, variable = NULL, above = NULL, below = NULL,
                               breaks = NULL, keep_draws = FALSE, statistic = NULL,
-                              contrast = FALSE, ...) {
+                              contrast = FALSE, log_lik = NULL, panel = "all", ...) {
   call <- environment()
   check_that(x, !is.null(x), "posterior draws or a `dp`", "x", call)
   settings <- list(
     host = new_host(getOption("mc.cores", 2L)), call = call, level = check_fraction(level),
     mc_level = check_fraction(mc_level), variable = variable,
-    claim = read_claim(above, below, x, call), keep_draws = check_flag(keep_draws)
+    claim = read_claim(above, below, x, call), keep_draws = check_flag(keep_draws),
+    log_lik = log_lik, panel = check_choice(panel, c("all", "each"))
   )
+  if (panel == "each") check_unused(list(alternative = alternative), '`panel = "each"`', call)
   request <- list(statistic = statistic, contrast = check_flag(contrast), extra = list(...))
-  result <- in_core(if (inherits(x, c("dp", "dp_glm"))) {
-    check_unused(list(prior = prior, refit = refit), "a `dp`, whose prior is known", call)
+  is_process <- inherits(x, c("dp", "dp_glm"))
+  if (!is_process) {
+    check_dots_unused(...)
+    unused <- list(breaks = breaks, statistic = statistic, contrast = if (contrast) TRUE)
+    check_unused(unused, "draws, fits and mixtures", call)
+  }
+  reads_fit <- is_model_fit(x) && is.null(prior)
+  if (!reads_fit && isTRUE(refit)) {
+    refuse("{.arg refit} can be TRUE only where priors are read from brms or rstanarm.", call)
+  }
+  if (isFALSE(refit)) refit <- NULL
+  result <- in_core(if (is_process) {
+    unused <- list(prior = prior, refit = refit, log_lik = log_lik)
+    check_unused(unused, "a `dp`, whose prior is known", call)
     compare_processes(x, alternative, breaks, request, settings)
   } else if (inherits(x, "dp_mixture")) {
-    check_unused(list(prior = prior, breaks = breaks), "a mixture", call)
+    check_unused(list(prior = prior, log_lik = log_lik), "a mixture", call)
     compare_concentrations(x, alternative, refit, settings)
+  } else if (reads_fit) {
+    compare_fit(x, alternative, refit, settings)
   } else {
-    check_unused(list(breaks = breaks), "draws", call)
     compare_priors(x, alternative, prior, refit, settings)
   })
+  if (is_model_fit(x) && !reads_fit) result$notes <- c(typed_priors_note, result$notes)
   new_sensitivity(result, settings)
 }
 
+typed_priors_note <- paste(
+  "The priors are taken as you gave them. Leave out `prior` to read the fit's own, which may be",
+  "rescaled, or on a centred intercept."
+)
+
+# The marginal total variation of a shift by a quarter of a standard deviation.
+sensitive_distance <- 0.1
+
 # Each comparison has an `overall` row, its `variables`, and perhaps `notes`, `contributions`, a
-# `region` and `draws`.
+# `region`, `draws` and a plotted_sample(). The result may have `notes` and a `sample` of its own.
 new_sensitivity <- function(result, settings) {
   comparisons <- result$comparisons
   stack <- function(field) {
@@ -144,7 +215,8 @@ new_sensitivity <- function(result, settings) {
   }
   overall <- stack("overall")
   overall$sensitive <- unname(vapply(comparisons, function(comparison) {
-    any(comparison$variables$tv > 0.1, na.rm = TRUE) || all(is.na(comparison$variables$estimate))
+    variables <- comparison$variables
+    any(variables$tv > sensitive_distance, na.rm = TRUE) || all(is.na(variables$estimate))
   }, logical(1)))
   grouped <- sources_by_note(lapply(comparisons, `[[`, "notes"))
   structure(
@@ -153,7 +225,14 @@ new_sensitivity <- function(result, settings) {
       variables = stack("variables"), baseline = new_estimates(result$baseline),
       contributions = stack("contributions"), regions = stack("region"),
       draws = if (settings$keep_draws) lapply(comparisons, `[[`, "draws"),
-      notes = paste0(vapply(grouped, toString, ""), ": ", names(grouped), recycle0 = TRUE),
+      samples = if (!is.null(result[["sample"]])) {
+        unname(c(list(result$sample), lapply(comparisons, `[[`, "sample")))
+      },
+      notes = c(
+        paste0(vapply(grouped, list_some, "", 8), ": ", names(grouped), recycle0 = TRUE),
+        result$notes
+      ),
+      diagnosis = result$diagnosis,
       priors = result$priors, concentrations = result$concentrations, level = settings$level,
       mc_level = settings$mc_level
     ),

@@ -19,6 +19,9 @@
 #'   0. Their length gives the dimension, which is at most 8 for a search. Names, if they have any,
 #'   match these ends to the coordinates of another distribution, or to the columns of draws. Take
 #'   a draw's variables by name in `fn`, since they keep the order of those columns.
+#' @param variables For a prior in [prior_sensitivity()]: the names of the variables that `fn`
+#'   reads, where `theta` stands for `theta[1]`, `theta[2]` and so on. `fn` gets just those, in that
+#'   order. `lower` and `upper` then have one number, one for each name, or names among these.
 #' @returns An object to give as `f` or `g`.
 #' @examples
 #' tv_distance(masses(table(mtcars$gear)), masses(c(`3` = 1, `4` = 1, `5` = 1)))
@@ -49,9 +52,15 @@ masses <- function(p, log = FALSE) {
 
 #' @rdname masses
 #' @export
-log_density <- function(fn, lower = -Inf, upper = Inf) {
+log_density <- function(fn, lower = -Inf, upper = Inf, variables = NULL) {
   call <- environment()
   check_that(fn, is.function(fn), "a function", "fn", call)
+  if (!is.null(variables)) {
+    valid <- is.character(variables) && length(variables) > 0 && !anyNA(variables)
+    check_that(variables, valid && !anyDuplicated(variables), "distinct names", "variables", call)
+    lower <- ends_by_variable(lower, variables, -Inf, "lower", call)
+    upper <- ends_by_variable(upper, variables, Inf, "upper", call)
+  }
   ends <- recycle_together(list(lower = check_numbers(lower), upper = check_numbers(upper)), call)
   order <- match_names(names(upper), names(lower), "upper", call)
   box <- cbind(ends$lower, ends$upper[order %||% TRUE])
@@ -66,8 +75,21 @@ log_density <- function(fn, lower = -Inf, upper = Inf) {
     ), call)
   }
   structure(
-    list(family = "function", fn = fn, box = box, labels = labels), class = "bnprobust_log_density"
+    list(family = "function", fn = fn, box = box, labels = labels, variables = variables),
+    class = "bnprobust_log_density"
   )
+}
+
+ends_by_variable <- function(ends, variables, open, arg, call) {
+  given <- names(ends)
+  valid <- if (is_named(given)) {
+    all(given %in% variables) && !anyDuplicated(given)
+  } else {
+    length(ends) %in% c(1, length(variables))
+  }
+  check_that(ends, valid, "one number, one for each of `variables`, or named by them", arg, call)
+  all <- stats::setNames(rep(open, length(variables)), variables)
+  replace(all, if (is_named(given)) given else TRUE, check_numbers(ends, arg = arg, call = call))
 }
 
 #' @export

@@ -1,0 +1,67 @@
+# Refits by the model's own update(), under the alternatives that reweighting cannot be trusted for.
+
+# By alternative: the refits' `draws`, `notes`, and all the `alternatives` as they were fitted.
+refit_unreliable <- function(fit, model, result, call) {
+  if (inherits(fit, "bnprobust_record")) {
+    refuse("{.arg refit} must not be TRUE for a stored record, which has no model to run.", call)
+  }
+  refits <- list(draws = list(), notes = list(), alternatives = result$alternatives)
+  write <- if (inherits(fit, "brmsfit")) brms_arguments else rstanarm_arguments
+  reliable <- vapply(result$comparisons, function(one) one$overall$reliable, logical(1))
+  for (name in names(which(!reliable))) {
+    laws <- result$alternatives[[name]]
+    laws <- if (!is_log_density(laws)) laws[changed_priors(model$prior, laws)]
+    arguments <- if (!is.null(laws)) write(fit, model, laws)
+    if (is.null(arguments)) {
+      refits$notes[[name]] <- paste0(
+        "it was not refitted, as it cannot be given to ", model$record$package, "'s update()."
+      )
+      next
+    }
+    other <- read_fit(update_fit(fit, arguments, name, call), call, "refit")
+    refits$draws[[name]] <- other$draws
+    # The refit is read as the fit was, so these are the priors that its draws really have.
+    refits$alternatives[[name]] <- other$prior[changed_priors(model$prior, other$prior)]
+    refits$notes[[name]] <- "the model was refitted under it."
+  }
+  refits
+}
+
+update_fit <- function(fit, arguments, name, call) {
+  arguments <- c(arguments, list(refresh = 0, seed = sample.int(.Machine$integer.max, 1)))
+  withCallingHandlers(
+    if (inherits(fit, "brmsfit")) {
+      stats::update(fit, prior = arguments$prior, refresh = 0, seed = arguments$seed)
+    } else {
+      update_rstanarm(fit, arguments)
+    },
+    error = function(error) {
+      refuse("{.arg x} could not be refitted under {.val {name}}.", call, parent = error)
+    }
+  )
+}
+
+# The call is run where the formula was written, on the data that the fit kept. rstanarm need not
+# be attached there, though its functions call one another by name.
+update_rstanarm <- function(fit, arguments) {
+  again <- stats::update(fit, evaluate = FALSE)
+  again[[1]] <- as.name(fit$stan_function)
+  again$formula <- stats::formula(fit)
+  if (is.data.frame(fit$data)) again$data <- quote(.data_of_fit)
+  again <- as.call(c(as.list(again)[!names(again) %in% names(arguments)], arguments))
+  functions <- mget(rstanarm_functions, asNamespace("rstanarm"))
+  home <- environment(again$formula) %||% globalenv()
+  eval(again, c(functions, list(.data_of_fit = fit$data)), home)
+}
+
+# Whether a law is truncated more tightly than the `bounds` of its parameter.
+is_cut_within <- function(law, bounds) {
+  whole <- if (law$family == "truncated") {
+    law_ends(law$part)
+  } else if (is_flat(law) || is_foreign(law)) {
+    c(-Inf, Inf)
+  } else {
+    law_ends(law)
+  }
+  any(prior_ends(law) != c(max(whole[1], bounds[1]), min(whole[2], bounds[2])))
+}
