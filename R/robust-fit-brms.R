@@ -9,11 +9,12 @@ record_brms <- function(fit, call) {
   if (any(fit$prior$class == "") || any(blocks %in% c("model", "likelihood"))) {
     refuse_fit("it adds Stan code of its own to the model", call)
   }
-  data <- brms::standata(fit)
-  constants <- lapply(fit$stanvars, `[[`, "sdata")
+  # Some terms cannot be rebuilt unless brms is attached. Their intercept is then not read.
+  data <- tryCatch(brms::standata(fit), error = function(error) list())
+  constants <- lapply(fit$stanvars, function(variable) unname(variable$sdata))
   list(
     package = "brms", priors = brms_table(fit$prior),
-    constants = unlist(Filter(function(x) is.numeric(x) && length(x) == 1, lapply(constants, unname))),
+    constants = unlist(Filter(function(x) is.numeric(x) && length(x) == 1, constants)),
     means = lapply(Filter(is.matrix, data[grepl("^X($|_)", names(data))]), colMeans),
     rotated = grepl("\\bbQ(_\\w+)?;", fit$model),
     # A custom family may have no log likelihood in R.
@@ -22,8 +23,9 @@ record_brms <- function(fit, call) {
 }
 
 brms_table <- function(prior) {
-  vctrs::new_data_frame(lapply(stats::setNames(nm = c("prior", brms_keys, "lb", "ub")), function(j) {
-    text <- as.character(prior[[j]] %||% character(nrow(prior)))
+  columns <- stats::setNames(nm = c("prior", brms_keys, "lb", "ub"))
+  vctrs::new_data_frame(lapply(columns, function(column) {
+    text <- as.character(prior[[column]] %||% character(nrow(prior)))
     replace(text, is.na(text), "")
   }))
 }
@@ -88,11 +90,13 @@ brms_entry <- function(key, law, bounds, record) {
   names <- switch(key$class,
     b = if (!record$rotated) paste0(c("b_", "bs_", "bsp_"), join_names(prefix, key$coef)),
     sd = paste0("sd_", key$group, "__", join_names(prefix, key$coef)),
-    sds = paste0("sds_", join_names(prefix, gsub("[^[:alnum:]_.]", "", sub(",.*", "", key$coef)), 1)),
+    sds = join_names("sds", prefix, gsub("[^[:alnum:]_.]", "", key$coef), 1),
     if (key$coef == "") join_names(key$class, key$group, prefix)
   )
   variable <- intersect(names, colnames(record$values))
-  if (length(variable) == 1) new_entry(variable, law, key, bounds)
+  # The prior of a smooth may be on several penalties.
+  several <- key$class == "sds" && sub("1$", "2", names) %in% colnames(record$values)
+  if (length(variable) == 1 && !several) new_entry(variable, law, key, bounds)
 }
 
 # An ordinal model has a threshold for each `coef`, from which the predictors are subtracted.
@@ -104,6 +108,9 @@ brms_intercept <- function(key, prefix, law, bounds, record) {
     return(new_entry(variable, law, key, bounds, aliases = reported))
   }
   means <- record$means[[join_names("X", prefix)]]
+  if (is.null(means)) {
+    return(NULL)
+  }
   means <- means[names(means) != "Intercept"] * if (is.null(index)) 1 else -1
   names(means) <- paste0(join_names("b", prefix), "_", names(means), recycle0 = TRUE)
   centred <- centred_intercept(record$values, reported, means)

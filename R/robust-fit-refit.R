@@ -6,12 +6,11 @@ refit_unreliable <- function(fit, model, result, call) {
     refuse("{.arg refit} must not be TRUE for a stored record, which has no model to run.", call)
   }
   refits <- list(draws = list(), notes = list(), alternatives = result$alternatives)
-  write <- if (inherits(fit, "brmsfit")) brms_arguments else rstanarm_arguments
   reliable <- vapply(result$comparisons, function(one) one$overall$reliable, logical(1))
   for (name in names(which(!reliable))) {
     laws <- result$alternatives[[name]]
     laws <- if (!is_log_density(laws)) laws[changed_priors(model$prior, laws)]
-    arguments <- if (!is.null(laws)) write(fit, model, laws)
+    arguments <- if (!is.null(laws)) update_arguments(fit, model, laws)
     if (is.null(arguments)) {
       refits$notes[[name]] <- paste0(
         "it was not refitted, as it cannot be given to ", model$record$package, "'s update()."
@@ -27,11 +26,16 @@ refit_unreliable <- function(fit, model, result, call) {
   refits
 }
 
-update_fit <- function(fit, arguments, name, call) {
+# Those that give these `laws` to the fit, or NULL if its package cannot.
+update_arguments <- function(fit, model, laws) {
+  if (inherits(fit, "brmsfit")) brms_arguments(fit, model, laws) else rstanarm_arguments(model, laws)
+}
+
+update_fit <- function(fit, arguments, name, call = NULL) {
   arguments <- c(arguments, list(refresh = 0, seed = sample.int(.Machine$integer.max, 1)))
   withCallingHandlers(
     if (inherits(fit, "brmsfit")) {
-      stats::update(fit, prior = arguments$prior, refresh = 0, seed = arguments$seed)
+      do.call(function(...) stats::update(fit, ...), arguments)
     } else {
       update_rstanarm(fit, arguments)
     },

@@ -15,14 +15,15 @@ record_rstanarm <- function(fit, call) {
     rotated = isTRUE(attr(priors, "QR")), means = colMeans(x) * !isTRUE(attr(priors, "sparse")),
     family = c(fit$family$family, fit$family$link), terms = fit$glmod$reTrms$cnms,
     new_groups = all[, grepl("_NEW_", colnames(all), fixed = TRUE), drop = FALSE],
-    log_posterior = unname(all[, "log-posterior"]), log_lik = unname(rowSums(rstanarm::log_lik(fit)))
+    log_posterior = unname(all[, "log-posterior"]), weight = sum(fit$weights),
+    log_lik = unname(rowSums(rstanarm::log_lik(fit)))
   )
 }
 
 read_rstanarm <- function(record, call) {
   values <- record$values
   slopes <- setdiff(names(record$means), "(Intercept)")
-  aux <- setdiff(grep("^(b|Sigma)\\[", colnames(values), value = TRUE, invert = TRUE), names(record$means))
+  aux <- setdiff(colnames(values)[!grepl("^(b|Sigma)\\[", colnames(values))], names(record$means))
   if (length(aux) > 1 || !all(slopes %in% colnames(values))) {
     refuse_fit(paste("it has parameters of an unknown kind:", list_some(aux)), call)
   }
@@ -35,12 +36,17 @@ read_rstanarm <- function(record, call) {
   read <- lengths(entries) > 0
   log_prior <- entries_log_prior(entries[read], values) + groups$log_prior
   jacobians <- Reduce(`+`, lapply(entries, function(entry) entry$jacobian %||% 0), 0)
+  gap <- record$log_posterior - record$log_lik - log_prior - jacobians - groups$rest
+  if (record$family[1] == "gaussian" && record$weight > 0) {
+    # With weights, Stan's normal density has the root of sigma where log_lik() has sigma.
+    rooted <- gap - record$weight / 2 * log(values[, aux])
+    if (stats::sd(rooted) < stats::sd(gap)) gap <- rooted
+  }
   list(
     entries = entries[read], unread = names(entries)[!read], hidden = groups$hidden,
     notes = c(if (any(record$means[slopes] != 0)) centring_note, groups$notes),
     reported = grep("^b\\[", colnames(values), value = TRUE, invert = TRUE), log_prior = log_prior,
-    total = record$log_posterior,
-    gap = record$log_posterior - record$log_lik - log_prior - jacobians - groups$rest
+    total = record$log_posterior, gap = gap
   )
 }
 
@@ -97,7 +103,7 @@ rstanarm_aux <- function(name, record) {
 }
 
 # The arguments of update() that give these `laws` to their entries, or NULL if rstanarm cannot.
-rstanarm_arguments <- function(fit, model, laws) {
+rstanarm_arguments <- function(model, laws) {
   all <- replace(model$prior, names(laws), laws)
   classes <- vapply(model$entries, function(entry) entry$key$class, "")
   roles <- ifelse(classes %in% c("sd", "tau", "L"), "prior_covariance", "prior_aux")

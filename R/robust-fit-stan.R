@@ -119,14 +119,14 @@ polynomial_t_law <- function(df, location, scale) {
   if (any(terms <= 0)) {
     return(NULL)
   }
-  polynomial <- function(z, a) Reduce(function(sum, term) sum * z^2 + term, rev(a[-5]), a[5])
-  forward <- function(z) z * polynomial(z, terms)
-  slope <- function(z) polynomial(z, terms * powers)
+  polynomial <- function(s, a) a[1] + s * (a[2] + s * (a[3] + s * (a[4] + s * a[5])))
+  forward <- function(z) z * polynomial(z * z, terms)
+  slope <- function(z) polynomial(z * z, terms * powers)
   # It is convex above 0, so Newton's steps fall to the root from any one term's own.
   back <- function(x) {
-    x <- pmin(abs(x), 1e250)
-    z <- do.call(pmin, Map(function(term, power) (x / term)^(1 / power), terms, powers))
-    for (step in 1:10) z <- z - (forward(z) - x) / slope(z)
+    x <- pmin.int(abs(x), 1e250)
+    z <- pmin.int(x / terms[1], (x / terms[3])^(1 / 5), (x / terms[5])^(1 / 9))
+    for (step in 1:8) z <- z - (forward(z) - x) / slope(z)
     z
   }
   symmetric_law("student_t", location, scale, list(

@@ -66,11 +66,11 @@ read_fit <- function(fit, call, arg = "x") {
   if (!checked && length(model$unread) == 0) {
     refuse_fit("the priors that it states do not add up to its own log density", call)
   }
-  if (length(model$unread) > 0) {
-    model$notes <- c(model$notes, paste0(
+  model$caveat <- if (length(model$unread) > 0) {
+    paste0(
       "Priors that could not be read, and are left unchanged: ", list_some(model$unread, 8), ".",
       if (!checked) " Without them, the others cannot be checked against the fit's log density."
-    ))
+    )
   }
   model$draws <- `attr<-`(with_entries(record$values, model$entries), "nchains", record$chains)
   c(model, list(prior = lapply(model$entries, `[[`, "law"), record = record))
@@ -112,6 +112,7 @@ compare_fit <- function(fit, alternative, refit, settings) {
       result$comparisons[[name]]$notes <- c(refits$notes[[name]], result$comparisons[[name]]$notes)
     }
   }
+  result$caveat <- model$caveat
   result$notes <- c(
     model$notes, result$notes,
     if (is.null(settings$log_lik)) "There is no diagnosis, as the fit gives no log likelihood."

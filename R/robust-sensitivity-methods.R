@@ -16,7 +16,7 @@
 #' @export
 summary.prior_sensitivity <- function(object, ...) {
   check_dots_unused(...)
-  new_estimates(object$overall, object$notes)
+  new_estimates(object$overall, c(object$caveat, object$notes))
 }
 
 #' @rdname summary.prior_sensitivity

@@ -5,6 +5,7 @@ most_printed <- 12
 
 #' @export
 print.prior_sensitivity <- function(x, ...) {
+  if (!is.null(x$caveat)) say(x$caveat, "")
   print_moves(x)
   if (!is.null(x$diagnosis)) say(describe_diagnosis(x$diagnosis))
   say("", "Total variation from your posterior, under each alternative prior:")
@@ -121,6 +122,9 @@ bounds_table <- function(x) {
       x$contributions, x$contributions$tv, x$contributions$prior
     )
   }
+  # The shifts that matter have been shown, so they give way to a narrow console.
+  widths <- pmax(nchar(names(shown)), vapply(shown, function(text) max(nchar(text)), integer(1)))
+  if (sum(widths + 1) >= getOption("width") && any(overall$sensitive)) shown$`largest shift` <- NULL
   shown
 }
 

@@ -191,7 +191,7 @@ prior_sensitivity <- function(x, alternative = NULL, prior = NULL, refit = NULL,
   } else {
     compare_priors(x, alternative, prior, refit, settings)
   })
-  if (is_model_fit(x) && !reads_fit) result$notes <- c(typed_priors_note, result$notes)
+  if (is_model_fit(x) && !reads_fit) result$caveat <- typed_priors_note
   new_sensitivity(result, settings)
 }
 
@@ -204,7 +204,8 @@ typed_priors_note <- paste(
 sensitive_distance <- 0.1
 
 # Each comparison has an `overall` row, its `variables`, and perhaps `notes`, `contributions`, a
-# `region`, `draws` and a plotted_sample(). The result may have `notes` and a `sample` of its own.
+# `region`, `draws` and a plotted_sample(). The result may have `notes` and a `sample` of its
+# own, and a `caveat` that is printed first.
 new_sensitivity <- function(result, settings) {
   comparisons <- result$comparisons
   stack <- function(field) {
@@ -232,7 +233,7 @@ new_sensitivity <- function(result, settings) {
         paste0(vapply(grouped, list_some, "", 8), ": ", names(grouped), recycle0 = TRUE),
         result$notes
       ),
-      diagnosis = result$diagnosis,
+      caveat = result$caveat, diagnosis = result$diagnosis,
       priors = result$priors, concentrations = result$concentrations, level = settings$level,
       mc_level = settings$mc_level
     ),
