@@ -68,7 +68,9 @@ compare_prior <- function(draws, refit, ratio, baseline, settings) {
     sample <- bridge_draws(host, draws, refit)
     if (is.null(doubt)) check_refit(sample, nrow(draws$values), host$call)
   }
-  too_far <- if (is.null(refit)) reweighting_doubt(draws, smoothed, ratio)
+  too_far <- if (is.null(refit)) {
+    reweighting_doubt(draws, smoothed, ratio) %||% precision_doubt(sample, baseline, settings)
+  }
   tv <- weight_distance(sample$old, sample$new)
   bulk <- cpp_weighted_quantiles(
     draws$log_ratio, weights_of(draws), (1 + c(-1, 1) * settings$level) / 2

@@ -17,16 +17,18 @@ read_fit_alternatives <- function(alternative, model, call) {
       "a list of distributions named by variable or class, a `brms::prior()`, or a list of those",
       "alternative", call
     )
-    laws <- if (is.data.frame(one)) laws_by_row(one, targets, call) else laws_by_name(one, targets, call)
+    read_laws <- if (is.data.frame(one)) laws_by_row else laws_by_name
+    laws <- read_laws(one, targets, call)
     laws <- Map(fit_to_entry, laws, targets[names(laws)], list(call))
-    if (all(names(laws) %in% names(model$entries))) laws else relative_density(laws, targets, model, call)
+    own <- all(names(laws) %in% names(model$entries))
+    if (own) laws else relative_density(laws, targets, model, call)
   })
   stats::setNames(read, alternative_names(alternatives))
 }
 
 read_fit_density <- function(density, model, call) {
   if (is.null(density$variables)) {
-    refuse("For a fit, a {.fn log_density} in {.arg alternative} must name its {.arg variables}.", call)
+    refuse("For a fit, a {.fn log_density} must name its {.arg variables}.", call)
   }
   choose_variables(names(model$entries), density$variables, call, "variables")
   density <- read_prior(density, colnames(model$draws), "alternative", call)
@@ -73,7 +75,8 @@ entries_named <- function(name, entries, call) {
   ))
   if (is.null(found)) {
     refuse(c(
-      "{.arg alternative} must name variables or classes whose priors were read, not {.val {name}}.",
+      "{.arg alternative} must name variables or classes whose priors were read, not
+       {.val {name}}.",
       i = "The variables are {list_some(names(entries), 12)}.",
       i = "The classes are {toString(unique(classes))}."
     ), call)
@@ -120,7 +123,8 @@ fit_to_entry <- function(law, entry, call) {
        there, but gives {format_law(law)} to {.val {entry$variable}}.", call
     )
   }
-  if (is_lkj(law)) lkj_law(law$parameters[1], entry$law$lkj) else within_bounds(law, entry$bounds, call)
+  if (is_lkj(law)) law$lkj <- entry$law$lkj
+  within_bounds(law, entry$bounds, call)
 }
 
 relative_entries <- function(entries) {
@@ -137,7 +141,9 @@ relative_density <- function(laws, targets, model, call) {
   products <- targets[setdiff(names(laws), names(model$entries))]
   ratios <- vapply(products, `[[`, "", "ratio")
   if (any(ratios %in% names(laws))) {
-    refuse("{.arg alternative} must name only one of {.val {ratios}} and {.val {names(ratios)}}.", call)
+    refuse(
+      "{.arg alternative} must not name both {.val {ratios}} and {.val {names(ratios)}}.", call
+    )
   }
   dispersion <- products[[1]]$relative$to
   own <- c(laws[setdiff(names(laws), names(products))], model$prior[dispersion])

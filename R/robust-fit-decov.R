@@ -30,7 +30,7 @@ read_decov <- function(record, aux) {
 
 decov_term <- function(record, aux, group, label, effects, prior) {
   values <- cbind(record$values, record$new_groups)
-  covariance <- function(i, j) values[, paste0("Sigma[", group, ":", effects[i], ",", effects[j], "]")]
+  covariance <- function(i, j) values[, sprintf("Sigma[%s:%s,%s]", group, effects[i], effects[j])]
   by_level <- function(i) {
     values[, startsWith(colnames(values), paste0("b[", effects[i], " ", group, ":")), drop = FALSE]
   }

@@ -28,7 +28,11 @@ refit_unreliable <- function(fit, model, result, call) {
 
 # Those that give these `laws` to the fit, or NULL if its package cannot.
 update_arguments <- function(fit, model, laws) {
-  if (inherits(fit, "brmsfit")) brms_arguments(fit, model, laws) else rstanarm_arguments(model, laws)
+  if (inherits(fit, "stanreg")) {
+    rstanarm_arguments(model, laws)
+  } else {
+    brms_arguments(fit, model, laws)
+  }
 }
 
 update_fit <- function(fit, arguments, name, call = NULL) {

@@ -100,6 +100,8 @@ compare_fit <- function(fit, alternative, refit, settings) {
   settings$variable <- settings$variable %||% model$reported
   settings$log_lik <- settings$log_lik %||% model$record$log_lik
   settings$log_prior <- model$log_prior
+  # A fit can be run again, so a shift is trusted only if two standard errors make 0.1 sd at most.
+  settings$greatest_error <- 0.05
   alternatives <- if (!is.null(alternative)) read_fit_alternatives(alternative, model, call)
   compare <- function(alternatives, refit) {
     compare_read_priors(model$draws, model$prior, alternatives, refit, settings)
@@ -107,7 +109,10 @@ compare_fit <- function(fit, alternative, refit, settings) {
   result <- compare(alternatives, if (!isTRUE(refit)) with_derived_variables(refit, call))
   if (isTRUE(refit)) {
     refits <- refit_unreliable(fit, model, result, call)
-    if (length(refits$draws) > 0) result <- compare(refits$alternatives, refits$draws)
+    if (length(refits$draws) > 0) {
+      renewed <- c("comparisons", "priors")
+      result[renewed] <- compare(refits$alternatives, refits$draws)[renewed]
+    }
     for (name in names(refits$notes)) {
       result$comparisons[[name]]$notes <- c(refits$notes[[name]], result$comparisons[[name]]$notes)
     }
@@ -137,4 +142,4 @@ centred_intercept <- function(values, intercept, means) {
   }
 }
 
-centring_note <- "The prior of an intercept is on its value where the predictors are at their means."
+centring_note <- "An intercept's prior is on its value where the predictors are at their means."

@@ -97,7 +97,8 @@ prior_table <- function(priors) {
       label <- prior[["label"]] %||% "a log density"
       return(new_estimates(list(variable = list_some(prior$variables %||% "all"), prior = label)))
     }
-    new_estimates(list(variable = as.character(names(prior)), prior = vapply(prior, format_law, character(1))))
+    labels <- vapply(prior, format_law, character(1))
+    new_estimates(list(variable = as.character(names(prior)), prior = labels))
   })
   vctrs::vec_rbind(!!!rows, .names_to = "alternative")
 }

@@ -1,3 +1,5 @@
+# The ratio of two priors.
+
 # The log of the alternative over the prior, as a list of:
 #   terms(values)  for a matrix of draws, a column for each prior that changes
 #   extremes       its range over the whole space, and whether that is `exact`
@@ -42,7 +44,7 @@ changed_priors <- function(prior, alternative) {
   essence <- function(law) {
     if (is.null(law[["stan"]])) law[!names(law) %in% c("arg", "label")] else law[c("stan", "label")]
   }
-  same <- Map(function(f, g) identical(essence(f), essence(g)), prior[names(alternative)], alternative)
+  same <- Map(identical, lapply(prior[names(alternative)], essence), lapply(alternative, essence))
   names(alternative)[!as.logical(same)]
 }
 

@@ -66,6 +66,19 @@ reweighting_doubt <- function(draws, smoothed, ratio) {
   }
 }
 
+# Why the reweighted means of the variables shown are less precise than `settings` ask, or NULL.
+precision_doubt <- function(sample, baseline, settings) {
+  if (is.null(settings$greatest_error)) {
+    return(NULL)
+  }
+  values <- columns_named(sample$values, settings$shown)
+  pulls <- function(weights) weights * sweep(values, 2, colSums(weights * values))
+  errors <- sqrt(colSums((pulls(sample$new) - pulls(sample$old))^2) / sample$share)
+  if (any(errors > settings$greatest_error * baseline$std.error & baseline$std.error > 0)) {
+    paste("a shift has a Monte Carlo error of over", settings$greatest_error, "sd")
+  }
+}
+
 # Under a normal posterior the Pareto shape of the weights is the curvature of the log ratio, in
 # posterior standard deviations. Draws rarely reach where that shows, but the priors are known
 # there.

@@ -45,7 +45,8 @@
 #'   of fewer than 400). Weights that are equal at the top have `pareto_k` 0;
 #' * the ratio grows so fast beyond the draws that, were the posterior normal, the weights would
 #'   have a Pareto shape above 0.45. From 0.5 their variance is infinite;
-#' * the alternative has mass where the prior has none.
+#' * the alternative has mass where the prior has none;
+#' * for a fit from brms or rstanarm, the Monte Carlo error of some shift is above 0.05 sd.
 #'
 #' It is not `reliable` either if the chains mix too badly for a bound, as described below.
 #'
@@ -145,7 +146,8 @@
 #'   posterior mass beyond them.
 #' * `$draws`: with `keep_draws`, a list of weighted draws.
 #' @references Kallioinen, N., Paananen, T., Bürkner, P.-C. and Vehtari, A. (2023). Detecting and
-#'   diagnosing prior and likelihood sensitivity with power-scaling. *Statistics and Computing*, 34, 57.
+#'   diagnosing prior and likelihood sensitivity with power-scaling. *Statistics and Computing*,
+#'   34, 57.
 #' @examples
 #' # A normal mean: 25 observations average 1, under the prior N(0, 10^2)
 #' draws <- cbind(mu = rnorm(4000, 25 / 25.01, sqrt(1 / 25.01)))

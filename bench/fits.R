@@ -79,12 +79,12 @@ compare_refits <- function(name, fit, alternative = NULL) {
     changed <- laws[[each]][bnprobust:::changed_priors(model$prior, laws[[each]])]
     arguments <- bnprobust:::update_arguments(fit, model, changed)
     if (is.null(arguments)) next
-    refit <- quietly(bnprobust:::update_fit(fit, c(arguments, iter = 4000, warmup = 1000), each))
+    refit <- quietly(bnprobust:::update_fit(fit, c(arguments, iter = 3000, warmup = 1000), each))
     rows <- tidy(result)[tidy(result)$alternative == each, ]
     means <- colMeans(as.matrix(refit))[rows$variable]
     gaps <- abs(rows$estimate - means) / result$baseline$std.error
     reliable <- summary(result)$reliable[summary(result)$alternative == each]
-    table_row(name, each, reliable, sprintf("%.2f", max(abs(rows$shift))), sprintf("%.3f", max(gaps)))
+    table_row(name, each, reliable, sprintf("%.3f", c(max(abs(rows$shift)), max(gaps))))
   }
 }
 
@@ -94,7 +94,7 @@ refits_head <- function() {
 
 slopes_of <- function(...) lapply(c(...), function(sd) list(b = dist_normal(0, sd)))
 
-rstanarm_refits <- function() {
+rstanarm_refits <- function(models) {
   refits_head()
   harder <- list(
     linear = slopes_of(sd_4 = 4, sd_2 = 2, sd_1.5 = 1.5, sd_1 = 1),
@@ -104,15 +104,15 @@ rstanarm_refits <- function() {
     slopes = c(slopes_of(sd_5 = 5), list(lkj_1 = list(cor = "lkj(1)")))
   )
   for (name in names(harder)) {
-    fit <- quietly(rstanarm_models[[name]](refresh = 0, seed = 1))
+    fit <- quietly(models[[name]](refresh = 0, seed = 1))
     compare_refits(name, fit)
     compare_refits(name, fit, harder[[name]])
   }
 }
 
-brms_refits <- function() {
+brms_refits <- function(models) {
   refits_head()
-  fit <- function(name) quietly(brms_models[[name]](refresh = 0, seed = 1))
+  fit <- function(name) quietly(models[[name]](refresh = 0, seed = 1))
   compare_refits("linear", fit("linear"), slopes_of(sd_2 = 2, sd_10 = 10))
   compare_refits("slopes", fit("slopes"), list(
     scales = list(sd = dist_normal(0, 15), sigma = dist_exponential(0.1)),
@@ -120,4 +120,7 @@ brms_refits <- function() {
   ))
 }
 
-for (part in chosen(list(compare_verdicts, rstanarm_refits, brms_refits))) part()
+parts <- chosen(1:3)
+if (1 %in% parts) compare_verdicts()
+if (2 %in% parts) rstanarm_refits(rstanarm_models)
+if (3 %in% parts) brms_refits(brms_models)

@@ -7,7 +7,7 @@
 \usage{
 masses(p, log = FALSE)
 
-log_density(fn, lower = -Inf, upper = Inf)
+log_density(fn, lower = -Inf, upper = Inf, variables = NULL)
 }
 \arguments{
 \item{p}{A numeric vector or table of masses, not all 0.}
@@ -22,6 +22,10 @@ in each row otherwise.}
 0. Their length gives the dimension, which is at most 8 for a search. Names, if they have any,
 match these ends to the coordinates of another distribution, or to the columns of draws. Take
 a draw's variables by name in \code{fn}, since they keep the order of those columns.}
+
+\item{variables}{For a prior in \code{\link[=prior_sensitivity]{prior_sensitivity()}}: the names of the variables that \code{fn}
+reads, where \code{theta} stands for \code{theta[1]}, \code{theta[2]} and so on. \code{fn} gets just those, in that
+order. \code{lower} and \code{upper} then have one number, one for each name, or names among these.}
 }
 \value{
 An object to give as \code{f} or \code{g}.

@@ -10,7 +10,7 @@
 
 \method{tidy}{prior_sensitivity}(x, conf.int = TRUE, conf.level = x$level, exponentiate = FALSE, ...)
 
-\method{plot}{prior_sensitivity}(x, variable = NULL, ...)
+\method{plot}{prior_sensitivity}(x, variable = NULL, type = "interval", ...)
 }
 \arguments{
 \item{...}{Must be empty.}
@@ -24,6 +24,9 @@
 \item{exponentiate}{\code{TRUE} to exponentiate the estimates and limits.}
 
 \item{variable}{The names of the variables to plot. The default is the first 12.}
+
+\item{type}{\code{"interval"}, or \code{"density"} to overlay each variable's density under each prior.
+Densities are smoothed from up to 4,000 draws, which are kept for the first 48 variables.}
 }
 \value{
 \code{summary()} and \code{tidy()}: a data frame. \code{plot()}: a ggplot.

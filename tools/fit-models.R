@@ -22,6 +22,9 @@ rstanarm_models <- list(
       cbind(incidence, size - incidence) ~ period + (1 | herd), lme4::cbpp, binomial, ...
     )
   },
+  intercepts = function(...) {
+    rstanarm::stan_glmer(Reaction ~ Days + (1 | Subject), sleep_study, ...)
+  },
   slopes = function(...) {
     rstanarm::stan_glmer(
       Reaction ~ Days + (Days | Subject), sleep_study,

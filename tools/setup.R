@@ -1,5 +1,9 @@
 # Installs what DESCRIPTION asks for, and then the package. Run from the repository's root.
 
+# These take most of an hour to compile, so they are left to a binary source. Without them, the
+# tests of live fits are skipped.
+slow_to_build <- c("brms", "rstanarm")
+
 # The least version of each package named in `fields`, named by package.
 required_versions <- function(fields) {
   listed <- read.dcf("DESCRIPTION", fields = fields)
@@ -42,6 +46,7 @@ install_requirements <- function(fields) {
     utils::chooseCRANmirror(ind = 1, local.only = TRUE)
   }
   versions <- required_versions(fields)
+  versions <- versions[!names(versions) %in% slow_to_build]
   wanted <- lacking(versions)
   if (length(wanted) > 0) {
     script <- tempfile(fileext = ".R")
