@@ -25,8 +25,8 @@ test_that("rstanarm's priors are read after autoscaling, on the centred intercep
   x <- records$rstanarm$linear$values
   centred <- x[, "(Intercept)"] + x[, "wt"] * mean(mtcars$wt) + x[, "am"] * mean(mtcars$am)
   expect_reweighted(
-    records$rstanarm$linear, list(`(Intercept)` = dist_normal(19, 1)),
-    dnorm(centred, 19, 1, log = TRUE) - dnorm(centred, mean(mtcars$mpg), scale, log = TRUE)
+    records$rstanarm$linear, list(`(Intercept)` = dist_normal(18, 1)),
+    dnorm(centred, 18, 1, log = TRUE) - dnorm(centred, mean(mtcars$mpg), scale, log = TRUE)
   )
   expect_identical(priors_of(records$rstanarm$flat), c(
     Intercept = "flat", speed = "flat", sigma = "student_t(1, 0, 5) on [0, Inf]"
