@@ -7,6 +7,7 @@
 #' @param conf.level The level that `prior_sensitivity()` was given. It cannot be changed here.
 #' @param type `"interval"`, or `"density"` to overlay each variable's density under each prior.
 #'   Densities are smoothed from up to 4,000 draws, which are kept for the first 48 variables.
+#'   A result that kept no draws has intervals only.
 #' @param ... Must be empty.
 #' @returns `summary()` and `tidy()`: a data frame. `plot()`: a ggplot.
 #' @examples
@@ -81,7 +82,7 @@ plotted_sample <- function(values, weights, variables) {
 plot_prior_densities <- function(x, shown, call) {
   samples <- x$samples
   if (is.null(samples)) {
-    refuse("{.arg type} must be {.val interval}, since this result was not made from draws.", call)
+    refuse("{.arg type} must be {.val interval}, since this result kept no draws.", call)
   }
   choose_variables(colnames(samples[[1]]$values), shown, call)
   priors <- rev(make.unique(c(rev(x$overall$alternative), "original")))

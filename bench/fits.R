@@ -44,7 +44,7 @@ schools_case <- function(size = 4000) {
 }
 
 compare_verdicts <- function() {
-  twins <- transform(mtcars, copy = wt + rnorm(32, 0, 1e-3))
+  twins <- cbind(mtcars, copy = mtcars$wt + rnorm(32, 0, 1e-3))
   cases <- quietly(list(
     conflict = regression_case(mpg ~ wt, mtcars, gaussian, 0, 1),
     unidentified = regression_case(mpg ~ wt + copy, twins, gaussian, 0, 10),
@@ -116,7 +116,7 @@ brms_refits <- function(models) {
   compare_refits("linear", fit("linear"), slopes_of(sd_2 = 2, sd_10 = 10))
   compare_refits("slopes", fit("slopes"), list(
     scales = list(sd = dist_normal(0, 15), sigma = dist_exponential(0.1)),
-    lkj_6 = brms::prior(lkj(6), class = cor)
+    lkj_6 = brms::set_prior("lkj(6)", "cor")
   ))
 }
 

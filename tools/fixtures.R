@@ -11,7 +11,7 @@ record <- function(fit) bnprobust:::record_fit(fit, NULL)
 
 # A record is all that the package takes from a fit, and needs neither package to be read.
 from_brms <- fit_all(brms_models)
-records <- list(rstanarm = lapply(fit_all(rstanarm_models), record), brms = lapply(from_brms, record))
+records <- lapply(list(rstanarm = fit_all(rstanarm_models), brms = from_brms), lapply, record)
 saveRDS(records, "tests/testthat/fit-records.rds", compress = "xz")
 
 # One whole fit, but for its compiled model.

@@ -12,7 +12,7 @@ expect_reweighted <- function(record, alternative, log_ratio) {
   weights <- exp(log_ratio - max(log_ratio))
   means <- colSums(record$values[, result$baseline$variable] * weights) / sum(weights)
   expect_within(tidy(result)$estimate, means, 0.02 * result$baseline$std.error)
-  expect_gt(max(abs(tidy(result)$shift)), 0.1)
+  testthat::expect_gt(max(abs(tidy(result)$shift)), 0.1)
 }
 
 test_that("rstanarm's priors are read after autoscaling, on the centred intercept", {
@@ -146,7 +146,7 @@ test_that("the panel changes one prior at a time", {
 })
 
 # Older ones warn about ggplot2 as they load.
-skip_without <- function(package) suppressWarnings(skip_if_not_installed(package))
+skip_without <- function(package) suppressWarnings(testthat::skip_if_not_installed(package))
 
 test_that("a whole fit from brms is read, and its update is written", {
   skip_without("brms")
