@@ -46,7 +46,10 @@ read_rstanarm <- function(record, call) {
     entries = entries[read], unread = names(entries)[!read], hidden = groups$hidden,
     notes = c(if (any(record$means[slopes] != 0)) centring_note, groups$notes),
     reported = grep("^b\\[", colnames(values), value = TRUE, invert = TRUE), log_prior = log_prior,
-    total = record$log_posterior, gap = gap
+    total = record$log_posterior, gap = gap,
+    suspect = if (record$weight > 0 && identical(record$family, c("gaussian", "identity"))) {
+      ": stan_glm() can sample a linear model without its weights"
+    }
   )
 }
 

@@ -6,6 +6,7 @@
 #   notes     on the variables that the entries derive
 #   reported  the variables to show by default
 #   gap       by draw, the fit's own log density less what the entries make it, of the size `total`
+#   suspect   a known cause of a gap that is not constant, or NULL
 #   hidden    the number of independent terms that the gap still holds, since they are not saved
 
 is_model_fit <- function(x) {
@@ -64,7 +65,8 @@ read_fit <- function(fit, call, arg = "x") {
   }
   checked <- gap_is_constant(model)
   if (!checked && length(model$unread) == 0) {
-    refuse_fit("the priors that it states do not add up to its own log density", call)
+    reason <- "the priors and likelihood that it states do not add up to its own log density"
+    refuse_fit(paste0(reason, model$suspect), call)
   }
   model$caveat <- if (length(model$unread) > 0) {
     paste0(

@@ -91,9 +91,9 @@ describe_diagnosis <- function(diagnosis) {
     if (length(found) > 0) paste0(text, " ", list_some(found, 6), ".")
   }
   c(
-    about("conflict", "The prior and the data pull against each other on"),
-    about("weak data", "The data are weak, so the prior decides, on")
-  ) %||% "There is no sign of conflict between prior and data, or of a prior that decides."
+    about("conflict", "Your prior and the data pull against each other on"),
+    about("weak data", "The data are weak, so your prior decides, on")
+  ) %||% "Your own prior shows no conflict with the data, and does not stand in for them."
 }
 
 bounds_table <- function(x) {

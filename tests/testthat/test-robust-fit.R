@@ -195,3 +195,12 @@ test_that("a live fit from rstanarm is refitted where reweighting fails", {
   typed <- prior_sensitivity(fit, prior = list(wt = dist_normal(0, 2.5)))
   expect_match(printed(typed), "^The priors are taken as you gave them")
 })
+
+test_that("a weighted normal model from rstanarm passes the check", {
+  skip_without("rstanarm")
+  fit <- suppressWarnings(rstanarm::stan_glm(
+    mpg ~ wt, gaussian("log"), mtcars, weights = qsec / 10, chains = 1, iter = 600, refresh = 0,
+    seed = 1
+  ))
+  expect_named(priors_of(fit), c("Intercept", "wt", "sigma"))
+})
