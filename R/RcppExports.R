@@ -169,8 +169,12 @@ cpp_contrast_spreads <- function(host, sandwich, contrasts) {
     .Call(`_bnprobust_cpp_contrast_spreads`, host, sandwich, contrasts)
 }
 
-cpp_fit_mixture <- function(host, key, model, data, concentration, plan, numbers) {
-    .Call(`_bnprobust_cpp_fit_mixture`, host, key, model, data, concentration, plan, numbers)
+cpp_choose_moves <- function(model, data, prior) {
+    .Call(`_bnprobust_cpp_choose_moves`, model, data, prior)
+}
+
+cpp_fit_mixture <- function(host, key, model, data, laws, plan, numbers) {
+    .Call(`_bnprobust_cpp_fit_mixture`, host, key, model, data, laws, plan, numbers)
 }
 
 cpp_predict_mixture <- function(host, key, model, draws, points, cumulative, alpha) {

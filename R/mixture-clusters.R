@@ -28,14 +28,14 @@
 #' dp_similarity(fit, 1:4)
 #' @export
 dp_clusters <- function(fit, loss = "vi", threads = getOption("mc.cores", 2L)) {
-  check_mixture(fit)
+  fit <- check_mixture(fit)
   summary_clusters(new_host(threads, "Searching"), fit, loss)
 }
 
 #' @rdname dp_clusters
 #' @export
 dp_similarity <- function(fit, rows = NULL, threads = getOption("mc.cores", 2L)) {
-  check_mixture(fit)
+  fit <- check_mixture(fit)
   n <- nrow(fit$labels)
   index <- if (is.null(rows)) {
     seq_len(n)

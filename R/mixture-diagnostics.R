@@ -16,7 +16,7 @@ log_density_draws <- function(fit, draws, threads) {
     cpp_draw_densities(new_host(threads), fit$key, fit$model, stored_draws(fit, draws), rows)
   )
   colnames(densities) <- paste0("log_dens[", 25 * 1:3, "%]")
-  log(densities) - sum(log(fit$model$unit %||% 1))
+  log(densities) - sum(log(fit$model$unit))
 }
 
 # Evenly spaced within each chain. A subset of a long chain shows a failure just as well.
@@ -73,7 +73,7 @@ warn_unless_converged <- function(fit, host) {
 }
 
 mixture_diagnostics <- function(fit, threads = getOption("mc.cores", 2L)) {
-  variables <- setdiff(colnames(fit$summaries), if (is.numeric(fit$concentration)) "concentration")
+  variables <- setdiff(colnames(fit$summaries), if (is.numeric(fit$prior$concentration)) "concentration")
   draws <- cbind(
     fit$summaries[, variables, drop = FALSE],
     log_density_draws(fit, seq_len(nrow(fit$summaries)), threads)

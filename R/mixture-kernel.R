@@ -35,49 +35,42 @@
 #' dp_kernel_normal()
 #' dp_kernel_normal(mean = 0, mean_weight = 1, df = 4, scale = 2)
 #' dp_kernel_binomial(size = 10)
-#' @export
-dp_kernel_normal <- function(mean = NULL, mean_weight = NULL, df = NULL, scale = NULL,
-                             covariance = "full") {
-  call <- environment()
-  check_choice(covariance, c("full", "diagonal"))
-  if (!is.null(scale)) {
-    values <- check_finite(check_numbers(scale, units = NULL), "`scale`", call)
-    square <- is.matrix(scale) && length(scale) > 1 && nrow(scale) == ncol(scale)
-    valid <- if (square) is_positive_definite(unname(scale)) else all(values > 0)
-    check_that(scale, valid, "positive, or a positive definite matrix", "scale", call)
-    scale <- if (square) {
-      matrix(values, nrow(scale), dimnames = dimnames(scale))
-    } else {
-      with_names(values, scale)
-    }
-  }
-  new_kernel(
-    "normal",
-    mean = if (!is.null(mean)) {
-      with_names(check_finite(check_numbers(mean, units = NULL), "`mean`", call), mean)
-    },
-    mean_weight = check_optional_positive(mean_weight), df = check_optional_positive(df),
-    scale = scale, covariance = covariance
-  )
+#' @name dp_kernel_normal
+NULL
+
+# Each family is a class with a file of its own, and methods for the generics below.
+
+# The number of trials of each of `n` rows, for a kernel that has them.
+kernel_trials <- function(kernel, n, call) {
+  UseMethod("kernel_trials")
 }
 
-#' @rdname dp_kernel_normal
 #' @export
-dp_kernel_poisson <- function(shape = NULL, rate = NULL) {
-  new_kernel(
-    "poisson", shape = check_optional_positive(shape), rate = check_optional_positive(rate)
-  )
+kernel_trials.default <- function(kernel, n, call) {
+  NULL
 }
 
-#' @rdname dp_kernel_normal
-#' @export
-dp_kernel_binomial <- function(size, shape1 = 1, shape2 = 1) {
-  call <- environment()
-  new_kernel(
-    "binomial",
-    size = check_counts(check_numbers(size), "`size`", call),
-    shape1 = check_optional_positive(shape1, call) %||% 1,
-    shape2 = check_optional_positive(shape2, call) %||% 1
+# Checks the `data`, and gives the model that src/bind_mixture.cpp reads, from new_model().
+kernel_model <- function(kernel, data, call) {
+  UseMethod("kernel_model")
+}
+
+# The rows as the core takes them.
+model_rows <- function(model, values, size = NULL) {
+  UseMethod("model_rows")
+}
+
+# Given the `cluster` of each of the `rows`, and the hyperparameters: for each parameter, a list of
+# its posterior mean in each cluster and, for a location, its `quantile` function.
+model_parameters <- function(model, rows, cluster, hyper, columns) {
+  UseMethod("model_parameters")
+}
+
+# `cells` is the numbers that a stored cluster takes. The core sees the data in their `unit`.
+new_model <- function(class, family, cells, discrete, unit = 1, ...) {
+  structure(
+    list(family = family, cells = cells, discrete = discrete, unit = unit, ...),
+    class = paste0("dp_model_", class)
   )
 }
 
@@ -87,13 +80,8 @@ print.dp_kernel <- function(x, ...) {
   invisible(x)
 }
 
-with_names <- function(values, given) {
-  if (length(values) > 1 && !is.data.frame(given)) names(values) <- names(given)
-  values
-}
-
 new_kernel <- function(family, ...) {
-  structure(list(family = family, ...), class = "dp_kernel")
+  structure(list(family = family, ...), class = c(paste0("dp_kernel_", family), "dp_kernel"))
 }
 
 format_kernel <- function(kernel) {
@@ -114,10 +102,6 @@ check_optional_positive <- function(x, call = caller_env(), arg = caller_arg(x))
   }
 }
 
-is_positive_definite <- function(x) {
-  isSymmetric(x) && min(eigen(x, symmetric = TRUE, only.values = TRUE)$values) > 0
-}
-
 check_counts <- function(x, what, call) {
   check_range(x, 0, 1e9, "counts from 0 to 1e9", what, call)
   broken <- which(abs(x - round(x)) > 1e-8)
@@ -125,4 +109,11 @@ check_counts <- function(x, what, call) {
     refuse("{what} must be whole numbers, but has {.val {x[broken[1]]}}.", call)
   }
   round(x)
+}
+
+single_counts <- function(kernel, values, call) {
+  if (ncol(values) != 1) {
+    refuse("For a {kernel$family} kernel {.arg x} must have 1 column, not {ncol(values)}.", call)
+  }
+  check_counts(values, "`x`", call)
 }

@@ -23,7 +23,7 @@
 #' @export
 summary.dp_mixture <- function(object, loss = "vi", ...) {
   check_dots_unused(...)
-  check_mixture(object)
+  object <- check_mixture(object)
   counts <- tabulate(object$summaries[, "n_clusters"])
   structure(
     list(
@@ -42,14 +42,17 @@ summary.dp_mixture <- function(object, loss = "vi", ...) {
 tidy.dp_mixture <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE,
                             loss = "vi", ...) {
   check_dots_unused(...)
-  check_mixture(x)
+  x <- check_mixture(x)
   check_flag(conf.int)
   alpha <- tail_probability(conf.level)
   transform <- if (check_flag(exponentiate)) exp else identity
   cluster <- summary_clusters(new_host(getOption("mc.cores", 2L)), x, loss)$cluster
   size <- tabulate(cluster)
   columns <- list(cluster = seq_along(size), size = size, proportion = size / sum(size))
-  parameters <- cluster_parameters(x, cluster)
+  parameters <- model_parameters(
+    x$model, model_rows(x$model, x$data$values, x$data$size), cluster, rowMeans(x$hyperparameters),
+    mixture_columns(x)
+  )
   for (name in names(parameters)) {
     quantile <- parameters[[name]]$quantile
     columns[[name]] <- (if (is.null(quantile)) identity else transform)(parameters[[name]][[1]])
@@ -63,8 +66,9 @@ tidy.dp_mixture <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate
 
 #' @export
 print.dp_mixture <- function(x, ...) {
-  writeLines(describe_mixture(x))
-  print_diagnostics(mixture_diagnostics(x))
+  fit <- check_mixture(x)
+  writeLines(describe_mixture(fit))
+  print_diagnostics(mixture_diagnostics(fit))
   invisible(x)
 }
 
@@ -96,8 +100,13 @@ describe_mixture <- function(fit) {
       "of {ncol(fit$data$values)} column{?s}"
     ),
     strwrap(paste("Kernel:", format_kernel(fit$kernel)), getOption("width"), exdent = 2),
-    paste("Concentration:", format(fit$concentration)),
+    paste("Concentration:", format(fit$prior$concentration)),
     cli::pluralize("{fit$chains} chain{?s} of {nrow(fit$summaries) / fit$chains} draw{?s}"),
     ""
   )
+}
+
+mixture_columns <- function(fit) {
+  values <- fit$data$values
+  make.unique(colnames(values) %||% paste0("x", if (ncol(values) > 1) seq_len(ncol(values))))
 }

@@ -2,7 +2,7 @@
 #' @export
 plot.dp_mixture <- function(x, type = NULL, level = 0.95, loss = "vi", ...) {
   check_dots_unused(...)
-  check_mixture(x)
+  x <- check_mixture(x)
   level <- check_fraction(level)
   width <- ncol(x$data$values)
   type <- type %||% if (width == 1) "density" else "clusters"
@@ -21,7 +21,7 @@ padded_grid <- function(x, points, spread) {
 
 plot_line_density <- function(fit, level) {
   x <- fit$data$values[, 1]
-  counts <- fit$kernel$family != "normal"
+  counts <- fit$model$discrete
   grid <- if (counts) {
     unique(round(seq(0, max(x) + 2, length.out = 300)))
   } else {

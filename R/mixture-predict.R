@@ -32,7 +32,7 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
                                concentration = NULL, size = NULL, loss = "vi",
                                threads = getOption("mc.cores", 2L)) {
   call <- environment()
-  check_mixture(object)
+  object <- check_mixture(object)
   check_dots_unused(...)
   check_choice(type, c("density", "cdf", "cluster"))
   check_choice(loss, c("vi", "binder"))
@@ -68,7 +68,7 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
 read_new_points <- function(fit, newdata, size, call) {
   fitted <- fit$data$values
   values <- if (is.null(newdata)) fitted else match_new_columns(newdata, fit, call)
-  if (fit$kernel$family != "binomial") {
+  if (is.null(fit$data$size)) {
     check_unused(list(size = size), "this kernel", call)
   } else if (is.null(size) && is.null(newdata)) {
     size <- fit$data$size
@@ -78,10 +78,11 @@ read_new_points <- function(fit, newdata, size, call) {
       size, !is.null(size) || length(trials) == 1, "given, since the fitted trials vary", "size",
       call
     )
-    size <- check_trials(check_counts(trials, "`size`", call), values, call)
+    fit$kernel$size <- check_counts(trials, "`size`", call)
+    size <- kernel_trials(fit$kernel, nrow(values), call)
   }
   nearest <- values
-  if (fit$kernel$family != "normal") {
+  if (fit$model$discrete) {
     nearest[] <- pmin(pmax(floor(values), 0), size %||% 1e15)
   }
   list(

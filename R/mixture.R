@@ -1,6 +1,3 @@
-# The layout of a saved `dp_mixture`. A change to its fields needs a new number and a migration.
-mixture_format <- 1L
-
 #' Fit a Dirichlet-process mixture
 #'
 #' Density estimation and clustering, with no limit on the number of clusters.
@@ -45,8 +42,8 @@ mixture_format <- 1L
 #' @inheritParams dp_posterior
 #' @returns A `dp_mixture`. See [predict.dp_mixture()], [dp_clusters()], [summary.dp_mixture()] and
 #'   [prior_sensitivity()]. Its draws, from [posterior::as_draws()], are `n_clusters`, the `entropy`
-#'   of the proportions in nats, the `concentration`, and `log_lik`, the log probability of the data
-#'   given the partition and the hyperparameters.
+#'   of the proportions in nats, the `concentration`, `log_lik`, the log probability of the data
+#'   given the partition and the hyperparameters, and `log_posterior`, which adds their log prior.
 #' @examples
 #' fit <- dp_mixture(faithful$waiting)
 #' fit
@@ -57,67 +54,27 @@ dp_mixture <- function(x, kernel = dp_kernel_normal(), concentration = dist_gamm
                        draws = 1000, warmup = 500, thin = NULL, label_bytes = 5e7,
                        na.rm = FALSE, threads = getOption("mc.cores", 2L)) {
   call <- environment()
-  check_that(
-    kernel, inherits(kernel, "dp_kernel"), "a kernel, such as `dp_kernel_normal()`", "kernel", call
-  )
+  kernel <- check_kernel(kernel, "kernel", call)
   check_flag(na.rm)
   data <- read_mixture_data(x, kernel, na.rm, call)
-  hyperprior <- concentration_law(concentration, "concentration", call)
-  if (is_number(concentration)) concentration <- as_number(concentration)
-  on_line <- kernel$family == "normal" && ncol(data$values) == 1
-  moves <- choose_moves(nrow(data$values), on_line, in_core(cpp_law_quantiles(hyperprior, 0.5)))
+  prior <- new_partition_prior(concentration, call)
   plan <- list(
     starts = rep_len(c(1L, 4L, 16L, 8L), check_count(chains)), draws = check_count(draws),
-    warmup = check_count(warmup, least = 0), moves = moves,
-    thin = if (is.null(thin)) moves$thin else check_count(thin),
+    warmup = check_count(warmup, least = 0), thin = if (!is.null(thin)) check_count(thin),
     label_bytes = check_optional_positive(label_bytes) %||% Inf
   )
   host <- new_host(threads, "Sampling")
-  fit <- sample_mixture(host, data, kernel, concentration, plan)
+  fit <- sample_mixture(host, data, kernel, prior, plan)
   warn_unless_converged(fit, host)
   fit
-}
-
-# As Moves in src/core/mixture/model.h. Each limit is near where the two samplers on its sides give
-# as many effective draws a second.
-choose_moves <- function(n, on_line, concentration = 1) {
-  # The empty atoms that a sweep holds grow with the concentration, but clusters stop at n.
-  can_hold <- concentration <= n
-  if (can_hold && on_line && n >= 200) {
-    # The error of condensing grows as sqrt(n) / bins^4.
-    bins <- 4 * ceiling(2 * n^(1 / 8))
-    new_moves(holding_rate = 0.5, line_steps = floor(2.5 * sqrt(n)), line_bins = bins, thin = 1)
-  } else if (!can_hold || n <= 1000) {
-    new_moves(split_merges = min(max(round(sqrt(n) / 3), 2), 15))
-  } else if (n <= 2e4) {
-    new_moves(split_merges = 4, holding_rate = 0.05)
-  } else {
-    new_moves(split_merges = 1, holding_rate = 0.05, thin = 1)
-  }
-}
-
-new_moves <- function(split_merges = 0, holding_rate = 0, line_steps = 0, line_bins = 0,
-                      gibbs = TRUE, thin = 2) {
-  as.list(environment())
 }
 
 read_mixture_data <- function(x, kernel, drop_missing, call) {
   check_that(x, !is.null(x), "a vector, matrix or data frame", "x", call)
   # The trials go through as counts do, so that they follow their rows.
-  rows <- if (kernel$family == "binomial") check_trials(kernel$size, cbind(seq_len(NROW(x))), call)
-  data <- read_observations(x, rows, drop_missing, units_of(x), call)
-  values <- as_double_matrix(data$atoms, "x", call)
-  if (kernel$family != "normal") {
-    values <- check_counts(values, "`x`", call)
-  }
-  over <- which(values[, 1] > data$counts)
-  if (length(over) > 0) {
-    refuse(
-      "{.arg x} must be at most {.arg size}, but has {values[over[1]]} of {data$counts[over[1]]}.",
-      call
-    )
-  }
-  list(values = values, size = data$counts, units = column_units(x))
+  trials <- kernel_trials(kernel, NROW(x), call)
+  data <- read_observations(x, trials, drop_missing, units_of(x), call)
+  list(values = as_double_matrix(data$atoms, "x", call), size = data$counts, units = column_units(x))
 }
 
 # The units of a single column, or a list of them for several.
@@ -125,10 +82,11 @@ column_units <- function(x) {
   if (is.data.frame(x) && length(x) > 1) unname(lapply(x, units_of)) else units_of(x)
 }
 
-sample_mixture <- function(host, data, kernel, concentration, plan) {
+# A `plan` may leave out `thin` and the `moves`, which src/core/mixture/plan.h then chooses.
+sample_mixture <- function(host, data, kernel, prior, plan) {
   call <- host$call
   n <- nrow(data$values)
-  model <- as_model(kernel, data$values, call)
+  model <- kernel_model(kernel, data, call)
   rows <- model_rows(model, data$values, data$size)
   if (max(abs(rows)) > 1e20) {
     refuse(
@@ -138,36 +96,35 @@ sample_mixture <- function(host, data, kernel, concentration, plan) {
   if (isTRUE(model$learn_scale)) {
     rows[] <- apply(rows, 2, spread_ties)
   }
+  plan$moves <- plan$moves %||% in_core(cpp_choose_moves(model, rows, prior_laws(prior, call)), call)
+  plan$thin <- plan$thin %||% plan$moves$thin
   total <- as.double(plan$draws) * length(plan$starts)
   kept <- max(1, min(plan$draws, plan$label_bytes %/% (4 * n * length(plan$starts))))
   plan$label_gap <- as.integer(ceiling(plan$draws / kept))
   # A chain's vectors grow by doubling, and are then copied for R.
   copies <- 3
-  cluster_cells <- 1 + 2 * ncol(rows) + (model$family == "full") * choose(ncol(rows), 2)
   check_size(
-    copies * total * (5 + ncol(rows) + cluster_cells) + kept * length(plan$starts) * n, call
+    copies * total * (8 + ncol(rows) + model$cells) + kept * length(plan$starts) * n, call
   )
   plan$most_cells <- memory_limit(call) / 8 / copies / length(plan$starts)
 
-  job <- list(
-    key = new_key(), model = model, rows = rows, concentration = concentration, plan = plan
-  )
+  job <- list(key = new_key(), model = model, rows = rows, prior = prior, plan = plan)
   chains <- seq_along(plan$starts)
   found <- if (has_workers()) {
-    do.call(Map, c(list(c), on_workers(host, chains, run_chains, job)))
+    join_chains(on_workers(host, chains, run_chains, job))
   } else {
     run_chains(host, chains, job)
   }
-  summaries <- matrix(found$summaries, ncol = 4, byrow = TRUE)
-  colnames(summaries) <- c("n_clusters", "entropy", "concentration", "log_lik")
-  summaries[, "log_lik"] <- summaries[, "log_lik"] - n * sum(log(model$unit %||% 1))
+  summaries <- do.call(cbind, found$summaries)
+  logs <- c("log_lik", "log_posterior")
+  summaries[, logs] <- summaries[, logs] - n * sum(log(model$unit))
   dim(found$hyperparameters) <- c(length(found$hyperparameters) / total, total)
   dim(found$clusters) <- c(length(found$clusters) / sum(summaries[, 1]), sum(summaries[, 1]))
   dim(found$labels) <- c(n, length(found$labels) / n)
   structure(
     list(
       format = mixture_format, data = data, kernel = kernel, model = model,
-      concentration = concentration, chains = length(plan$starts), summaries = summaries,
+      prior = prior, chains = length(plan$starts), summaries = summaries,
       hyperparameters = found$hyperparameters, clusters = found$clusters, labels = found$labels,
       labelled = which((seq_len(total) - 1) %% plan$draws %% plan$label_gap == 0),
       # Summaries take their random numbers from here, so a fit always gives the same ones.
@@ -178,21 +135,22 @@ sample_mixture <- function(host, data, kernel, concentration, plan) {
 }
 
 run_chains <- function(host, chains, job) {
-  hyperprior <- concentration_law(job$concentration, "concentration", host$call)
-  in_core(
-    cpp_fit_mixture(host, job$key, job$model, job$rows, hyperprior, job$plan, chains - 1L),
-    host$call
-  )
+  laws <- prior_laws(job$prior, host$call)
+  in_core(cpp_fit_mixture(host, job$key, job$model, job$rows, laws, job$plan, chains - 1L), host$call)
 }
 
-check_mixture <- function(x, arg = caller_arg(x), call = caller_env()) {
-  check_that(x, inherits(x, "dp_mixture"), "a result of `dp_mixture()`", arg, call)
-  check_format(x, mixture_format, arg, call)
+join_chains <- function(pieces) {
+  if (!is.list(pieces[[1]])) {
+    return(unlist(pieces))
+  }
+  lapply(stats::setNames(nm = names(pieces[[1]])), function(name) {
+    join_chains(lapply(pieces, `[[`, name))
+  })
 }
 
 #' @exportS3Method posterior::as_draws
 as_draws.dp_mixture <- function(x, ...) {
-  check_mixture(x)
+  x <- check_mixture(x)
   check_dots_unused(...)
   shape <- c(nrow(x$summaries) / x$chains, x$chains, ncol(x$summaries))
   posterior::as_draws_array(array(x$summaries, shape, list(NULL, NULL, colnames(x$summaries))))

@@ -3,12 +3,12 @@
 
 compare_concentrations <- function(fit, alternative, refit, settings) {
   call <- settings$call
-  check_mixture(fit, "x", call)
+  fit <- check_mixture(fit, "x", call)
   # The concentration's own draws do not carry over to another prior for it.
-  variables <- setdiff(colnames(fit$summaries), "concentration")
+  variables <- setdiff(colnames(fit$summaries), c("concentration", "log_posterior"))
   draws <- read_draws(fit, variables, call)
   settings$shown <- choose_variables(variables, settings$variable, call)
-  own <- concentration_law(fit$concentration, "concentration", call)
+  own <- concentration_law(fit$prior$concentration, "concentration", call)
   alternatives <- concentration_alternatives(alternative, fit, call)
   draws$mixing <- judge_mixing(settings$host, draws)
   laws <- lapply(alternatives, concentration_law, "alternative", call)
@@ -66,7 +66,7 @@ concentration_ratio <- function(own, other, n, settings) {
 # The result of stored_draws(), under another law for the concentration.
 reweight_stored <- function(draws, fit, law, call) {
   n <- nrow(fit$labels)
-  own <- partition_factor(concentration_law(fit$concentration, "concentration", call), n)
+  own <- partition_factor(concentration_law(fit$prior$concentration, "concentration", call), n)
   other <- partition_factor(law, n)
   counts <- draws$cluster_counts
   draws$weights <- tilt(draws$weights, other$log(counts) - own$log(counts))

@@ -39,8 +39,8 @@ kept for evenly spaced draws, and for at least one in each chain.}
 \value{
 A \code{dp_mixture}. See \code{\link[=predict.dp_mixture]{predict.dp_mixture()}}, \code{\link[=dp_clusters]{dp_clusters()}}, \code{\link[=summary.dp_mixture]{summary.dp_mixture()}} and
 \code{\link[=prior_sensitivity]{prior_sensitivity()}}. Its draws, from \code{\link[posterior:as_draws]{posterior::as_draws()}}, are \code{n_clusters}, the \code{entropy}
-of the proportions in nats, the \code{concentration}, and \code{log_lik}, the log probability of the data
-given the partition and the hyperparameters.
+of the proportions in nats, the \code{concentration}, \code{log_lik}, the log probability of the data
+given the partition and the hyperparameters, and \code{log_posterior}, which adds their log prior.
 }
 \description{
 Density estimation and clustering, with no limit on the number of clusters.

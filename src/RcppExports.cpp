@@ -541,19 +541,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_choose_moves
+Rcpp::List cpp_choose_moves(const Rcpp::List& model, const Rcpp::NumericMatrix& data, const Rcpp::List& prior);
+RcppExport SEXP _bnprobust_cpp_choose_moves(SEXP modelSEXP, SEXP dataSEXP, SEXP priorSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_choose_moves(model, data, prior));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_fit_mixture
-Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::NumericMatrix& data, SEXP concentration, const Rcpp::List& plan, const std::vector<int>& numbers);
-RcppExport SEXP _bnprobust_cpp_fit_mixture(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP dataSEXP, SEXP concentrationSEXP, SEXP planSEXP, SEXP numbersSEXP) {
+Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::NumericMatrix& data, const Rcpp::List& laws, const Rcpp::List& plan, const std::vector<int>& numbers);
+RcppExport SEXP _bnprobust_cpp_fit_mixture(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP dataSEXP, SEXP lawsSEXP, SEXP planSEXP, SEXP numbersSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type concentration(concentrationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type laws(lawsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type numbers(numbersSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_mixture(host, key, model, data, concentration, plan, numbers));
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_mixture(host, key, model, data, laws, plan, numbers));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1001,6 +1013,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_hull", (DL_FUNC) &_bnprobust_cpp_hull, 1},
     {"_bnprobust_cpp_sandwich", (DL_FUNC) &_bnprobust_cpp_sandwich, 5},
     {"_bnprobust_cpp_contrast_spreads", (DL_FUNC) &_bnprobust_cpp_contrast_spreads, 3},
+    {"_bnprobust_cpp_choose_moves", (DL_FUNC) &_bnprobust_cpp_choose_moves, 3},
     {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 7},
     {"_bnprobust_cpp_predict_mixture", (DL_FUNC) &_bnprobust_cpp_predict_mixture, 7},
     {"_bnprobust_cpp_draw_densities", (DL_FUNC) &_bnprobust_cpp_draw_densities, 5},

@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/mixture/cluster_count.h"
-#include "core/mixture/line_atoms.h"
-#include "core/mixture/line_likelihood.h"
 #include "core/mixture/model.h"
-#include "core/mixture/summary.h"
+#include "core/mixture/moves/large/line_atoms.h"
+#include "core/mixture/moves/large/line_likelihood.h"
+#include "core/mixture/priors/cluster_count.h"
+#include "core/mixture/priors/hyperparameter.h"
+#include "core/mixture/summary/partitions.h"
 #include "r_estimates.h"
 #include "r_law.h"
 
@@ -23,6 +24,11 @@ std::unique_ptr<bnp::MixtureModel> as_model(const Rcpp::List& model) {
   const std::size_t observations = Rcpp::as<int>(model["observations"]);
   return family == "diagonal" ? bnp::diagonal_normal_model(settings, observations)
                               : bnp::full_normal_model(settings, observations);
+}
+
+// `prior` is from prior_laws() in R.
+std::unique_ptr<bnp::PartitionPrior> as_prior(const Rcpp::List& prior, std::size_t observations) {
+  return bnp::dirichlet_prior(as_law(prior["concentration"]), observations);
 }
 
 // `draws` is from stored_draws() in R, and must outlive the result.
@@ -55,40 +61,71 @@ Rcpp::Vector<Type> join(std::vector<bnp::Chain>& chains, std::vector<T> bnp::Cha
   return out;
 }
 
+std::size_t as_count(SEXP x) { return Rcpp::as<int>(x); }
+
+Rcpp::List summary_columns(const std::vector<bnp::Chain>& chains) {
+  const auto column = [&](const auto& field) {
+    std::vector<double> out;
+    for (const bnp::Chain& chain : chains) {
+      for (const bnp::DrawSummary& draw : chain.summaries) out.push_back(field(draw));
+    }
+    return out;
+  };
+  using Draw = const bnp::DrawSummary&;
+  return Rcpp::List::create(
+      Rcpp::Named("n_clusters") = column([](Draw d) { return d.clusters; }),
+      Rcpp::Named("entropy") = column([](Draw d) { return d.entropy; }),
+      Rcpp::Named("concentration") = column([](Draw d) { return d.prior.concentration; }),
+      Rcpp::Named("log_lik") = column([](Draw d) { return d.log_likelihood; }),
+      Rcpp::Named("log_posterior") = column([](Draw d) { return d.log_posterior; }));
+}
+
 }  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_choose_moves(const Rcpp::List& model, const Rcpp::NumericMatrix& data,
+                            const Rcpp::List& prior) {
+  const bnp::Moves moves =
+      bnp::choose_moves(data.nrow(), data.ncol() == 1 && as_model(model)->has_line_atoms(),
+                        as_prior(prior, data.nrow())->intensity());
+  return Rcpp::List::create(Rcpp::Named("split_merges") = moves.split_merges,
+                            Rcpp::Named("holding_rate") = moves.holding_rate,
+                            Rcpp::Named("line_steps") = moves.line_steps,
+                            Rcpp::Named("line_bins") = moves.line_bins,
+                            Rcpp::Named("gibbs") = moves.gibbs, Rcpp::Named("thin") = moves.thin);
+}
 
 // Runs the chains with these `numbers`, which count from 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key,
                            const Rcpp::List& model, const Rcpp::NumericMatrix& data,
-                           SEXP concentration, const Rcpp::List& plan,
+                           const Rcpp::List& laws, const Rcpp::List& plan,
                            const std::vector<int>& numbers) {
-  const auto count = [](SEXP x) -> std::size_t { return Rcpp::as<int>(x); };
   const std::vector<int> starts = plan["starts"];
   const Rcpp::List chosen = plan["moves"];
-  const bnp::Moves moves{count(chosen["split_merges"]), chosen["holding_rate"],
-                         count(chosen["line_steps"]), count(chosen["line_bins"]), chosen["gibbs"]};
+  const bnp::Moves moves{as_count(chosen["split_merges"]), chosen["holding_rate"],
+                         as_count(chosen["line_steps"]), as_count(chosen["line_bins"]),
+                         chosen["gibbs"]};
   const bnp::Schedule common{
-      count(plan["warmup"]),    count(plan["draws"]), count(plan["thin"]), 0, moves,
-      count(plan["label_gap"]), plan["most_cells"]};
+      as_count(plan["warmup"]),    as_count(plan["draws"]), as_count(plan["thin"]), 0, moves,
+      as_count(plan["label_gap"]), plan["most_cells"]};
   const std::unique_ptr<bnp::MixtureModel> mixture = as_model(model);
-  const bnp::LawPointer hyperprior = as_law(concentration);
   const bnp::MatrixView<const double> rows = view(data);
-  const bnp::DirichletPrior prior(hyperprior, rows.rows);
+  const std::unique_ptr<bnp::PartitionPrior> prior = as_prior(laws, rows.rows);
   const bnp::Key stream_key = as_key(key);
   const double sweeps = 1.0 * (common.warmup + common.draws) * common.thin;
 
   bnp::Host lent = as_host(host);
   std::vector<bnp::Chain> chains(numbers.size());
-  lent.run(chains.size(), hyperprior->thread_safe() ? 50 * sweeps * rows.rows : 0,
+  lent.run(chains.size(), prior->thread_safe() ? 50 * sweeps * rows.rows : 0,
            [&](std::size_t index) {
              bnp::Schedule schedule = common;
              schedule.starting_clusters = starts[numbers[index]];
              bnp::Random random(stream_key, numbers[index]);
-             chains[index] = mixture->run(rows, prior, schedule, random, lent);
+             chains[index] = mixture->run(rows, *prior, schedule, random, lent);
            });
   return Rcpp::List::create(
-      Rcpp::Named("summaries") = join<REALSXP>(chains, &bnp::Chain::summaries),
+      Rcpp::Named("summaries") = summary_columns(chains),
       Rcpp::Named("hyperparameters") = join<REALSXP>(chains, &bnp::Chain::hyperparameters),
       Rcpp::Named("clusters") = join<REALSXP>(chains, &bnp::Chain::clusters),
       Rcpp::Named("labels") = join<INTSXP>(chains, &bnp::Chain::labels));
@@ -148,7 +185,7 @@ Rcpp::NumericMatrix cpp_similarity(const Rcpp::List& host, const Rcpp::IntegerMa
 // [[Rcpp::export(rng = false)]]
 std::vector<double> cpp_cluster_count_prior(const Rcpp::List& host, SEXP concentration, int n) {
   bnp::Host lent = as_host(host);
-  return bnp::cluster_count_prior(lent, *as_law(concentration), n);
+  return bnp::cluster_count_prior(lent, as_law(concentration), n);
 }
 
 // For the tests. `x` is in order.
@@ -165,7 +202,8 @@ double cpp_line_log_likelihood(const std::vector<double>& x, const std::vector<d
 // A row for each node: its concentration, and the log of its mass times Gamma(c) / Gamma(c + n).
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_concentration_nodes(SEXP concentration, int n) {
-  const std::vector<bnp::Atom> nodes = bnp::concentration_nodes(*as_law(concentration));
+  const std::vector<bnp::Atom> nodes =
+      bnp::Hyperparameter(as_law(concentration), bnp::kConcentrations).nodes();
   Rcpp::NumericMatrix out(nodes.size(), 2);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     out(i, 0) = nodes[i].value;

@@ -46,7 +46,7 @@ test_that("fits print their diagnostics, and every plot draws", {
   curve <- ggplot2::layer_data(plot(fit), 2)
   expect_equal(curve$ymax, predict(fit, curve$x)$conf.high)
   expect_identical(ggplot2::layer_data(plot(fit, "clusters"))$x, faithful$eruptions)
-  expect_identical(nrow(ggplot2::layer_data(plot(fit, "trace"))), 1600L)
+  expect_identical(nrow(ggplot2::layer_data(plot(fit, "trace"))), 2000L)
   expect_gt(nrow(ggplot2::layer_data(plot(quick_mixture(faithful), "density"), 2)), 0)
   counts <- quick_mixture(InsectSprays$count, dp_kernel_poisson())
   expect_equal(ggplot2::layer_data(plot(counts), 2)$x, 0:28)

@@ -16,9 +16,9 @@ test_that("the samplers for large and small data agree", {
     cbind(fit$summaries, log_density_draws(fit, seq_len(6000), 2))
   }
   line <- c(rnorm(598, c(-2, 0, 3), c(1, 1, 0.3)), 9, 30)
-  expect_same_means(draws_by(choose_moves(600, TRUE), line), draws_by(new_moves(8), line))
+  expect_same_means(draws_by(NULL, line), draws_by(new_moves(8), line))
   plane <- cbind(rnorm(1100, c(0, 4)), rt(1100, 8))
-  expect_same_means(draws_by(choose_moves(1100, FALSE), plane), draws_by(new_moves(8), plane))
+  expect_same_means(draws_by(NULL, plane), draws_by(new_moves(8), plane))
 })
 
 test_that("held atoms, heavy and light, keep the prior when the data say nothing", {

@@ -91,7 +91,7 @@ test_that("learned hyperparameters are integrated out correctly", {
     }
   }
   hyper <- qgamma(even_points(400, 3), 0.5, 0.5)
-  standard <- function(x) model_rows(as_model(dp_kernel_normal(), x, NULL), x)
+  standard <- function(x) model_rows(kernel_model(dp_kernel_normal(), list(values = x), NULL), x)
   z <- standard(cbind(line[1:6]))
   check(line[1:6], dp_kernel_normal(), function(i) {
     apply(hyper, 1, function(h) normal_evidence(z[i, , drop = FALSE], 0, h[1], 4, h[2]))
@@ -156,7 +156,8 @@ test_that("units and threads change nothing, and a fit survives saving", {
   expect_identical(predict(readRDS(path), faithful[1:2, 2:1]), predict(plain, faithful[1:2, ]))
   draws <- posterior::as_draws_df(plain)
   expect_identical(
-    posterior::variables(draws), c("n_clusters", "entropy", "concentration", "log_lik")
+    posterior::variables(draws),
+    c("n_clusters", "entropy", "concentration", "log_lik", "log_posterior")
   )
   expect_identical(posterior::nchains(draws), 4L)
 })

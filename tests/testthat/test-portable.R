@@ -61,3 +61,16 @@ test_that("fitting and using fits works in forked processes, after threads have 
   here <- lapply(1:2, run)
   expect_identical(parallel::mclapply(1:2, run, mc.cores = 2), here)
 })
+
+test_that("mixtures of format 1 open whole under every kernel, and their kernels fit again", {
+  # Made by version 0.3.0, with what tidy() and predict() then gave.
+  for (saved in readRDS(test_path("mixtures-format-1.rds"))) {
+    expect_equal(tidy(saved$fit, TRUE, loss = "vi"), saved$tidy, tolerance = 1e-7)
+    expect_equal(predict(saved$fit), saved$density, tolerance = 1e-7)
+    expect_match(printed(summary(saved$fit)), "Summary clustering")
+    expect_s3_class(ggplot2::layer_data(plot(saved$fit)), "data.frame")
+    expect_identical(nrow(summary(prior_sensitivity(saved$fit))), 4L)
+    again <- quick_mixture(saved$fit$data$values, saved$fit$kernel)
+    expect_identical(names(tidy(again)), names(tidy(saved$fit)))
+  }
+})

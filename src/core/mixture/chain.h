@@ -3,24 +3,27 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "core/mixture/start/start.h"
 #include "model.h"
-#include "sampler.h"
 
 namespace bnp {
 
 template <typename State>
-void record_draw(const State& state, bool with_labels, Chain& chain) {
+void record_draw(State& state, Random& random, bool with_labels, Chain& chain) {
   const double n = state.points.size();
-  double entropy = 0, log_likelihood = 0;
+  double entropy = 0;
   for (std::size_t k = 1; k < state.slots; ++k) {
     const double size = state.clusters[k].size;
     entropy += size / n * std::log(n / size);
-    log_likelihood += state.kernel.log_marginal(state.clusters[k]);
     chain.clusters.push_back(size);
     state.kernel.save(state.clusters[k], chain.clusters);
   }
-  chain.summaries.insert(chain.summaries.end(), {static_cast<double>(state.occupied), entropy,
-                                                 state.prior.concentration(), log_likelihood});
+  const double log_likelihood = state.log_likelihood();
+  const double log_prior =
+      state.prior->log_probability(state.sizes()) + state.kernel.log_hyperprior();
+  chain.summaries.push_back({static_cast<double>(state.occupied), entropy, log_likelihood,
+                             log_likelihood + log_prior,
+                             state.prior->save(random, state.occupied)});
   state.kernel.save_hyperparameters(chain.hyperparameters);
   if (with_labels) {
     chain.labels.insert(chain.labels.end(), state.labels.begin(),
@@ -38,11 +41,11 @@ inline void check_storage(const Chain& chain, std::size_t draws, const Schedule&
   }
 }
 
-template <typename Kernel, typename Prior>
-Chain run_chain(const Kernel& kernel, Prior prior, MatrixView<const double> data,
+template <typename Kernel>
+Chain run_chain(const Kernel& kernel, const PartitionPrior& prior, MatrixView<const double> data,
                 const Schedule& schedule, Random& random, Host& host) {
-  Sampler<Kernel, Prior> sampler(kernel, std::move(prior), data, schedule.moves, random);
-  sampler.start(schedule.starting_clusters, host);
+  Sampler<Kernel> sampler(kernel, prior, data, schedule.moves, random);
+  Start(sampler, data, random, host).run(schedule.starting_clusters);
   Chain chain;
   chain.labels.reserve(data.rows * Blocks{schedule.draws, schedule.label_gap}.count());
   const std::size_t sweeps = (schedule.warmup + schedule.draws) * schedule.thin;
@@ -53,7 +56,7 @@ Chain run_chain(const Kernel& kernel, Prior prior, MatrixView<const double> data
     sampler.sweep(draw < schedule.warmup);
     if (sweep % batch == 0) host.advance(1.0 * batch / sweeps);
     if (draw < schedule.warmup || sweep % schedule.thin != 0) continue;
-    record_draw(sampler.state(), (draw - schedule.warmup) % schedule.label_gap == 0, chain);
+    record_draw(sampler.state(), random, (draw - schedule.warmup) % schedule.label_gap == 0, chain);
     check_storage(chain, draw - schedule.warmup + 1, schedule);
   }
   return chain;

@@ -1,4 +1,4 @@
-// A mixture with its kernel hidden. model_of.h says what a kernel provides.
+// A mixture with its kernel hidden. kernels/traits.h says what a kernel provides.
 #pragma once
 
 #include <cstddef>
@@ -7,20 +7,11 @@
 
 #include "core/math/summarise.h"
 #include "core/matrix_view.h"
+#include "core/mixture/priors/partition_prior.h"
 #include "core/parallel/host.h"
-#include "partition_prior.h"
+#include "plan.h"
 
 namespace bnp {
-
-// What a sweep does, after it has updated the hyperparameters and the concentration.
-struct Moves {
-  std::size_t split_merges;
-  // See held_atoms.h. At 0 every cluster stays integrated out.
-  double holding_rate;
-  // For line_moves.h: its steps, if any, and the bins that it starts with.
-  std::size_t line_steps, line_bins;
-  bool gibbs;
-};
 
 struct Schedule {
   // `warmup` and `draws` count draws, each of which takes `thin` sweeps.
@@ -32,10 +23,14 @@ struct Schedule {
   double most_cells;
 };
 
+struct DrawSummary {
+  double clusters, entropy, log_likelihood, log_posterior;
+  PriorDraw prior;
+};
+
 // The draws of a chain, one after another in each vector.
 struct Chain {
-  // The number of clusters, the entropy, the concentration and the log likelihood.
-  std::vector<double> summaries;
+  std::vector<DrawSummary> summaries;
   std::vector<double> hyperparameters;
   // For each cluster: its size, then the kernel's statistics.
   std::vector<double> clusters;
@@ -55,8 +50,9 @@ class MixtureModel {
  public:
   virtual ~MixtureModel() = default;
 
-  virtual Chain run(MatrixView<const double> data, DirichletPrior prior, const Schedule& schedule,
-                    Random& random, Host& host) const = 0;
+  virtual bool has_line_atoms() const = 0;
+  virtual Chain run(MatrixView<const double> data, const PartitionPrior& prior,
+                    const Schedule& schedule, Random& random, Host& host) const = 0;
   // The posterior of the density, or of the distribution function, at each row of `points`.
   virtual std::vector<Estimate> predict(Host& host, Key key, const StoredDraws& draws,
                                         MatrixView<const double> points, bool cumulative,
@@ -83,7 +79,7 @@ std::unique_ptr<MixtureModel> diagonal_normal_model(const NormalSettings& settin
                                                     std::size_t observations);
 std::unique_ptr<MixtureModel> full_normal_model(const NormalSettings& settings,
                                                 std::size_t observations);
-// kernel_counts.cpp gives the three columns of the data of these two.
+// kernels/counts.cpp gives the three columns of the data of these two.
 // A learned rate has an exponential hyperprior whose mean is the rate given.
 std::unique_ptr<MixtureModel> poisson_model(double shape, double rate, bool learn_rate);
 

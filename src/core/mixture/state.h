@@ -6,13 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include "core/mixture/priors/partition_prior.h"
 #include "points.h"
 
 namespace bnp {
 
 // A partition with the statistics of its clusters. Cluster 0 stays empty: it stands for a new one.
 // Others may be empty, or held at drawn parameters (held_atoms.h), until the next settle().
-template <typename Kernel, typename Prior>
+template <typename Kernel>
 struct MixtureState {
   using Cluster = typename Kernel::Cluster;
   using Parameters = typename Kernel::Parameters;
@@ -22,9 +23,9 @@ struct MixtureState {
     Parameters parameters;
   };
 
-  MixtureState(Kernel kernel, Prior prior, MatrixView<const double> data)
+  MixtureState(Kernel kernel, const PartitionPrior& prior, MatrixView<const double> data)
       : kernel(std::move(kernel)),
-        prior(std::move(prior)),
+        prior(prior.clone()),
         points(data),
         labels(points.blocks() * kBlockSize) {
     add_slots(1);
@@ -66,7 +67,7 @@ struct MixtureState {
   }
 
   double log_weight(const Cluster& cluster) const {
-    return prior.log_growth(cluster.size) + kernel.log_marginal(cluster);
+    return prior->log_growth(cluster.size) + kernel.log_marginal(cluster);
   }
 
   // The log posterior odds of merging two clusters into `whole`.
@@ -76,7 +77,7 @@ struct MixtureState {
     whole = clusters[first];
     kernel.absorb(whole, clusters[second]);
     kernel.refresh(whole);
-    return log_weight(whole) - prior.log_open(occupied - 1) - log_weight(clusters[first]) -
+    return log_weight(whole) - prior->log_open(occupied - 1) - log_weight(clusters[first]) -
            log_weight(clusters[second]);
   }
 
@@ -110,12 +111,25 @@ struct MixtureState {
     refresh();
   }
 
+  // This and log_likelihood() are for a settled state.
+  const Sizes& sizes() {
+    sizes_.resize(occupied);
+    for (std::size_t k = 0; k < occupied; ++k) sizes_[k] = clusters[k + 1].size;
+    return sizes_;
+  }
+
+  double log_likelihood() const {
+    double sum = 0;
+    for (std::size_t k = 1; k < slots; ++k) sum += kernel.log_marginal(clusters[k]);
+    return sum;
+  }
+
   void refresh() {
     for (std::size_t k = 0; k < slots; ++k) kernel.refresh(clusters[k]);
   }
 
   Kernel kernel;
-  Prior prior;
+  std::unique_ptr<PartitionPrior> prior;
   const Points points;
   // Doubles, which the vector routines compare directly. The padding is 0.
   std::vector<double> labels;
@@ -128,6 +142,7 @@ struct MixtureState {
  private:
   std::vector<std::ptrdiff_t> renamed_;
   std::vector<Cluster> spare_;
+  Sizes sizes_;
 };
 
 }  // namespace bnp

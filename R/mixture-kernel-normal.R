@@ -1,22 +1,33 @@
-# From a kernel and the data to the model that src/bind_mixture.cpp reads. The core sees the data
-# less their `centre`, in their `unit`.
-
-as_model <- function(kernel, values, call) {
-  if (kernel$family != "normal" && ncol(values) != 1) {
-    refuse("For a {kernel$family} kernel {.arg x} must have 1 column, not {ncol(values)}.", call)
+#' @rdname dp_kernel_normal
+#' @export
+dp_kernel_normal <- function(mean = NULL, mean_weight = NULL, df = NULL, scale = NULL,
+                             covariance = "full") {
+  call <- environment()
+  check_choice(covariance, c("full", "diagonal"))
+  if (!is.null(scale)) {
+    values <- check_finite(check_numbers(scale, units = NULL), "`scale`", call)
+    square <- is.matrix(scale) && length(scale) > 1 && nrow(scale) == ncol(scale)
+    valid <- if (square) is_positive_definite(unname(scale)) else all(values > 0)
+    check_that(scale, valid, "positive, or a positive definite matrix", "scale", call)
+    scale <- if (square) {
+      matrix(values, nrow(scale), dimnames = dimnames(scale))
+    } else {
+      with_names(values, scale)
+    }
   }
-  shape <- kernel$shape %||% 1
-  switch(kernel$family,
-    normal = normal_model(kernel, values, call),
-    poisson = list(
-      family = "poisson", shape = shape, learn_rate = is.null(kernel$rate),
-      rate = kernel$rate %||% (shape / max(mean(values), 1 / nrow(values)))
-    ),
-    binomial = list(family = "binomial", shape1 = kernel$shape1, shape2 = kernel$shape2)
+  new_kernel(
+    "normal",
+    mean = if (!is.null(mean)) {
+      with_names(check_finite(check_numbers(mean, units = NULL), "`mean`", call), mean)
+    },
+    mean_weight = check_optional_positive(mean_weight), df = check_optional_positive(df),
+    scale = scale, covariance = covariance
   )
 }
 
-normal_model <- function(kernel, values, call) {
+#' @export
+kernel_model.dp_kernel_normal <- function(kernel, data, call) {
+  values <- data$values
   d <- ncol(values)
   full <- kernel$covariance == "full" && d > 1
   if (full && d > 100) {
@@ -38,14 +49,52 @@ normal_model <- function(kernel, values, call) {
     check_full_rank(values, centre, column_spreads(values, call), call)
   }
   scale <- if (learn) scale / 2 else stats::cov2cor(scale)
-  list(
-    family = if (full) "full" else "diagonal", observations = nrow(values), centre = centre,
-    unit = unit,
+  new_model(
+    "normal", if (full) "full" else "diagonal",
+    cells = 1 + 2 * d + full * choose(d, 2), discrete = FALSE, unit = unit,
+    observations = nrow(values), centre = centre,
     mean = (for_each_column(kernel[["mean"]] %||% centre, values, "mean", call) - centre) / unit,
     mean_weight = kernel$mean_weight %||% 0.2, df = df,
     scale = if (full) as.vector(scale) else diag(scale),
     learn_mean_weight = is.null(kernel$mean_weight), learn_scale = learn
   )
+}
+
+#' @export
+model_rows.dp_model_normal <- function(model, values, size = NULL) {
+  t((t(values) - model$centre) / model$unit)
+}
+
+#' @export
+model_parameters.dp_model_normal <- function(model, rows, cluster, hyper, columns) {
+  sums <- rowsum(rows, cluster)
+  size <- tabulate(cluster)
+  weight <- hyper[1] + size
+  df <- model$df + size - (if (model$family == "full") ncol(rows) - 1 else 0)
+  each <- lapply(seq_len(ncol(rows)), function(j) {
+    average <- sums[, j] / size
+    squares <- hyper[1 + j] + rowsum((rows[, j] - average[cluster])^2, cluster)[, 1] +
+      hyper[1] * size / weight * (average - model$mean[j])^2
+    centre <- model$centre[j] + model$unit[j] * (hyper[1] * model$mean[j] + sums[, j]) / weight
+    spread <- model$unit[j] * sqrt(squares)
+    list(
+      mean = list(
+        centre, quantile = function(p) centre + spread / sqrt(weight * df) * stats::qt(p, df)
+      ),
+      sd = list(spread * exp(lgamma((df - 1) / 2) - lgamma(df / 2)) / sqrt(2))
+    )
+  })
+  suffix <- if (ncol(rows) > 1) paste0("_", columns)
+  stats::setNames(do.call(c, each), paste0(c("mean", "sd"), rep(suffix, each = 2)))
+}
+
+with_names <- function(values, given) {
+  if (length(values) > 1 && !is.data.frame(given)) names(values) <- names(given)
+  values
+}
+
+is_positive_definite <- function(x) {
+  isSymmetric(x) && min(eigen(x, symmetric = TRUE, only.values = TRUE)$values) > 0
 }
 
 for_each_column <- function(x, values, arg, call) {
@@ -98,21 +147,4 @@ check_full_rank <- function(values, centre, spreads, call) {
       i = "Drop it, or use {.code covariance = \"diagonal\"}."
     ), call)
   }
-}
-
-# The rows as the core takes them. For counts, src/core/mixture/kernel_counts.cpp has the columns.
-model_rows <- function(model, values, size = NULL) {
-  x <- values[, 1]
-  switch(model$family,
-    poisson = cbind(x, 1, -lfactorial(x)),
-    binomial = cbind(x, size - x, lchoose(size, x)),
-    t((t(values) - model$centre) / model$unit)
-  )
-}
-
-check_trials <- function(size, values, call) {
-  if (!length(size) %in% c(1, nrow(values))) {
-    refuse("{.arg size} must have length 1 or {nrow(values)}, not {length(size)}.", call)
-  }
-  rep_len(size, nrow(values))
 }

@@ -5,6 +5,8 @@
 namespace bnp {
 namespace {
 
+// A Poisson count has this information on the scale of its root. With every coordinate of unit
+// frequency, leapfrog steps are stable below 2 and accurate below 1.
 constexpr double kSizeInertia = 4, kLongestStep = 0.9;
 // Past this, an atom is held with certainty to rounding.
 constexpr double kSurelyHeld = 40;

@@ -7,7 +7,7 @@
 
 #include "core/dirichlet/dirichlet.h"
 #include "core/dp/sticks.h"
-#include "model.h"
+#include "core/mixture/model.h"
 
 namespace bnp {
 

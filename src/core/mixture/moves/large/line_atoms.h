@@ -18,9 +18,13 @@ struct LineAtom {
 };
 using LineAtoms = std::vector<LineAtom>;
 
-// The intensity of the atoms, which are a Poisson process before the data tilt them.
-struct LinePrior {
+// The normal and inverse gamma prior of an atom's mean and variance.
+struct LineShape {
   double mean, mean_weight, df, scale;
+};
+
+// The intensity of the atoms, which are a Poisson process before the data tilt them.
+struct LinePrior : LineShape {
   double concentration, holding_rate;
 
   // Of the log of the mass.

@@ -9,7 +9,7 @@
 namespace bnp {
 
 // The prior probabilities of 1, 2, ... clusters, up to the last that is not negligible.
-std::vector<double> cluster_count_prior(Host& host, const Law& concentration,
+std::vector<double> cluster_count_prior(Host& host, LawPointer concentration,
                                         std::size_t observations);
 
 }  // namespace bnp

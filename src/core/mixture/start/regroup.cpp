@@ -6,6 +6,7 @@ namespace bnp {
 
 std::vector<bool> two_means(Random& random, const Points& points,
                             const std::vector<std::size_t>& members) {
+  // The sweeps that follow refine the cut, so a rough one is enough.
   constexpr std::size_t kRounds = 20, kMostSampled = 2000;
   const std::size_t d = points.dimension();
   std::vector<double> centres(2 * d), sums(2 * d);

@@ -3,8 +3,9 @@
 
 #include <cmath>
 
-#include "model.h"
-#include "points.h"
+#include "core/mixture/kernels/traits.h"
+#include "core/mixture/model.h"
+#include "core/mixture/points.h"
 #include "restored_draws.h"
 
 namespace bnp {
@@ -26,7 +27,8 @@ class Predictor {
       double means[kLongestTile] = {}, drawn[kLongestTile], expected[kLongestTile];
       draws.visit(host, [&](std::size_t s, const Draw& draw) {
         if (cumulative) {
-          distribution(draw, points, tiles.first(tile), tiles.length(tile), drawn);
+          if constexpr (kHasCdf<Kernel>)
+            distribution(draw, points, tiles.first(tile), tiles.length(tile), drawn);
         } else {
           density(draw, run_of(points, tiles, tile), drawn, expected);
         }

@@ -9,8 +9,9 @@
 
 namespace bnp {
 
-// Hamiltonian dynamics on all the atoms. Overlapping atoms trade mass along narrow ridges, which a
-// trajectory follows in about sqrt(n) steps where Gibbs sampling takes n.
+// Hamiltonian dynamics with a metric that varies (Girolami and Calderhead 2011), on all the atoms.
+// Overlapping atoms trade mass along narrow ridges, which a trajectory follows in about sqrt(n)
+// steps where Gibbs sampling takes n.
 //
 // The metric is the information that labelled data would give, so one step size suits any data. It
 // is diagonal, and no entry depends on its own coordinate, so each has an explicit, exact flow.

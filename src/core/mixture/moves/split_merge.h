@@ -5,15 +5,15 @@
 #include <utility>
 #include <vector>
 
+#include "core/mixture/points.h"
 #include "core/random/random.h"
-#include "points.h"
 
 namespace bnp {
 
-// Sequentially allocated split and merge, as a Metropolis-Hastings move. Two observations are
-// picked. If they share a cluster, they seed its two halves, and the other members join one or the
-// other in random order. If not, their clusters are merged, and the chance of that split enters the
-// ratio.
+// Sequentially allocated split and merge (Dahl and Newcomb 2022), as a Metropolis-Hastings move.
+// Two observations are picked. If they share a cluster, they seed its two halves, and the other
+// members join one or the other in random order. If not, their clusters are merged, and the chance
+// of that split enters the ratio.
 template <typename State>
 class SplitMerge {
  public:
@@ -59,7 +59,7 @@ class SplitMerge {
     const std::size_t label = s_.label(i);
     find_members(i, j);
     const double log_chance = allocate(random, 0, -HUGE_VAL);
-    const double gain = s_.prior.log_open(s_.occupied) + s_.log_weight(halves_[0]) +
+    const double gain = s_.prior->log_open(s_.occupied) + s_.log_weight(halves_[0]) +
                         s_.log_weight(halves_[1]) - s_.log_weight(s_.clusters[label]);
     if (!(std::log(random.uniform()) < gain - log_chance)) return;
     const std::size_t opened = s_.open();
@@ -99,7 +99,7 @@ class SplitMerge {
       if (due) next_update = done + done / kUpdatesToDouble;
       for (const int side : {0, 1}) {
         if (due && std::exchange(stale[side], false)) s_.kernel.refresh(halves_[side]);
-        const double offset = s_.prior.log_join(halves_[side].size);
+        const double offset = s_.prior->log_join(halves_[side].size);
         s_.kernel.log_predictive(halves_[side], outsiders(block_.data(), offset), logs[side]);
       }
       routines().bounded_odds(logs[1], logs[0], kMostLogOdds, odds);
@@ -133,6 +133,7 @@ class SplitMerge {
 
   // One more member chooses at once for every so many that have chosen.
   static constexpr std::size_t kSteadyAfter = 2;
+  // A half barely changes while it grows by a sixteenth, and refreshing it is the dear part.
   static constexpr std::size_t kUpdatesToDouble = 16;
   // A block's chances multiply without underflow.
   static constexpr double kMostLogOdds = 30;

@@ -6,11 +6,12 @@
 #include <vector>
 
 #include "core/math/special.h"
+#include "core/mixture/points.h"
 #include "core/random/random.h"
-#include "points.h"
 
 namespace bnp {
 
+// Long enough to spread the cost of a call, and short enough to stay in the nearest cache.
 constexpr std::size_t kTileBlocks = 8, kTileSize = kTileBlocks * kBlockSize;
 
 // The held atoms that take nearly every observation. Each observation's pick among them depends on
@@ -67,6 +68,7 @@ class HeavyAtoms {
   double log_greatest(std::size_t i) const { return tops_[i % kTileSize]; }
 
  private:
+  // Scoring a lighter atom at every row costs more than scoring all the slots where it might win.
   static constexpr double kLeastShare = 5e-4;
 
   std::size_t stride() const { return slots_.size() * kBlockSize; }

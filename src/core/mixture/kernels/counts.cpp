@@ -1,7 +1,7 @@
 // Poisson counts with a gamma prior, and binomial counts with a beta prior.
 #include <cmath>
 
-#include "model_of.h"
+#include "core/mixture/model_of.h"
 
 namespace bnp {
 namespace {
@@ -11,8 +11,6 @@ namespace {
 template <typename Family>
 class CountKernel {
  public:
-  static constexpr bool kHasLineAtoms = false;
-
   struct Cluster {
     std::size_t size = 0;
     double sums[3] = {};
@@ -80,6 +78,10 @@ class CountKernel {
     second_ = random.gamma(1 + first_ * clusters.size()) / rate;
   }
 
+  double log_hyperprior() const {
+    return learns_ ? std::log(second_ / typical_second_) - second_ / typical_second_ : 0;
+  }
+
   void save(const Cluster& c, std::vector<double>& out) const {
     out.insert(out.end(), c.sums, c.sums + 2);
   }
@@ -127,6 +129,8 @@ struct Binomial {
     return failures == 0 ? 1 : beta_tail(successes + 1, failures, p, Tail::upper);
   }
 };
+
+static_assert(kHasCdf<CountKernel<Poisson>> && kHasCdf<CountKernel<Binomial>>);
 
 }  // namespace
 

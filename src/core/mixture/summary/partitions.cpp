@@ -1,7 +1,7 @@
 // Up to a constant, both losses between two partitions are
 //   sum of f(size of a cluster) - 2 * sum of f(size of an intersection of two clusters),
 // with f(n) = n log n or n^2. So the tables of intersections with each draw price any move.
-#include "summary.h"
+#include "partitions.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +11,7 @@
 namespace bnp {
 namespace {
 
+// The greedy search of Dahl, Johnson and Mueller (2022). More starts seldom find a lower loss.
 constexpr std::size_t kSearches = 8;
 // Larger data are searched on a sample, and the rest then placed in a few sweeps.
 constexpr std::size_t kMostSearched = 5000, kFinalSweeps = 4;

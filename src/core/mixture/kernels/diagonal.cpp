@@ -1,6 +1,6 @@
 // Independent normal coordinates, each with a normal and inverse gamma prior.
-#include "kernel_normal.h"
-#include "model_of.h"
+#include "core/mixture/model_of.h"
+#include "normal.h"
 
 namespace bnp {
 namespace {
@@ -37,10 +37,12 @@ class DiagonalNormal : public NormalKernel<true> {
     p.constant = determinant.value() / 2 - dimension_ * kLogRootTwoPi;
   }
 
-  // These three are for one dimension.
-  LinePrior line_prior(double concentration, double holding_rate) const {
-    return {prior_.mean[0],  prior_.mean_weight, prior_.df,
-            prior_.scale[0], concentration,      holding_rate};
+  // These four are for one dimension.
+  double cdf(const Parameters& p, Point x) const {
+    return normal_tail((x[0] - p.centre[0]) * std::sqrt(p.precisions[0]), Tail::lower);
+  }
+  LineShape line_shape() const {
+    return {prior_.mean[0], prior_.mean_weight, prior_.df, prior_.scale[0]};
   }
   static LineAtom to_line(double mass, const Parameters& p) {
     return {mass, p.centre[0], 1 / p.factor[0]};
@@ -51,6 +53,8 @@ class DiagonalNormal : public NormalKernel<true> {
     p.constant = -std::log(atom.variance) / 2 - kLogRootTwoPi;
   }
 };
+
+static_assert(kHasCdf<DiagonalNormal> && kHasLineAtoms<DiagonalNormal>);
 
 }  // namespace
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "core/math/special.h"
+#include "core/mixture/points.h"
 #include "core/parallel/host.h"
 #include "core/random/random.h"
-#include "points.h"
 
 namespace bnp {
 
@@ -50,7 +50,7 @@ double log_chance_of_division(const State& state, const std::size_t (&pair)[2]) 
     for (const int side : {0, 1}) {
       const typename State::Cluster& cluster = state.clusters[pair[side]];
       state.kernel.log_predictive(
-          cluster, outsiders(state.points.block(block), state.prior.log_join(cluster.size)),
+          cluster, outsiders(state.points.block(block), state.prior->log_join(cluster.size)),
           logs[side]);
     }
     for (std::size_t lane = 0; lane < kBlockSize; ++lane) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "partition_prior.h"
+#include "hyperparameter.h"
 
 namespace bnp {
 namespace {
@@ -57,11 +57,11 @@ class StirlingRatios {
 
 }  // namespace
 
-std::vector<double> cluster_count_prior(Host& host, const Law& concentration,
+std::vector<double> cluster_count_prior(Host& host, LawPointer concentration,
                                         std::size_t observations) {
   StirlingRatios ratios(host, observations);
   std::vector<double> total, p;
-  for (const Atom& node : concentration_nodes(concentration)) {
+  for (const Atom& node : Hyperparameter(concentration, kConcentrations).nodes()) {
     // Outwards from about the mean.
     const double c = node.value;
     std::size_t first = c * std::log1p((observations - 1) / (c + 0.5)), last = first;

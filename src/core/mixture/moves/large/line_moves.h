@@ -3,14 +3,16 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/mixture/points.h"
 #include "core/random/random.h"
 #include "line_atoms.h"
 #include "line_hamiltonian.h"
 #include "line_likelihood.h"
-#include "points.h"
 
 namespace bnp {
 
+// Reversible jumps (Richardson and Green 1997) inside a surrogate transition (Liu 2001).
+//
 // Moves on the held atoms with their labels summed out. Many births, deaths, splits, merges and
 // trajectories run against a condensed copy of the data, at a cost free of n. That chain is
 // reversible, so its end is a Metropolis-Hastings proposal, which all the data then accept or

@@ -19,7 +19,9 @@ constexpr double kTrajectoryShare = 1.2;
 constexpr double kLeastBirth = 0.1;
 constexpr double kBirthsPerRoot = 4;
 
+// A mean error of 0.3 in the log ratio refuses about one proposal in seven.
 constexpr double kChecksToAdapt = 10, kTolerableError = 0.3;
+// Past this, a sweep of the labels is the cheaper way to move.
 constexpr std::size_t kMostBins = 1024;
 
 LineAtom merged(const LineAtom& a, const LineAtom& b) {

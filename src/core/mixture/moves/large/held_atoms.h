@@ -1,11 +1,11 @@
 // What makes a sweep cheap on large data: the large clusters are held at drawn parameters while
 // the observations choose, so a move among them changes no other observation's chances.
 //
-// Up to its total, a Dirichlet process is a Poisson process of atoms whose masses m have intensity
-// c exp(-m) / m. Given a partition, a cluster's mass is Gamma(size), and the empty atoms keep that
-// intensity. Each atom is held with probability 1 - exp(-rate * m), whatever the labels. That
-// leaves finitely many held, and the rest a Dirichlet process again, with masses smaller by the
-// factor 1 + rate. Those stay integrated out, so nothing is truncated.
+// Up to its total, a Dirichlet process is a Poisson process (Kingman 1975) of atoms whose masses m
+// have intensity c exp(-m) / m. Given a partition, a cluster's mass is Gamma(size), and the empty
+// atoms keep that intensity. Each atom is held with probability 1 - exp(-rate * m), whatever the
+// labels. That leaves finitely many held, and the rest a Dirichlet process again, with masses
+// smaller by the factor 1 + rate. Those stay integrated out, so nothing is truncated.
 #pragma once
 
 #include <cmath>
@@ -26,13 +26,10 @@ void hold_atoms(State& state, Random& random, double rate) {
     if (random.uniform() < std::exp(-rate * mass)) continue;
     state.kernel.draw(random, state.clusters[k], state.hold(k, mass * (1 + rate)));
   }
-  // An empty held atom is exponential, with a rate that is log-uniform from 1 to 1 + rate.
-  const auto gap = [&] { return -std::log(random.uniform()) / state.prior.concentration(); };
-  for (double log_rate = gap(); log_rate < std::log1p(rate); log_rate += gap()) {
-    const double mass = -std::log(random.uniform()) * std::exp(-log_rate);
+  state.prior->hold(random, rate, [&](double mass) {
     typename State::Parameters& parameters = state.hold(state.open(), mass * (1 + rate));
     state.kernel.draw(random, state.clusters[0], parameters);
-  }
+  });
 }
 
 // The labels among the held atoms are left meaningless, until a sweep draws them again.
@@ -50,7 +47,7 @@ void move_held_atoms(State& state, Random& random, double rate, LineMoves& moves
   for (std::size_t i = 0; i < state.points.size(); ++i) {
     if (!state.held[state.label(i)]) others.push_back(i);
   }
-  moves.run(random, state.kernel.line_prior(state.prior.concentration(), rate), others, atoms);
+  moves.run(random, {state.kernel.line_shape(), state.prior->intensity(), rate}, others, atoms);
   for (std::size_t k = 0; k < atoms.size(); ++k) {
     const std::size_t slot = k < slots.size() ? slots[k] : state.open();
     state.kernel.from_line(atoms[k], state.hold(slot, atoms[k].mass * (1 + rate)));

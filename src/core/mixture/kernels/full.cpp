@@ -3,8 +3,8 @@
 #include <Eigen/Core>
 #include <stdexcept>
 
-#include "kernel_normal.h"
-#include "model_of.h"
+#include "core/mixture/model_of.h"
+#include "normal.h"
 
 namespace bnp {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/math/special.h"
-#include "model.h"
-#include "points.h"
+#include "core/mixture/model.h"
+#include "core/mixture/points.h"
 
 namespace bnp {
 
@@ -17,8 +17,6 @@ namespace bnp {
 template <bool kDiagonal>
 class NormalKernel {
  public:
-  static constexpr bool kHasLineAtoms = kDiagonal;
-
   struct Cluster {
     std::size_t size = 0;
     std::vector<double> origin, sums, squares, centre, factor;
@@ -98,11 +96,6 @@ class NormalKernel {
   static double log_peak(const Cluster& c) { return c.terms[0].constant; }
   static double log_peak(const Parameters& p) { return p.constant; }
 
-  // In one dimension.
-  double cdf(const Parameters& p, Point x) const {
-    return normal_tail((x[0] - p.centre[0]) * std::sqrt(p.precisions[0]), Tail::lower);
-  }
-
   bool learns() const { return prior_.learn_mean_weight || prior_.learn_scale; }
 
   // Both have a Gamma(1/2, 1/2) hyperprior. Its floor keeps data that lie in a plane from drawing
@@ -123,6 +116,15 @@ class NormalKernel {
       redraw(prior_.scale[at(j, j)], prior_.df,
              [j](const Parameters& p) { return p.precisions[j]; });
     }
+  }
+
+  // Of the logs of the hyperparameters, which is the scale that they vary on.
+  double log_hyperprior() const {
+    const auto term = [](double value) { return (std::log(value) - value) / 2 - kLogRootTwoPi; };
+    double sum = prior_.learn_mean_weight ? term(prior_.mean_weight) : 0;
+    for (std::size_t j = 0; j < dimension_ && prior_.learn_scale; ++j)
+      sum += term(prior_.scale[at(j, j)]);
+    return sum;
   }
 
   // The mean, then the sums of squares about it.
@@ -207,6 +209,7 @@ class NormalKernel {
 
  private:
   static constexpr double kFloor = 1e-12;
+  // Small clusters change most often, and forgetting a longer table would cost more than its logs.
   static constexpr std::size_t kMostRemembered = 4096;
 
   static std::size_t first_partner(std::size_t j) { return kDiagonal ? j : 0; }

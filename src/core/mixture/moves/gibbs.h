@@ -4,15 +4,16 @@
 #include <vector>
 
 #include "core/math/special.h"
+#include "core/mixture/moves/large/heavy_atoms.h"
+#include "core/mixture/points.h"
 #include "core/random/random.h"
-#include "heavy_atoms.h"
-#include "points.h"
 
 namespace bnp {
 
-// The Gibbs sweep of the labels, one observation after another. A whole block chooses at once, as
-// if none before it had moved. After the first that does move, only two clusters have changed, and
-// the rest choose again with the same uniforms. So the chain is exactly the sequential one.
+// The Gibbs sweep of the labels (Neal 2000, algorithm 3), one observation after another. A whole
+// block chooses at once, as if none before it had moved. After the first that does move, only two
+// clusters have changed, and the rest choose again with the same uniforms. So the chain is exactly
+// the sequential one.
 //
 // The heavy atoms, if there are any, are one option, ahead of the slots. A bound on the slots'
 // weights usually shows that a whole block takes it, and they are then never scored.
@@ -40,13 +41,13 @@ class GibbsSweep {
 
   void bound_slots() {
     if (!heavy_.any()) return;
-    log_bound_ = s_.prior.log_open(s_.occupied) + s_.kernel.log_peak(s_.clusters[0]);
+    log_bound_ = s_.prior->log_open(s_.occupied) + s_.kernel.log_peak(s_.clusters[0]);
     for (std::size_t k = 1; k < s_.slots; ++k) {
       const typename State::Cluster& cluster = s_.clusters[k];
       if (s_.held[k] ? heavy_.includes(k) : cluster.size == 0) continue;
       log_bound_ = log_add(
           log_bound_, s_.held[k] ? s_.atoms[k].log_mass + s_.kernel.log_peak(s_.atoms[k].parameters)
-                                 : s_.prior.log_join(cluster.size) + s_.kernel.log_peak(cluster));
+                                 : s_.prior->log_join(cluster.size) + s_.kernel.log_peak(cluster));
     }
   }
 
@@ -131,7 +132,7 @@ class GibbsSweep {
     const double* block = s_.points.block(block_);
     if (k == 0) {
       for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
-        row(0)[lane] = prior_logs_[lane] + s_.prior.log_open(s_.occupied - alone(first + lane));
+        row(0)[lane] = prior_logs_[lane] + s_.prior->log_open(s_.occupied - alone(first + lane));
       }
     } else if (s_.held[k] ? heavy_.includes(k) : size == 0) {
       std::fill_n(row(k), kBlockSize, -kInfinity);
@@ -141,7 +142,7 @@ class GibbsSweep {
       const BlockQuery query{block,
                              s_.labels.data() + first,
                              static_cast<double>(k),
-                             {s_.prior.log_join(size), s_.prior.log_join(size - 1)},
+                             {s_.prior->log_join(size), s_.prior->log_join(size - 1)},
                              1};
       s_.kernel.log_predictive(s_.clusters[k], query, row(k));
     }

@@ -1,0 +1,49 @@
+// The one choice of moves. Each limit is near where the two samplers on its sides give as many
+// effective draws a second.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+
+namespace bnp {
+
+// What a sweep does, after it has updated the hyperparameters.
+struct Moves {
+  std::size_t split_merges = 0;
+  // See moves/large/held_atoms.h. At 0 every cluster stays integrated out.
+  double holding_rate = 0;
+  // For moves/large/line_moves.h: its steps, if any, and the bins that it starts with.
+  std::size_t line_steps = 0, line_bins = 0;
+  bool gibbs = true;
+  // The default number of sweeps in a draw.
+  std::size_t thin = 2;
+};
+
+// Up to so many rows, every cluster stays integrated out, unless the rows lie on the line.
+constexpr std::size_t kMostCollapsedRows = 1000, kLeastLineRows = 200;
+// Past so many rows a sweep is dear, and one makes a draw.
+constexpr std::size_t kMostThinnedRows = 20000;
+
+inline Moves choose_moves(std::size_t rows, bool on_line, double concentration) {
+  const double root = std::sqrt(rows);
+  // The empty atoms that a sweep holds grow with the concentration, but clusters stop at the rows.
+  const bool can_hold = concentration <= rows;
+  Moves moves;
+  if (can_hold && on_line && rows >= kLeastLineRows) {
+    moves.holding_rate = 0.5;
+    moves.line_steps = 2.5 * root;
+    // The error of condensing grows as sqrt(rows) / bins^4.
+    moves.line_bins = 4 * std::ceil(2 * std::pow(rows, 1.0 / 8));
+    moves.thin = 1;
+  } else if (!can_hold || rows <= kMostCollapsedRows) {
+    moves.split_merges = std::clamp(std::round(root / 3), 2.0, 15.0);
+  } else {
+    moves.holding_rate = 0.05;
+    moves.split_merges = rows <= kMostThinnedRows ? 4 : 1;
+    moves.thin = rows <= kMostThinnedRows ? 2 : 1;
+  }
+  return moves;
+}
+
+}  // namespace bnp
