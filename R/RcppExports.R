@@ -177,36 +177,48 @@ cpp_fit_mixture <- function(host, key, model, data, laws, plan, numbers) {
     .Call(`_bnprobust_cpp_fit_mixture`, host, key, model, data, laws, plan, numbers)
 }
 
-cpp_predict_mixture <- function(host, key, model, draws, points, cumulative, alpha) {
-    .Call(`_bnprobust_cpp_predict_mixture`, host, key, model, draws, points, cumulative, alpha)
-}
-
-cpp_draw_densities <- function(host, key, model, draws, points) {
-    .Call(`_bnprobust_cpp_draw_densities`, host, key, model, draws, points)
-}
-
-cpp_classify <- function(host, model, draws, shares, points) {
-    .Call(`_bnprobust_cpp_classify`, host, model, draws, shares, points)
-}
-
-cpp_summarise_partitions <- function(host, key, labels, binder) {
-    .Call(`_bnprobust_cpp_summarise_partitions`, host, key, labels, binder)
-}
-
-cpp_similarity <- function(host, labels, rows) {
-    .Call(`_bnprobust_cpp_similarity`, host, labels, rows)
+cpp_line_log_likelihood <- function(x, mass, mean, variance) {
+    .Call(`_bnprobust_cpp_line_log_likelihood`, x, mass, mean, variance)
 }
 
 cpp_cluster_count_prior <- function(host, concentration, n) {
     .Call(`_bnprobust_cpp_cluster_count_prior`, host, concentration, n)
 }
 
-cpp_line_log_likelihood <- function(x, mass, mean, variance) {
-    .Call(`_bnprobust_cpp_line_log_likelihood`, x, mass, mean, variance)
-}
-
 cpp_concentration_nodes <- function(concentration, n) {
     .Call(`_bnprobust_cpp_concentration_nodes`, concentration, n)
+}
+
+cpp_predict_mixture <- function(host, key, model, draws, points, type, log_jacobians, alpha) {
+    .Call(`_bnprobust_cpp_predict_mixture`, host, key, model, draws, points, type, log_jacobians, alpha)
+}
+
+cpp_draw_log_densities <- function(host, key, model, draws, points) {
+    .Call(`_bnprobust_cpp_draw_log_densities`, host, key, model, draws, points)
+}
+
+cpp_likeliest_clusters <- function(host, model, draws, points, sampled) {
+    .Call(`_bnprobust_cpp_likeliest_clusters`, host, model, draws, points, sampled)
+}
+
+cpp_search_partitions <- function(host, key, labels, counts, binder) {
+    .Call(`_bnprobust_cpp_search_partitions`, host, key, labels, counts, binder)
+}
+
+cpp_shares_kept <- function(labels, counts, summary) {
+    .Call(`_bnprobust_cpp_shares_kept`, labels, counts, summary)
+}
+
+cpp_rand_indices <- function(labels, counts, summary) {
+    .Call(`_bnprobust_cpp_rand_indices`, labels, counts, summary)
+}
+
+cpp_classify <- function(host, model, draws, labelings, summary, points, own) {
+    .Call(`_bnprobust_cpp_classify`, host, model, draws, labelings, summary, points, own)
+}
+
+cpp_similarity <- function(host, labels, rows) {
+    .Call(`_bnprobust_cpp_similarity`, host, labels, rows)
 }
 
 cpp_draw_coefficients <- function(host, key, deviance, data, from_base, concentration, size, first, draws) {

@@ -1,35 +1,60 @@
 #' One clustering from a mixture, and how sure it is
 #'
-#' `dp_clusters()` searches for the partition of least posterior expected loss. The expectation is
-#' over up to 400 evenly spaced draws. The search starts 8 times, from sampled partitions and from
-#' nothing, and moves single observations, merges clusters and dissolves them until nothing helps.
-#' It is not confined to the sampled partitions, and builds no matrix of all pairs. It may still
-#' miss the very best. Beyond 5000 rows it searches a random 5000, and then places all the rows in
-#' four sweeps.
+#' `dp_clusters()` reports the components that the posterior has found, even where they overlap, and
+#' says how sure each row's place is, and the partition as a whole.
 #'
-#' With cluster sizes \eqn{a_j} and \eqn{b_k} in two partitions, and \eqn{n_{jk}} rows in common,
-#' the loss is proportional to \eqn{\sum h(a_j) + \sum h(b_k) - 2 \sum h(n_{jk})}. For the variation
-#' of information \eqn{h(n) = n \log n}, and for Binder's loss \eqn{h(n) = n^2}. Components that
-#' overlap heavily, such as normals two standard deviations apart, come out as one cluster under the
-#' first. The second leaves their doubtful rows by themselves.
+#' @section The losses:
+#' Each is a posterior expected loss over up to 400 evenly spaced draws. With cluster sizes
+#' \eqn{a_j} and \eqn{b_k} in two partitions, and \eqn{n_{jk}} rows in common, the loss is
+#' proportional to \eqn{\sum h(a_j) + \sum h(b_k) - 2 \sum h(n_{jk})}.
+#'
+#' * `"vi"`, the variation of information, has \eqn{h(n) = n \log n}. Components that overlap
+#'   heavily come out as one cluster, since few rows can be placed among them for sure.
+#' * `"binder"` has \eqn{h(n) = n^2}. It leaves the doubtful rows by themselves.
+#' * `"components"` first puts each row in its most probable cluster of each draw, and then takes
+#'   the variation of information. So doubt about a row merges nothing, and only doubt about the
+#'   components does. A row stays by itself only at odds of 100 to 1. With hundreds of clusters it
+#'   uses fewer draws, down to 50.
+#'
+#' @section The search:
+#' It starts 8 times, from sampled partitions and from nothing, and moves single rows, merges
+#' clusters and dissolves them until nothing helps. It builds no matrix of all pairs, and may miss
+#' the very best. Beyond 5000 rows it searches a random 5000, and then places all the rows in four
+#' sweeps.
 #'
 #' @param fit A `dp_mixture`.
-#' @param loss `"vi"`, the variation of information, or `"binder"`, which counts the pairs that are
-#'   wrongly together or apart and tends to give more small clusters.
+#' @param loss `"components"`, `"vi"` or `"binder"`: see [dp_clusters()].
 #' @param rows An index into the fitted rows, or `NULL` for all.
 #' @inheritParams rdirichlet
 #' @returns `dp_clusters()`: a data frame with a row for each observation: its `cluster`, numbered
-#'   from the largest, and `probability`, the chance that a random member of its true cluster is in
-#'   that summary cluster. `dp_similarity()`: a matrix of the probabilities, over the draws whose
-#'   labels were kept, that two rows share a cluster.
+#'   from the largest, and the `probability` that it belongs to that component. Under `"vi"` and
+#'   `"binder"` that is the chance that a random member of its true cluster is in the summary one.
+#'   The attribute `agreement`, which is printed below, is the posterior of the adjusted Rand index
+#'   between this partition and the true one: 1 is certainty, and 0 is no better than chance.
+#'
+#'   `dp_similarity()`: a matrix of the probabilities, over the draws whose labels were kept, that
+#'   two rows share a cluster.
 #' @examples
 #' fit <- dp_mixture(faithful)
 #' table(dp_clusters(fit)$cluster)
 #' dp_similarity(fit, 1:4)
 #' @export
-dp_clusters <- function(fit, loss = "vi", threads = getOption("mc.cores", 2L)) {
+dp_clusters <- function(fit, loss = "components", threads = getOption("mc.cores", 2L)) {
   fit <- check_mixture(fit)
-  summary_clusters(new_host(threads, "Searching"), fit, loss)
+  host <- new_host(threads, "Searching")
+  summary <- summary_partition(host, fit, loss)
+  probability <- if (loss == "components") {
+    pmin(1, classify(host, fit, summary, fitted_rows(fit), own = TRUE)[, 1])
+  } else {
+    cpp_shares_kept(summary$sampled, summary$draws$cluster_counts, summary$cluster - 1L)
+  }
+  agreement <- partition_agreement(summary)
+  structure(
+    new_estimates(
+      list(cluster = summary$cluster, probability = probability), describe_agreement(agreement)
+    ),
+    agreement = agreement
+  )
 }
 
 #' @rdname dp_clusters
@@ -47,16 +72,55 @@ dp_similarity <- function(fit, rows = NULL, threads = getOption("mc.cores", 2L))
   `dimnames<-`(found, list(index, index))
 }
 
+summary_losses <- c("components", "vi", "binder")
+
 # Columns of the labels.
-summary_draws <- function(fit) {
-  unique(round(seq(1, ncol(fit$labels), length.out = min(400, ncol(fit$labels)))))
+summary_draws <- function(fit, most = 400) {
+  unique(round(seq(1, ncol(fit$labels), length.out = min(most, ncol(fit$labels)))))
 }
 
-summary_clusters <- function(host, fit, loss) {
-  binder <- check_choice(loss, c("vi", "binder"), call = host$call) == "binder"
-  labels <- fit$labels[, summary_draws(fit), drop = FALSE]
-  found <- in_core(cpp_summarise_partitions(host, fit$key, labels, binder), host$call)
-  appearance <- vctrs::vec_group_id(found$cluster)
-  found$cluster <- match(appearance, order(-tabulate(appearance)))
-  new_estimates(found)
+fitted_rows <- function(fit) {
+  model_rows(fit$model, fit$data$values, fit$data$size)
+}
+
+# The `cluster` of each row, with the `draws` that it summarises and their `sampled` labels. For
+# components, it also has the labels that are `likeliest`.
+summary_partition <- function(host, fit, loss) {
+  by_components <- check_choice(loss, summary_losses, call = host$call) == "components"
+  # About a second of scoring every row in every cluster.
+  affordable <- 3e8 / (nrow(fit$labels) * mean(fit$summaries[, "n_clusters"]))
+  used <- summary_draws(fit, if (by_components) min(max(affordable, 50), 400) else 400)
+  draws <- stored_draws(fit, fit$labelled[used])
+  sampled <- fit$labels[, used, drop = FALSE]
+  in_core(call = host$call, {
+    likeliest <- if (by_components) {
+      cpp_likeliest_clusters(host, fit$model, draws, fitted_rows(fit), sampled)
+    }
+    found <- cpp_search_partitions(
+      host, fit$key, likeliest %||% sampled, draws$cluster_counts, loss == "binder"
+    )
+  })
+  appearance <- vctrs::vec_group_id(found)
+  cluster <- match(appearance, order(-tabulate(appearance)))
+  list(cluster = cluster, draws = draws, sampled = sampled, likeliest = likeliest)
+}
+
+classify <- function(host, fit, summary, rows, own) {
+  labelings <- Filter(Negate(is.null), summary[c("likeliest", "sampled")])
+  in_core(
+    cpp_classify(host, fit$model, summary$draws, labelings, summary$cluster - 1L, rows, own),
+    host$call
+  )
+}
+
+partition_agreement <- function(summary) {
+  indices <- cpp_rand_indices(summary$sampled, summary$draws$cluster_counts, summary$cluster - 1L)
+  new_estimates(cpp_summarise_columns(cbind(indices), NULL, 0.025))
+}
+
+describe_agreement <- function(agreement) {
+  sprintf(
+    "Adjusted Rand index of this partition with the true one: %.2f (95%% interval %.2f to %.2f).",
+    agreement$estimate, agreement$conf.low, agreement$conf.high
+  )
 }

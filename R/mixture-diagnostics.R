@@ -1,22 +1,36 @@
 # Whether the chains of a mixture agree: on the density, and apart from that on the partition.
 
-partition_variables <- c("n_clusters", "entropy")
+partition_variables <- c("n_clusters", "entropy", "log_posterior")
 
-# A row for each of the `draws`, and a column for the observation at each quartile of the first
-# column. NULL where it would cost far more than the fit: a draw takes about 9 atoms for each unit
-# of concentration.
-log_density_draws <- function(fit, draws, threads) {
-  if (mean(fit$summaries[, "concentration"]) > 100) {
-    return(NULL)
-  }
-  values <- fit$data$values
-  at <- order(values[, 1])[ceiling(nrow(values) * 1:3 / 4)]
-  rows <- model_rows(fit$model, values[at, , drop = FALSE], fit$data$size[at])
-  densities <- in_core(
-    cpp_draw_densities(new_host(threads), fit$key, fit$model, stored_draws(fit, draws), rows)
+# Past this, the chains' own means differ by about as much as their draws do.
+different_modes_rhat <- 1.2
+
+quartile_rows <- function(fit) {
+  stats::setNames(
+    order(fit$data$values[, 1])[ceiling(nrow(fit$labels) * 1:3 / 4)], paste0(25 * 1:3, "%")
   )
-  colnames(densities) <- paste0("log_dens[", 25 * 1:3, "%]")
-  log(densities) - sum(log(fit$model$unit))
+}
+
+# A row from every cluster of each chain's last draw, up to `most` of the largest.
+cluster_rows <- function(fit, most = 300) {
+  rows <- integer()
+  for (column in ncol(fit$labels) / fit$chains * seq_len(fit$chains)) {
+    labels <- fit$labels[, column]
+    largest <- utils::head(order(-tabulate(labels)), most)
+    rows <- c(rows, match(setdiff(largest, labels[rows]), labels))
+  }
+  stats::setNames(rows, paste("row", rows))
+}
+
+# A row for each of the `draws`, and a column for each of the named `rows`. A draw takes about 9
+# atoms for each unit of concentration, so past 100 they are integrated out.
+log_density_draws <- function(fit, draws, threads, rows = quartile_rows(fit)) {
+  points <- model_rows(fit$model, fit$data$values[rows, , drop = FALSE], fit$data$size[rows])
+  stored <- stored_draws(fit, draws)
+  key <- if (mean(stored$concentrations) <= 100) fit$key
+  logs <- in_core(cpp_draw_log_densities(new_host(threads), key, fit$model, stored, points))
+  colnames(logs) <- paste0("log_dens[", names(rows), "]")
+  logs - sum(log(fit$model$unit))
 }
 
 # Evenly spaced within each chain. A subset of a long chain shows a failure just as well.
@@ -29,43 +43,79 @@ by_chain <- function(draws, chains, measure) {
   apply(draws, 2, function(x) suppressWarnings(measure(matrix(x, ncol = chains))))
 }
 
-# By the basic measures, which are several times faster than the ones that print() shows.
-disagreement <- function(draws, chains) {
-  rhat <- max(1, by_chain(draws, chains, posterior::rhat_basic), na.rm = TRUE)
-  size <- min(Inf, by_chain(draws, chains, posterior::ess_basic), na.rm = TRUE)
-  if (rhat > 1.05 || size < 100) {
-    paste0(
-      "(R-hat up to ", format(rhat, digits = 3), ", effective size down to ",
-      format(size, digits = 2), ")"
-    )
+# posterior gives NA where a chain is constant, and chains stuck apart are the worst case of all.
+stuck_or <- function(rhat) {
+  function(x) {
+    found <- rhat(x)
+    apart <- is.na(found) && isTRUE(max(apply(x, 2, min)) > min(apply(x, 2, max))) && nrow(x) > 3
+    if (apart) Inf else found
   }
 }
 
-# NULL, or a message named by the class of its warning.
-convergence_problem <- function(fit, threads) {
-  densities <- log_density_draws(fit, spaced_draws(fit, 250), threads)
-  density <- if (!is.null(densities)) disagreement(densities, fit$chains)
-  partition <- disagreement(
-    fit$summaries[spaced_draws(fit, 2000), partition_variables, drop = FALSE], fit$chains
+# By the basic measures, which are several times faster than the ones that print() shows. The
+# effective size is of the three columns that agree least, and of any that are `always` wanted.
+disagreement <- function(draws, chains, always = integer()) {
+  rhats <- by_chain(draws, chains, stuck_or(posterior::rhat_basic))
+  worst <- union(utils::head(order(-rhats), 3), always)
+  rhat <- max(1, rhats, na.rm = TRUE)
+  size <- min(Inf, by_chain(draws[, worst, drop = FALSE], chains, posterior::ess_basic), na.rm = TRUE)
+  list(
+    rhat = rhat, checked = !anyNA(rhats), worst = worst,
+    figures = if (rhat > 1.05 || size < 100) {
+      paste0(
+        "(R-hat up to ", format(rhat, digits = 3),
+        if (size < Inf) paste(", effective size down to", format(size, digits = 2)), ")"
+      )
+    }
   )
+}
+
+# `problem` is NULL, or a message named by the class of its warning. `row` is the one from the
+# clusters at which the chains agree least.
+check_chains <- function(fit, threads) {
+  rows <- c(quartile_rows(fit), cluster_rows(fit))
+  density <- disagreement(log_density_draws(fit, spaced_draws(fit, 250), threads, rows), fit$chains, 1:3)
+  variables <- intersect(partition_variables, colnames(fit$summaries))
+  partition <- disagreement(
+    fit$summaries[spaced_draws(fit, 2000), variables, drop = FALSE], fit$chains
+  )
+  list(
+    problem = convergence_problem(density, partition, fit$chains),
+    row = rows[utils::head(c(setdiff(density$worst, 1:3), 4), 1)]
+  )
+}
+
+convergence_problem <- function(density, partition, chains) {
   advice <- "Run them longer, with a larger `thin` or more `warmup` and `draws`"
-  if (!is.null(density)) {
+  if (chains > 1 && partition$rhat > different_modes_rhat) {
+    class <- if (is.null(density$figures)) "bnprobust_slow_clusters" else "bnprobust_slow_density"
+    stats::setNames(nm = class, paste0(
+      "The chains differ on the partition ", partition$figures,
+      if (!is.null(density$figures)) paste(" and on the density", density$figures),
+      ": they sit in different modes, or pass between them slowly. Summaries pool them, and may ",
+      "weigh the modes wrongly. ", advice, "."
+    ))
+  } else if (!is.null(density$figures)) {
     c(bnprobust_slow_density = paste0(
-      "The chains do not agree on the density ", density,
-      if (!is.null(partition)) paste(", nor on the number and sizes of the clusters", partition),
+      "The chains do not agree on the density ", density$figures,
+      if (!is.null(partition$figures)) {
+        paste(", nor on the number and sizes of the clusters", partition$figures)
+      },
       ". ", advice, "."
     ))
-  } else if (!is.null(partition)) {
+  } else if (!is.null(partition$figures)) {
     c(bnprobust_slow_clusters = paste0(
-      "The chains ", if (!is.null(densities)) "agree on the density, but ",
-      "mix slowly in the number and sizes of the clusters ",
-      partition, ", as tiny or overlapping ones make them do. ", advice, ", if you need those."
+      "The chains ", if (density$checked) "agree on the density, but ",
+      "mix slowly in the number and sizes of the clusters ", partition$figures,
+      ", as tiny or overlapping ones make them do. ", advice, ", if you need those."
     ))
+  } else if (!density$checked) {
+    c(bnprobust_unchecked = paste0("The chains were not checked: they are too short. ", advice, "."))
   }
 }
 
 warn_unless_converged <- function(fit, host) {
-  problem <- convergence_problem(fit, host$threads)
+  problem <- check_chains(fit, host$threads)$problem
   if (!is.null(problem)) {
     classes <- c(names(problem), "bnprobust_convergence")
     rlang::warn(unname(problem), class = classes, call = host$call)
@@ -73,19 +123,20 @@ warn_unless_converged <- function(fit, host) {
 }
 
 mixture_diagnostics <- function(fit, threads = getOption("mc.cores", 2L)) {
-  variables <- setdiff(colnames(fit$summaries), if (is.numeric(fit$prior$concentration)) "concentration")
+  checked <- check_chains(fit, threads)
+  fixed <- names(Filter(is.numeric, fit$prior))
   draws <- cbind(
-    fit$summaries[, variables, drop = FALSE],
-    log_density_draws(fit, seq_len(nrow(fit$summaries)), threads)
+    fit$summaries[, setdiff(colnames(fit$summaries), fixed), drop = FALSE],
+    log_density_draws(fit, seq_len(nrow(fit$summaries)), threads, c(quartile_rows(fit), checked$row))
   )
   measures <- list(
-    rhat = posterior::rhat, ess_bulk = posterior::ess_bulk, ess_tail = posterior::ess_tail
+    rhat = stuck_or(posterior::rhat), ess_bulk = posterior::ess_bulk, ess_tail = posterior::ess_tail
   )
   new_estimates(
     c(
       list(variable = colnames(draws)), cpp_summarise_columns(draws, NULL, 0.025),
       lapply(measures, by_chain, draws = draws, chains = fit$chains)
     ),
-    unname(convergence_problem(fit, threads))
+    unname(checked$problem)
   )
 }

@@ -21,7 +21,7 @@
 #' plot(fit)
 #' plot(fit, "trace")
 #' @export
-summary.dp_mixture <- function(object, loss = "vi", ...) {
+summary.dp_mixture <- function(object, loss = "components", ...) {
   check_dots_unused(...)
   object <- check_mixture(object)
   counts <- tabulate(object$summaries[, "n_clusters"])
@@ -40,17 +40,18 @@ summary.dp_mixture <- function(object, loss = "vi", ...) {
 #' @rdname summary.dp_mixture
 #' @export
 tidy.dp_mixture <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE,
-                            loss = "vi", ...) {
+                            loss = "components", ...) {
   check_dots_unused(...)
   x <- check_mixture(x)
   check_flag(conf.int)
   alpha <- tail_probability(conf.level)
   transform <- if (check_flag(exponentiate)) exp else identity
-  cluster <- summary_clusters(new_host(getOption("mc.cores", 2L)), x, loss)$cluster
+  summary <- summary_partition(new_host(getOption("mc.cores", 2L)), x, loss)
+  cluster <- summary$cluster
   size <- tabulate(cluster)
   columns <- list(cluster = seq_along(size), size = size, proportion = size / sum(size))
   parameters <- model_parameters(
-    x$model, model_rows(x$model, x$data$values, x$data$size), cluster, rowMeans(x$hyperparameters),
+    x$model, fitted_rows(x), cluster, rowMeans(x$hyperparameters),
     mixture_columns(x)
   )
   for (name in names(parameters)) {
@@ -61,7 +62,7 @@ tidy.dp_mixture <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate
       columns[limits] <- lapply(c(alpha, 1 - alpha), function(p) transform(quantile(p)))
     }
   }
-  new_estimates(columns)
+  new_estimates(columns, describe_agreement(partition_agreement(summary)))
 }
 
 #' @export

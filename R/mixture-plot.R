@@ -1,6 +1,6 @@
 #' @rdname summary.dp_mixture
 #' @export
-plot.dp_mixture <- function(x, type = NULL, level = 0.95, loss = "vi", ...) {
+plot.dp_mixture <- function(x, type = NULL, level = 0.95, loss = "components", ...) {
   check_dots_unused(...)
   x <- check_mixture(x)
   level <- check_fraction(level)

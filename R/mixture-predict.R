@@ -9,12 +9,14 @@
 #'
 #' Memberships concern the summary clusters of [dp_clusters()]. In each draw a row is shared among
 #' that draw's clusters by their predictive densities, and each of those among the summary clusters
-#' by the members that they have in common.
+#' by the rows that they have in common: under the default `loss`, the rows for which it is the most
+#' probable cluster.
 #'
 #' @param object A `dp_mixture`.
 #' @param newdata Points in the form of the fitted data, whose columns are matched by name where
 #'   both have names. The default is the fitted data.
-#' @param type `"density"`, `"cdf"` (for one column) or `"cluster"`.
+#' @param type `"density"`, `"log_density"`, `"cdf"` (for one column) or `"cluster"`. The log is that
+#'   of the estimate and the limits, and stays finite in many columns, where the density does not.
 #' @param concentration Another concentration or hyperprior to reweight the fit to, or `NULL`. See
 #'   [prior_sensitivity()] for whether that is reliable.
 #' @param size For a binomial kernel, the trials of the new rows. The default is the kernel's.
@@ -29,13 +31,13 @@
 #' predict(fit, faithful[1:3, ], type = "cluster")
 #' @export
 predict.dp_mixture <- function(object, newdata = NULL, type = "density", level = 0.95, ...,
-                               concentration = NULL, size = NULL, loss = "vi",
+                               concentration = NULL, size = NULL, loss = "components",
                                threads = getOption("mc.cores", 2L)) {
   call <- environment()
   object <- check_mixture(object)
   check_dots_unused(...)
-  check_choice(type, c("density", "cdf", "cluster"))
-  check_choice(loss, c("vi", "binder"))
+  check_choice(type, c("density", "log_density", "cdf", "cluster"))
+  check_choice(loss, summary_losses)
   alpha <- tail_probability(level)
   host <- new_host(threads, "Predicting")
   points <- read_new_points(object, newdata, size, call)
@@ -57,11 +59,13 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
   # Counts and rounded data repeat a few rows many times.
   kind <- vctrs::vec_group_id(points$rows)
   distinct <- points$rows[!duplicated(kind), , drop = FALSE]
+  jacobians <- rep(-sum(log(object$model$unit)), nrow(distinct))
   columns <- in_core(
-    cpp_predict_mixture(host, object$key, object$model, draws, distinct, type == "cdf", alpha)
+    cpp_predict_mixture(host, object$key, object$model, draws, distinct, type, jacobians, alpha)
   )
-  factor <- if (type == "cdf") points$reached else points$possible / prod(object$model$unit)
-  new_estimates(lapply(columns, function(column) column[kind] * factor))
+  outside <- !(if (type == "cdf") points$reached else points$possible)
+  least <- if (type == "log_density") c(-Inf, 0, -Inf, -Inf) else 0
+  new_estimates(Map(function(column, value) replace(column[kind], outside, value), columns, least))
 }
 
 # `rows` are for the core. Counts are first moved to the nearest value below that is `possible`.
@@ -128,17 +132,8 @@ memberships <- function(host, fit, points, loss) {
       "{.arg newdata} must be possible counts, not {points$values[!points$possible][1]}.", host$call
     )
   }
-  summary <- summary_clusters(host, fit, loss)$cluster
-  check_size(as.double(nrow(points$rows)) * max(summary), host$call)
-  used <- summary_draws(fit)
-  shares <- do.call(cbind, lapply(used, function(s) {
-    labels <- fit$labels[, s]
-    shared <- matrix(
-      tabulate(summary + max(summary) * (labels - 1L), max(summary) * max(labels)), max(summary)
-    )
-    sweep(shared, 2, colSums(shared), "/")
-  }))
-  draws <- stored_draws(fit, fit$labelled[used])
-  found <- in_core(cpp_classify(host, fit$model, draws, shares, points$rows), host$call)
+  summary <- summary_partition(host, fit, loss)
+  check_size(as.double(nrow(points$rows)) * max(summary$cluster), host$call)
+  found <- classify(host, fit, summary, points$rows, own = FALSE)
   `colnames<-`(found / rowSums(found), seq_len(ncol(found)))
 }

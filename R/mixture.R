@@ -18,18 +18,24 @@
 #'
 #' The default `thin` is 1 in the last case and past 20,000 rows, and otherwise 2.
 #'
-#' On up to 1000 rows, chains start from 1, 4, 16 and 8 random clusters in turn. On more, each
-#' starts from a heuristic fit to growing samples of its own. Time grows about in proportion to the
-#' rows: a million in one column take a few minutes.
+#' Each chain tries two starts, and goes on from the one with more posterior mass: a coarse one,
+#' which cuts one cluster in two again and again, and a fine one from a tree of up to 600 groups of
+#' near rows. Large data start from growing samples of their rows. Time grows about in proportion to
+#' the rows times the clusters: a million rows in one column take a few minutes.
 #'
 #' @section Diagnostics:
-#' `print()` gives R-hat and effective sizes for the draws, and for the log density at the
-#' observations at the three quartiles of the first column. R-hat above 1.05 or an effective size
-#' below 100 raises a warning of class `bnprobust_convergence`. It is also a
-#' `bnprobust_slow_density` if the density is affected, and a `bnprobust_slow_clusters` if only the
-#' number of clusters or the entropy is. The second is common on large data with several columns or
-#' with counts, and leaves the density sound. The density is not checked at a concentration above
-#' 100, where its draws are too dear.
+#' The chains are compared on their draws, and on the log density at the quartiles of the first
+#' column and at a row from every cluster (up to 300 in each chain). `print()` shows the quartiles,
+#' and the row at which the chains agree least. R-hat above 1.05 or an effective size below 100
+#' raises a warning of class `bnprobust_convergence`, which is also one of these:
+#'
+#' * `bnprobust_slow_density`: the density is affected.
+#' * `bnprobust_slow_clusters`: only the number of clusters, the entropy or the log posterior is.
+#'   That is common on large data with several columns or with counts.
+#' * `bnprobust_unchecked`: the chains are too short to compare.
+#'
+#' Where one of those three has R-hat above 1.2, the warning says that the chains sit in different
+#' modes. No diagnostic can see a mode that no chain has found.
 #'
 #' @param x A numeric vector, or a numeric matrix or data frame with an observation in each row.
 #' @param kernel A kernel, such as [dp_kernel_normal()].
@@ -59,7 +65,7 @@ dp_mixture <- function(x, kernel = dp_kernel_normal(), concentration = dist_gamm
   data <- read_mixture_data(x, kernel, na.rm, call)
   prior <- new_partition_prior(concentration, call)
   plan <- list(
-    starts = rep_len(c(1L, 4L, 16L, 8L), check_count(chains)), draws = check_count(draws),
+    chains = check_count(chains), draws = check_count(draws),
     warmup = check_count(warmup, least = 0), thin = if (!is.null(thin)) check_count(thin),
     label_bytes = check_optional_positive(label_bytes) %||% Inf
   )
@@ -98,18 +104,18 @@ sample_mixture <- function(host, data, kernel, prior, plan) {
   }
   plan$moves <- plan$moves %||% in_core(cpp_choose_moves(model, rows, prior_laws(prior, call)), call)
   plan$thin <- plan$thin %||% plan$moves$thin
-  total <- as.double(plan$draws) * length(plan$starts)
-  kept <- max(1, min(plan$draws, plan$label_bytes %/% (4 * n * length(plan$starts))))
+  total <- as.double(plan$draws) * plan$chains
+  kept <- max(1, min(plan$draws, plan$label_bytes %/% (4 * n * plan$chains)))
   plan$label_gap <- as.integer(ceiling(plan$draws / kept))
   # A chain's vectors grow by doubling, and are then copied for R.
   copies <- 3
   check_size(
-    copies * total * (8 + ncol(rows) + model$cells) + kept * length(plan$starts) * n, call
+    copies * total * (8 + ncol(rows) + model$cells) + kept * plan$chains * n, call
   )
-  plan$most_cells <- memory_limit(call) / 8 / copies / length(plan$starts)
+  plan$most_cells <- memory_limit(call) / 8 / copies / plan$chains
 
   job <- list(key = new_key(), model = model, rows = rows, prior = prior, plan = plan)
-  chains <- seq_along(plan$starts)
+  chains <- seq_len(plan$chains)
   found <- if (has_workers()) {
     join_chains(on_workers(host, chains, run_chains, job))
   } else {
@@ -124,7 +130,7 @@ sample_mixture <- function(host, data, kernel, prior, plan) {
   structure(
     list(
       format = mixture_format, data = data, kernel = kernel, model = model,
-      prior = prior, chains = length(plan$starts), summaries = summaries,
+      prior = prior, chains = plan$chains, summaries = summaries,
       hyperparameters = found$hyperparameters, clusters = found$clusters, labels = found$labels,
       labelled = which((seq_len(total) - 1) %% plan$draws %% plan$label_gap == 0),
       # Summaries take their random numbers from here, so a fit always gives the same ones.

@@ -5,15 +5,14 @@
 \alias{dp_similarity}
 \title{One clustering from a mixture, and how sure it is}
 \usage{
-dp_clusters(fit, loss = "vi", threads = getOption("mc.cores", 2L))
+dp_clusters(fit, loss = "components", threads = getOption("mc.cores", 2L))
 
 dp_similarity(fit, rows = NULL, threads = getOption("mc.cores", 2L))
 }
 \arguments{
 \item{fit}{A \code{dp_mixture}.}
 
-\item{loss}{\code{"vi"}, the variation of information, or \code{"binder"}, which counts the pairs that are
-wrongly together or apart and tends to give more small clusters.}
+\item{loss}{\code{"components"}, \code{"vi"} or \code{"binder"}: see \code{\link[=dp_clusters]{dp_clusters()}}.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
 
@@ -21,25 +20,42 @@ wrongly together or apart and tends to give more small clusters.}
 }
 \value{
 \code{dp_clusters()}: a data frame with a row for each observation: its \code{cluster}, numbered
-from the largest, and \code{probability}, the chance that a random member of its true cluster is in
-that summary cluster. \code{dp_similarity()}: a matrix of the probabilities, over the draws whose
-labels were kept, that two rows share a cluster.
+from the largest, and the \code{probability} that it belongs to that component. Under \code{"vi"} and
+\code{"binder"} that is the chance that a random member of its true cluster is in the summary one.
+The attribute \code{agreement}, which is printed below, is the posterior of the adjusted Rand index
+between this partition and the true one: 1 is certainty, and 0 is no better than chance.
+
+\code{dp_similarity()}: a matrix of the probabilities, over the draws whose labels were kept, that
+two rows share a cluster.
 }
 \description{
-\code{dp_clusters()} searches for the partition of least posterior expected loss. The expectation is
-over up to 400 evenly spaced draws. The search starts 8 times, from sampled partitions and from
-nothing, and moves single observations, merges clusters and dissolves them until nothing helps.
-It is not confined to the sampled partitions, and builds no matrix of all pairs. It may still
-miss the very best. Beyond 5000 rows it searches a random 5000, and then places all the rows in
-four sweeps.
+\code{dp_clusters()} reports the components that the posterior has found, even where they overlap, and
+says how sure each row's place is, and the partition as a whole.
 }
-\details{
-With cluster sizes \eqn{a_j} and \eqn{b_k} in two partitions, and \eqn{n_{jk}} rows in common,
-the loss is proportional to \eqn{\sum h(a_j) + \sum h(b_k) - 2 \sum h(n_{jk})}. For the variation
-of information \eqn{h(n) = n \log n}, and for Binder's loss \eqn{h(n) = n^2}. Components that
-overlap heavily, such as normals two standard deviations apart, come out as one cluster under the
-first. The second leaves their doubtful rows by themselves.
+\section{The losses}{
+
+Each is a posterior expected loss over up to 400 evenly spaced draws. With cluster sizes
+\eqn{a_j} and \eqn{b_k} in two partitions, and \eqn{n_{jk}} rows in common, the loss is
+proportional to \eqn{\sum h(a_j) + \sum h(b_k) - 2 \sum h(n_{jk})}.
+\itemize{
+\item \code{"vi"}, the variation of information, has \eqn{h(n) = n \log n}. Components that overlap
+heavily come out as one cluster, since few rows can be placed among them for sure.
+\item \code{"binder"} has \eqn{h(n) = n^2}. It leaves the doubtful rows by themselves.
+\item \code{"components"} first puts each row in its most probable cluster of each draw, and then takes
+the variation of information. So doubt about a row merges nothing, and only doubt about the
+components does. A row stays by itself only at odds of 100 to 1. With hundreds of clusters it
+uses fewer draws, down to 50.
 }
+}
+
+\section{The search}{
+
+It starts 8 times, from sampled partitions and from nothing, and moves single rows, merges
+clusters and dissolves them until nothing helps. It builds no matrix of all pairs, and may miss
+the very best. Beyond 5000 rows it searches a random 5000, and then places all the rows in four
+sweeps.
+}
+
 \examples{
 fit <- dp_mixture(faithful)
 table(dp_clusters(fit)$cluster)

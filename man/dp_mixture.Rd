@@ -64,20 +64,27 @@ merges and Hamiltonian steps with the labels summed out.
 
 The default \code{thin} is 1 in the last case and past 20,000 rows, and otherwise 2.
 
-On up to 1000 rows, chains start from 1, 4, 16 and 8 random clusters in turn. On more, each
-starts from a heuristic fit to growing samples of its own. Time grows about in proportion to the
-rows: a million in one column take a few minutes.
+Each chain tries two starts, and goes on from the one with more posterior mass: a coarse one,
+which cuts one cluster in two again and again, and a fine one from a tree of up to 600 groups of
+near rows. Large data start from growing samples of their rows. Time grows about in proportion to
+the rows times the clusters: a million rows in one column take a few minutes.
 }
 
 \section{Diagnostics}{
 
-\code{print()} gives R-hat and effective sizes for the draws, and for the log density at the
-observations at the three quartiles of the first column. R-hat above 1.05 or an effective size
-below 100 raises a warning of class \code{bnprobust_convergence}. It is also a
-\code{bnprobust_slow_density} if the density is affected, and a \code{bnprobust_slow_clusters} if only the
-number of clusters or the entropy is. The second is common on large data with several columns or
-with counts, and leaves the density sound. The density is not checked at a concentration above
-100, where its draws are too dear.
+The chains are compared on their draws, and on the log density at the quartiles of the first
+column and at a row from every cluster (up to 300 in each chain). \code{print()} shows the quartiles,
+and the row at which the chains agree least. R-hat above 1.05 or an effective size below 100
+raises a warning of class \code{bnprobust_convergence}, which is also one of these:
+\itemize{
+\item \code{bnprobust_slow_density}: the density is affected.
+\item \code{bnprobust_slow_clusters}: only the number of clusters, the entropy or the log posterior is.
+That is common on large data with several columns or with counts.
+\item \code{bnprobust_unchecked}: the chains are too short to compare.
+}
+
+Where one of those three has R-hat above 1.2, the warning says that the chains sit in different
+modes. No diagnostic can see a mode that no chain has found.
 }
 
 \examples{

@@ -12,7 +12,7 @@
   ...,
   concentration = NULL,
   size = NULL,
-  loss = "vi",
+  loss = "components",
   threads = getOption("mc.cores", 2L)
 )
 }
@@ -22,7 +22,8 @@
 \item{newdata}{Points in the form of the fitted data, whose columns are matched by name where
 both have names. The default is the fitted data.}
 
-\item{type}{\code{"density"}, \code{"cdf"} (for one column) or \code{"cluster"}.}
+\item{type}{\code{"density"}, \code{"log_density"}, \code{"cdf"} (for one column) or \code{"cluster"}. The log is that
+of the estimate and the limits, and stays finite in many columns, where the density does not.}
 
 \item{level}{The posterior probability of the equal-tailed interval, between 0 and 1.}
 
@@ -33,8 +34,7 @@ both have names. The default is the fitted data.}
 
 \item{size}{For a binomial kernel, the trials of the new rows. The default is the kernel's.}
 
-\item{loss}{\code{"vi"}, the variation of information, or \code{"binder"}, which counts the pairs that are
-wrongly together or apart and tends to give more small clusters.}
+\item{loss}{\code{"components"}, \code{"vi"} or \code{"binder"}: see \code{\link[=dp_clusters]{dp_clusters()}}.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
 }
@@ -53,7 +53,8 @@ clusters below 500 rows. A fit always gives the same result: it holds its own ra
 
 Memberships concern the summary clusters of \code{\link[=dp_clusters]{dp_clusters()}}. In each draw a row is shared among
 that draw's clusters by their predictive densities, and each of those among the summary clusters
-by the members that they have in common.
+by the rows that they have in common: under the default \code{loss}, the rows for which it is the most
+probable cluster.
 }
 \examples{
 fit <- dp_mixture(faithful)

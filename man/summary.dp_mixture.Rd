@@ -6,22 +6,21 @@
 \alias{plot.dp_mixture}
 \title{Summaries and plots of a mixture}
 \usage{
-\method{summary}{dp_mixture}(object, loss = "vi", ...)
+\method{summary}{dp_mixture}(object, loss = "components", ...)
 
 \method{tidy}{dp_mixture}(
   x,
   conf.int = FALSE,
   conf.level = 0.95,
   exponentiate = FALSE,
-  loss = "vi",
+  loss = "components",
   ...
 )
 
-\method{plot}{dp_mixture}(x, type = NULL, level = 0.95, loss = "vi", ...)
+\method{plot}{dp_mixture}(x, type = NULL, level = 0.95, loss = "components", ...)
 }
 \arguments{
-\item{loss}{\code{"vi"}, the variation of information, or \code{"binder"}, which counts the pairs that are
-wrongly together or apart and tends to give more small clusters.}
+\item{loss}{\code{"components"}, \code{"vi"} or \code{"binder"}: see \code{\link[=dp_clusters]{dp_clusters()}}.}
 
 \item{...}{Must be empty.}
 

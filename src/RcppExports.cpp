@@ -569,72 +569,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_predict_mixture
-Rcpp::List cpp_predict_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& points, bool cumulative, double alpha);
-RcppExport SEXP _bnprobust_cpp_predict_mixture(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP, SEXP cumulativeSEXP, SEXP alphaSEXP) {
+// cpp_line_log_likelihood
+double cpp_line_log_likelihood(const std::vector<double>& x, const std::vector<double>& mass, const std::vector<double>& mean, const std::vector<double>& variance);
+RcppExport SEXP _bnprobust_cpp_line_log_likelihood(SEXP xSEXP, SEXP massSEXP, SEXP meanSEXP, SEXP varianceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
-    Rcpp::traits::input_parameter< bool >::type cumulative(cumulativeSEXP);
-    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_predict_mixture(host, key, model, draws, points, cumulative, alpha));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_draw_densities
-Rcpp::NumericMatrix cpp_draw_densities(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& points);
-RcppExport SEXP _bnprobust_cpp_draw_densities(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_densities(host, key, model, draws, points));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_classify
-Rcpp::NumericMatrix cpp_classify(const Rcpp::List& host, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& shares, const Rcpp::NumericMatrix& points);
-RcppExport SEXP _bnprobust_cpp_classify(SEXP hostSEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP sharesSEXP, SEXP pointsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type shares(sharesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_classify(host, model, draws, shares, points));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_summarise_partitions
-Rcpp::List cpp_summarise_partitions(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::IntegerMatrix& labels, bool binder);
-RcppExport SEXP _bnprobust_cpp_summarise_partitions(SEXP hostSEXP, SEXP keySEXP, SEXP labelsSEXP, SEXP binderSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type labels(labelsSEXP);
-    Rcpp::traits::input_parameter< bool >::type binder(binderSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_summarise_partitions(host, key, labels, binder));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_similarity
-Rcpp::NumericMatrix cpp_similarity(const Rcpp::List& host, const Rcpp::IntegerMatrix& labels, const Rcpp::IntegerVector& rows);
-RcppExport SEXP _bnprobust_cpp_similarity(SEXP hostSEXP, SEXP labelsSEXP, SEXP rowsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type labels(labelsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_similarity(host, labels, rows));
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type mass(massSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type mean(meanSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type variance(varianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_line_log_likelihood(x, mass, mean, variance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -650,19 +594,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_line_log_likelihood
-double cpp_line_log_likelihood(const std::vector<double>& x, const std::vector<double>& mass, const std::vector<double>& mean, const std::vector<double>& variance);
-RcppExport SEXP _bnprobust_cpp_line_log_likelihood(SEXP xSEXP, SEXP massSEXP, SEXP meanSEXP, SEXP varianceSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type mass(massSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type mean(meanSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type variance(varianceSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_line_log_likelihood(x, mass, mean, variance));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_concentration_nodes
 Rcpp::NumericMatrix cpp_concentration_nodes(SEXP concentration, int n);
 RcppExport SEXP _bnprobust_cpp_concentration_nodes(SEXP concentrationSEXP, SEXP nSEXP) {
@@ -671,6 +602,117 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type concentration(concentrationSEXP);
     Rcpp::traits::input_parameter< int >::type n(nSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_concentration_nodes(concentration, n));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_predict_mixture
+Rcpp::List cpp_predict_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& points, const std::string& type, const Rcpp::NumericVector& log_jacobians, double alpha);
+RcppExport SEXP _bnprobust_cpp_predict_mixture(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP, SEXP typeSEXP, SEXP log_jacobiansSEXP, SEXP alphaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type log_jacobians(log_jacobiansSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_predict_mixture(host, key, model, draws, points, type, log_jacobians, alpha));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_log_densities
+Rcpp::NumericMatrix cpp_draw_log_densities(const Rcpp::List& host, SEXP key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& points);
+RcppExport SEXP _bnprobust_cpp_draw_log_densities(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_log_densities(host, key, model, draws, points));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_likeliest_clusters
+Rcpp::IntegerMatrix cpp_likeliest_clusters(const Rcpp::List& host, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& points, const Rcpp::IntegerMatrix& sampled);
+RcppExport SEXP _bnprobust_cpp_likeliest_clusters(SEXP hostSEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP, SEXP sampledSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type sampled(sampledSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_likeliest_clusters(host, model, draws, points, sampled));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_search_partitions
+std::vector<int> cpp_search_partitions(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::IntegerMatrix& labels, const Rcpp::NumericVector& counts, bool binder);
+RcppExport SEXP _bnprobust_cpp_search_partitions(SEXP hostSEXP, SEXP keySEXP, SEXP labelsSEXP, SEXP countsSEXP, SEXP binderSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< bool >::type binder(binderSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_search_partitions(host, key, labels, counts, binder));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_shares_kept
+std::vector<double> cpp_shares_kept(const Rcpp::IntegerMatrix& labels, const Rcpp::NumericVector& counts, const std::vector<int>& summary);
+RcppExport SEXP _bnprobust_cpp_shares_kept(SEXP labelsSEXP, SEXP countsSEXP, SEXP summarySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type summary(summarySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_shares_kept(labels, counts, summary));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_rand_indices
+std::vector<double> cpp_rand_indices(const Rcpp::IntegerMatrix& labels, const Rcpp::NumericVector& counts, const std::vector<int>& summary);
+RcppExport SEXP _bnprobust_cpp_rand_indices(SEXP labelsSEXP, SEXP countsSEXP, SEXP summarySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type summary(summarySEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rand_indices(labels, counts, summary));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_classify
+Rcpp::NumericMatrix cpp_classify(const Rcpp::List& host, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::List& labelings, const std::vector<int>& summary, const Rcpp::NumericMatrix& points, bool own);
+RcppExport SEXP _bnprobust_cpp_classify(SEXP hostSEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP labelingsSEXP, SEXP summarySEXP, SEXP pointsSEXP, SEXP ownSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type labelings(labelingsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type summary(summarySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< bool >::type own(ownSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_classify(host, model, draws, labelings, summary, points, own));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_similarity
+Rcpp::NumericMatrix cpp_similarity(const Rcpp::List& host, const Rcpp::IntegerMatrix& labels, const Rcpp::IntegerVector& rows);
+RcppExport SEXP _bnprobust_cpp_similarity(SEXP hostSEXP, SEXP labelsSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_similarity(host, labels, rows));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1015,14 +1057,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_contrast_spreads", (DL_FUNC) &_bnprobust_cpp_contrast_spreads, 3},
     {"_bnprobust_cpp_choose_moves", (DL_FUNC) &_bnprobust_cpp_choose_moves, 3},
     {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 7},
-    {"_bnprobust_cpp_predict_mixture", (DL_FUNC) &_bnprobust_cpp_predict_mixture, 7},
-    {"_bnprobust_cpp_draw_densities", (DL_FUNC) &_bnprobust_cpp_draw_densities, 5},
-    {"_bnprobust_cpp_classify", (DL_FUNC) &_bnprobust_cpp_classify, 5},
-    {"_bnprobust_cpp_summarise_partitions", (DL_FUNC) &_bnprobust_cpp_summarise_partitions, 4},
-    {"_bnprobust_cpp_similarity", (DL_FUNC) &_bnprobust_cpp_similarity, 3},
-    {"_bnprobust_cpp_cluster_count_prior", (DL_FUNC) &_bnprobust_cpp_cluster_count_prior, 3},
     {"_bnprobust_cpp_line_log_likelihood", (DL_FUNC) &_bnprobust_cpp_line_log_likelihood, 4},
+    {"_bnprobust_cpp_cluster_count_prior", (DL_FUNC) &_bnprobust_cpp_cluster_count_prior, 3},
     {"_bnprobust_cpp_concentration_nodes", (DL_FUNC) &_bnprobust_cpp_concentration_nodes, 2},
+    {"_bnprobust_cpp_predict_mixture", (DL_FUNC) &_bnprobust_cpp_predict_mixture, 8},
+    {"_bnprobust_cpp_draw_log_densities", (DL_FUNC) &_bnprobust_cpp_draw_log_densities, 5},
+    {"_bnprobust_cpp_likeliest_clusters", (DL_FUNC) &_bnprobust_cpp_likeliest_clusters, 5},
+    {"_bnprobust_cpp_search_partitions", (DL_FUNC) &_bnprobust_cpp_search_partitions, 5},
+    {"_bnprobust_cpp_shares_kept", (DL_FUNC) &_bnprobust_cpp_shares_kept, 3},
+    {"_bnprobust_cpp_rand_indices", (DL_FUNC) &_bnprobust_cpp_rand_indices, 3},
+    {"_bnprobust_cpp_classify", (DL_FUNC) &_bnprobust_cpp_classify, 7},
+    {"_bnprobust_cpp_similarity", (DL_FUNC) &_bnprobust_cpp_similarity, 3},
     {"_bnprobust_cpp_draw_coefficients", (DL_FUNC) &_bnprobust_cpp_draw_coefficients, 9},
     {"_bnprobust_cpp_reduce_design", (DL_FUNC) &_bnprobust_cpp_reduce_design, 4},
     {"_bnprobust_cpp_solve_rows", (DL_FUNC) &_bnprobust_cpp_solve_rows, 7},

@@ -61,13 +61,13 @@ expect_partitions <- function(labels, partitions, probabilities) {
 
 # As Moves in src/core/mixture/plan.h. NULL is for the default ones.
 new_moves <- function(split_merges = 0, holding_rate = 0, line_steps = 0, line_bins = 0,
-                      gibbs = TRUE) {
+                      gibbs = TRUE, small_split_merges = 0, small_size = 4, line_budget = Inf) {
   as.list(environment())
 }
 
 run_moves <- function(x, kernel, concentration, moves, draws = 5000, thin = 10) {
   plan <- list(
-    starts = c(1L, 4L), draws = draws, warmup = 50, thin = thin, moves = moves, label_bytes = Inf
+    chains = 2L, draws = draws, warmup = 50, thin = thin, moves = moves, label_bytes = Inf
   )
   prior <- new_partition_prior(concentration, NULL)
   sample_mixture(new_host(2), read_mixture_data(x, kernel, FALSE, NULL), kernel, prior, plan)

@@ -17,7 +17,8 @@ test_that("clear clusters are recovered, described, and given to new rows", {
   truth <- rep(1:3, c(150, 100, 50))
   x <- matrix(rnorm(3000), 300) + 4 * diag(10)[truth, ] + 4 * diag(10)[truth + 3, ]
   fit <- quick_mixture(x)
-  clusters <- dp_clusters(fit)
+  expect_identical(dp_clusters(fit)$cluster, truth)
+  clusters <- dp_clusters(fit, "vi")
   expect_identical(clusters$cluster, truth)
   shared <- apply(fit$labels, 2, function(labels) mean(truth[labels == labels[200]] == 2))
   expect_equal(clusters$probability[200], mean(shared))
@@ -50,4 +51,59 @@ test_that("fits print their diagnostics, and every plot draws", {
   expect_gt(nrow(ggplot2::layer_data(plot(quick_mixture(faithful), "density"), 2)), 0)
   counts <- quick_mixture(InsectSprays$count, dp_kernel_poisson())
   expect_equal(ggplot2::layer_data(plot(counts), 2)$x, 0:28)
+})
+
+# From the pairs themselves.
+rand_index <- function(first, second) {
+  pairs <- function(...) sum(choose(table(...), 2))
+  chance <- pairs(first) * pairs(second) / choose(length(first), 2)
+  (pairs(first, second) - chance) / ((pairs(first) + pairs(second)) / 2 - chance)
+}
+
+test_that("components that overlap are reported, with the doubt about each row and the whole", {
+  skip_on_cran()
+  set.seed(4)
+  truth <- rep(1:4, 5000)
+  centres <- 2.5 / sqrt(2) * diag(5)[1:4, ]
+  x <- centres[truth, ] + rnorm(1e5)
+  fit <- quick_mixture(x, thin = 1)
+  found <- dp_clusters(fit)
+  scores <- x %*% t(centres)
+  expect_identical(max(found$cluster), 4L)
+  expect_within(rand_index(found$cluster, truth), rand_index(max.col(scores), truth), 0.02)
+  chances <- exp(scores) / rowSums(exp(scores))
+  # Those are the chances at the true parameters. Doubt about the parameters can only lower them.
+  expect_gt(cor(found$probability, apply(chances, 1, max)), 0.95)
+  expect_lt(mean(found$probability), mean(apply(chances, 1, max)) + 0.01)
+  members <- predict(fit, x[1:50, ], "cluster")
+  expect_equal(found$probability[1:50], members[cbind(1:50, found$cluster[1:50])])
+  indices <- apply(fit$labels[, summary_draws(fit)], 2, rand_index, found$cluster)
+  expect_equal(attr(found, "agreement")$estimate, mean(indices))
+  expect_match(printed(found[1, ]), sprintf("Rand index.*%.2f", mean(indices)))
+})
+
+test_that("many narrow clusters are found, on a line, on a grid and beside noise", {
+  set.seed(5)
+  for (centres in list(20 * 1:15, 20 * 1:50, 20 * expand.grid(1:10, 1:5), cbind(20 * 1:50, 0))) {
+    truth <- rep(seq_len(NROW(centres)), each = 15)
+    x <- as.matrix(centres)[truth, ] + rnorm(length(truth) * NCOL(centres))
+    expect_identical(dp_clusters(quick_mixture(x, chains = 2))$cluster, truth)
+  }
+  outlier <- dp_clusters(quick_mixture(c(rnorm(100), 1000)))
+  expect_identical(outlier$cluster, rep(1:2, c(100, 1)))
+})
+
+test_that("in 600 columns the clusters are found, and the log density is finite", {
+  set.seed(6)
+  truth <- rep(1:4, each = 25)
+  centres <- matrix(rnorm(2400, 0, 0.35), 4)
+  x <- centres[truth, ] + rnorm(6e4)
+  fit <- quick_mixture(x, dp_kernel_normal(covariance = "diagonal"), chains = 2)
+  expect_identical(dp_clusters(fit)$cluster, truth)
+  new <- centres + rnorm(2400)
+  logs <- predict(fit, new, "log_density")
+  # Learning 1200 parameters from 25 rows costs about 24 nats.
+  expect_within(logs$estimate, rowSums(dnorm(new - centres, log = TRUE)) - log(4) - 24, 35)
+  expect_true(all(is.finite(unlist(logs))))
+  expect_true(all(is.finite(mixture_diagnostics(fit)$estimate)))
 })

@@ -95,7 +95,9 @@ test_that("each stored draw predicts by the ratio of marginals, at its own hyper
         (sum(joined) + evidence(integer(), row)) / 6
       })
       stored <- stored_draws(fit, s)
-      found <- cpp_predict_mixture(new_host(1), fit$key, fit$model, stored, rows, FALSE, 0.025)
+      found <- cpp_predict_mixture(
+        new_host(1), fit$key, fit$model, stored, rows, "density", double(nrow(rows)), 0.025
+      )
       expect_digits(found$estimate / prod(fit$model$unit), expected, 1e-9)
     }
     path <- withr::local_tempfile()
@@ -113,7 +115,7 @@ test_that("the default density, distribution function and memberships match enum
     exact <- apply(case$new, 1, exact_density, case = case)
     expect_within(density$estimate, exact, 5 * density$std.error / sqrt(20000))
 
-    summary <- dp_clusters(fit)$cluster
+    summary <- dp_clusters(fit, "vi")$cluster
     shares <- enumerate_with(case, case$new[2, ], function(clusters, ratios) {
       held <- ratios[, seq_along(clusters), drop = FALSE]
       split <- do.call(
@@ -122,7 +124,8 @@ test_that("the default density, distribution function and memberships match enum
       held %*% split / rowSums(held)
     })
     # Memberships use 400 draws, each a share between 0 and 1.
-    expect_within(predict(fit, case$new, "cluster")[2, ], shares, 5 * 0.5 / sqrt(400))
+    found <- predict(fit, case$new, "cluster", loss = "vi")[2, ]
+    expect_within(found, shares, 5 * 0.5 / sqrt(400))
     if (ncol(case$x) > 1) next
 
     at <- case$new[1:2, ]

@@ -82,14 +82,31 @@ test_that("a large fit on the line finds the density, and its bands hold it", {
 test_that("slow clusters are reported apart from a slow density", {
   set.seed(6)
   fit <- dp_mixture(rnorm(300, c(0, 5)))
-  expect_null(convergence_problem(fit, 1))
+  expect_null(check_chains(fit, 1)$problem)
   slow <- fit
-  slow$summaries[, "entropy"] <- sort(fit$summaries[, "entropy"])
+  slow$summaries[, "entropy"] <- sin(1:4000 / 25)
   expect_warning(warn_unless_converged(slow, new_host(1)), class = "bnprobust_slow_clusters")
   expect_match(printed(slow), "agree on the density, but")
   first_chain <- seq_len(sum(fit$summaries[1:1000, "n_clusters"]))
   fit$clusters[2, first_chain] <- fit$clusters[2, first_chain] + 0.3
   expect_warning(warn_unless_converged(fit, new_host(1)), class = "bnprobust_slow_density")
+})
+
+test_that("chains in different modes are never said to agree", {
+  set.seed(8)
+  fit <- dp_mixture(c(rnorm(300), rnorm(5, 40)))
+  stuck <- fit
+  stuck$summaries[, "entropy"] <- rep(c(0, 0, 4.6, 1.4), each = 1000)
+  expect_warning(warn_unless_converged(stuck, new_host(1)), "different modes")
+  shifted <- fit
+  shifted$summaries[1:1000, "log_posterior"] <- fit$summaries[1:1000, "log_posterior"] - 500
+  expect_match(printed(shifted), "different modes")
+  expect_no_match(printed(shifted), "agree")
+  # The rare cluster lies at no quartile.
+  rare <- which(fit$clusters[2, seq_len(sum(fit$summaries[1:1000, "n_clusters"]))] > 20)
+  fit$clusters[2, rare] <- fit$clusters[2, rare] + 5
+  expect_warning(warn_unless_converged(fit, new_host(1)), class = "bnprobust_slow_density")
+  expect_warning(dp_mixture(rnorm(20), draws = 1), class = "bnprobust_unchecked")
 })
 
 test_that("a concentration far above the rows leaves each row by itself", {

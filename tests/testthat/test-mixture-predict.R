@@ -51,3 +51,15 @@ test_that("bad requests are refused", {
   expect_refusal(predict(fit, c(1, NA)), "missing")
   expect_refusal(predict(fit, levl = 0.9), "levl")
 })
+
+test_that("the log density is the log of the density, and stays finite where that is 0", {
+  set.seed(4)
+  fit <- quick_mixture(faithful$eruptions)
+  # At this level no limit falls exactly between two draws, where rounding would choose.
+  columns <- c("estimate", "conf.low", "conf.high")
+  expect_equal(
+    predict(fit, 1:5, "log_density", 0.912)[columns], log(predict(fit, 1:5, level = 0.912)[columns])
+  )
+  far <- predict(fit, 1e4, "log_density")
+  expect_true(is.finite(far$conf.low) && far$conf.low < -1000)
+})

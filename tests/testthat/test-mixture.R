@@ -50,7 +50,8 @@ kernel_cases <- list(
 each_move <- function(x, kernel) {
   moves <- list(
     new_moves(), new_moves(split_merges = 8, gibbs = FALSE), new_moves(holding_rate = 0.4),
-    new_moves(split_merges = 1, holding_rate = 20)
+    new_moves(split_merges = 1, holding_rate = 20),
+    new_moves(split_merges = 2, small_split_merges = 10, gibbs = FALSE)
   )
   on_line <- kernel$family == "normal" && NCOL(x) == 1
   c(moves, if (on_line) list(new_moves(holding_rate = 0.5, line_steps = 6, line_bins = 1)))
@@ -86,7 +87,7 @@ test_that("learned hyperparameters are integrated out correctly", {
   partitions <- all_partitions(6)
   check <- function(x, kernel, evidence) {
     exact <- partition_posterior(partitions, evidence, 1)
-    for (moves in each_move(x, kernel)[-2]) {
+    for (moves in each_move(x, kernel)[-c(2, 5)]) {
       expect_partitions(run_moves(x, kernel, 1, moves)$labels, partitions, exact)
     }
   }

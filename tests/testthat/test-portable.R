@@ -13,11 +13,14 @@ make_fits <- function() {
 use_fits <- function(fits, ...) {
   set.seed(1)
   takes_limits <- names(fits) %in% c("post", "draws", "curves", "regression")
-  tidy <- function(fit, takes) if (takes) bnprobust::tidy(fit, ...) else bnprobust::tidy(fit)
+  tidy <- function(fit, takes) {
+    loss <- if (inherits(fit, "dp_mixture")) list(loss = "vi")
+    do.call(bnprobust::tidy, c(list(fit), loss, if (takes) list(...)))
+  }
   list(
     Map(tidy, fits, takes_limits), lengths(lapply(fits, function(x) utils::capture.output(x))) > 0,
     stats::predict(fits$regression, data.frame(wt = 3), ...),
-    stats::predict(fits$mixture, c(55, 80)), bnprobust::dp_clusters(fits$mixture),
+    stats::predict(fits$mixture, c(55, 80)), bnprobust::dp_clusters(fits$mixture, "vi"),
     bnprobust::dp_posterior(1000, fits$post)$counts,
     bnprobust::dp_contrast(fits$curves, "rmst", tau = 365)
   )
@@ -42,7 +45,7 @@ test_that("fits of format 1 still open whole", {
   now <- use_fits(saved$fits, limits = "posterior")
   # The mixture's error was once about another centre, which moves it a little.
   saved$results[[4]]$std.error <- now[[4]]$std.error <- NULL
-  added <- c("class", "heading", "rule", "alpha", "allowances", "marks", "sources")
+  added <- c("class", "heading", "rule", "alpha", "allowances", "marks", "sources", "notes", "agreement")
   expect_equal(now, saved$results, tolerance = 1e-7, ignore_attr = added)
   expect_equal(confint(saved$fits$regression), confint(make_fits()$regression))
   expect_refusal(predict(saved$fits$regression, data.frame(weight = 3)), "wt")
@@ -65,7 +68,7 @@ test_that("fitting and using fits works in forked processes, after threads have 
 test_that("mixtures of format 1 open whole under every kernel, and their kernels fit again", {
   # Made by version 0.3.0, with what tidy() and predict() then gave.
   for (saved in readRDS(test_path("mixtures-format-1.rds"))) {
-    expect_equal(tidy(saved$fit, TRUE, loss = "vi"), saved$tidy, tolerance = 1e-7)
+    expect_equal(c(tidy(saved$fit, TRUE, loss = "vi")), c(saved$tidy), tolerance = 1e-7)
     expect_equal(predict(saved$fit), saved$density, tolerance = 1e-7)
     expect_match(printed(summary(saved$fit)), "Summary clustering")
     expect_s3_class(ggplot2::layer_data(plot(saved$fit)), "data.frame")

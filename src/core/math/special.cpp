@@ -1,3 +1,4 @@
+#include "core/simd/routines.h"
 #include "special.h"
 
 #include <algorithm>
@@ -71,6 +72,14 @@ double invert(const Function& tail_at, const Function& place, double spread, dou
 double log_add(double a, double b) {
   const double larger = std::max(a, b);
   return std::isinf(larger) ? larger : larger + std::log1p(std::exp(-std::abs(a - b)));
+}
+
+double log_sum(double* logs, std::size_t count) {
+  const double top = routines().range(logs, count).greatest;
+  if (!std::isfinite(top)) return top;
+  for (std::size_t i = 0; i < count; ++i) logs[i] -= top;
+  routines().exp(logs, count);
+  return top + std::log(routines().sum(logs, count));
 }
 
 double log_gamma(double x) { return bm::lgamma(x, Policy()); }

@@ -19,10 +19,8 @@ void record_draw(State& state, Random& random, bool with_labels, Chain& chain) {
     state.kernel.save(state.clusters[k], chain.clusters);
   }
   const double log_likelihood = state.log_likelihood();
-  const double log_prior =
-      state.prior->log_probability(state.sizes()) + state.kernel.log_hyperprior();
   chain.summaries.push_back({static_cast<double>(state.occupied), entropy, log_likelihood,
-                             log_likelihood + log_prior,
+                             log_likelihood + state.log_prior(),
                              state.prior->save(random, state.occupied)});
   state.kernel.save_hyperparameters(chain.hyperparameters);
   if (with_labels) {
@@ -45,7 +43,7 @@ template <typename Kernel>
 Chain run_chain(const Kernel& kernel, const PartitionPrior& prior, MatrixView<const double> data,
                 const Schedule& schedule, Random& random, Host& host) {
   Sampler<Kernel> sampler(kernel, prior, data, schedule.moves, random);
-  Start(sampler, data, random, host).run(schedule.starting_clusters);
+  Start(sampler, data, random, host).run();
   Chain chain;
   chain.labels.reserve(data.rows * Blocks{schedule.draws, schedule.label_gap}.count());
   const std::size_t sweeps = (schedule.warmup + schedule.draws) * schedule.thin;

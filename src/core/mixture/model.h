@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/math/summarise.h"
 #include "core/matrix_view.h"
 #include "core/mixture/priors/partition_prior.h"
+#include "core/mixture/summary/partitions.h"
 #include "core/parallel/host.h"
 #include "plan.h"
 
@@ -15,7 +17,7 @@ namespace bnp {
 
 struct Schedule {
   // `warmup` and `draws` count draws, each of which takes `thin` sweeps.
-  std::size_t warmup, draws, thin, starting_clusters;
+  std::size_t warmup, draws, thin;
   Moves moves;
   // The labels of every `label_gap`-th draw are kept.
   std::size_t label_gap;
@@ -46,6 +48,16 @@ struct StoredDraws {
   MatrixView<const double> hyperparameters, clusters;
 };
 
+enum class Curve { density, log_density, cdf };
+
+struct Request {
+  Curve curve;
+  // The probability that each limit leaves outside.
+  double alpha;
+  // For each point, what to add to its log density, for the units of the data.
+  const double* log_jacobians;
+};
+
 class MixtureModel {
  public:
   virtual ~MixtureModel() = default;
@@ -53,16 +65,25 @@ class MixtureModel {
   virtual bool has_line_atoms() const = 0;
   virtual Chain run(MatrixView<const double> data, const PartitionPrior& prior,
                     const Schedule& schedule, Random& random, Host& host) const = 0;
-  // The posterior of the density, or of the distribution function, at each row of `points`.
+  // The posterior of a curve at each row of `points`. For a log density, the estimate is the log of
+  // the density's.
   virtual std::vector<Estimate> predict(Host& host, Key key, const StoredDraws& draws,
-                                        MatrixView<const double> points, bool cumulative,
-                                        double alpha) const = 0;
-  // A row of `out` for each draw, and a column for each of at most kBlockSize points.
-  virtual void draw_densities(Host& host, Key key, const StoredDraws& draws,
-                              MatrixView<const double> points, MatrixView<double> out) const = 0;
-  // `shares` has a column for each stored cluster, which divides it among the columns of `out`.
-  virtual void classify(Host& host, const StoredDraws& draws, MatrixView<const double> shares,
-                        MatrixView<const double> points, MatrixView<double> out) const = 0;
+                                        MatrixView<const double> points,
+                                        const Request& request) const = 0;
+  // A row of `out` for each draw, and a column for each point. With no key, the weights and
+  // parameters are integrated out.
+  virtual void draw_log_densities(Host& host, std::optional<Key> key, const StoredDraws& draws,
+                                  MatrixView<const double> points,
+                                  MatrixView<double> out) const = 0;
+  // The most probable cluster of each point in each draw, from 1, among those of two rows or more.
+  // Where a cluster of its own is far more probable, `out` is left as it was.
+  virtual void likeliest_clusters(Host& host, const StoredDraws& draws,
+                                  MatrixView<const double> points, MatrixView<int> out) const = 0;
+  // `shares` divides each stored cluster among the columns of `out`. Given the `own` column of each
+  // point, `out` has that alone.
+  virtual void classify(Host& host, const StoredDraws& draws, const Shares& shares,
+                        MatrixView<const double> points, const int* own,
+                        MatrixView<double> out) const = 0;
 };
 
 // A parameter that is learned starts from the value given.

@@ -17,17 +17,22 @@ class ModelOf final : public MixtureModel {
     return run_chain(kernel_, prior, data, schedule, random, host);
   }
   std::vector<Estimate> predict(Host& host, Key key, const StoredDraws& draws,
-                                MatrixView<const double> points, bool cumulative,
-                                double alpha) const override {
-    return Predictor(kernel_).predict(host, key, draws, points, cumulative, alpha);
+                                MatrixView<const double> points,
+                                const Request& request) const override {
+    return Predictor(host, kernel_, draws, key, points).predict(request);
   }
-  void draw_densities(Host& host, Key key, const StoredDraws& draws,
-                      MatrixView<const double> points, MatrixView<double> out) const override {
-    Predictor(kernel_).draw_densities(host, key, draws, points, out);
+  void draw_log_densities(Host& host, std::optional<Key> key, const StoredDraws& draws,
+                          MatrixView<const double> points, MatrixView<double> out) const override {
+    Predictor(host, kernel_, draws, key, points).draw_log_densities(out);
   }
-  void classify(Host& host, const StoredDraws& draws, MatrixView<const double> shares,
-                MatrixView<const double> points, MatrixView<double> out) const override {
-    Predictor(kernel_).classify(host, draws, shares, points, out);
+  void likeliest_clusters(Host& host, const StoredDraws& draws, MatrixView<const double> points,
+                          MatrixView<int> out) const override {
+    Predictor(host, kernel_, draws, std::nullopt, points).likeliest_clusters(out);
+  }
+  void classify(Host& host, const StoredDraws& draws, const Shares& shares,
+                MatrixView<const double> points, const int* own,
+                MatrixView<double> out) const override {
+    Predictor(host, kernel_, draws, std::nullopt, points).classify(shares, own, out);
   }
 
  private:

@@ -11,10 +11,14 @@ namespace bnp {
 // What a sweep does, after it has updated the hyperparameters.
 struct Moves {
   std::size_t split_merges = 0;
+  // More of them, among the clusters of at most `small_size` rows, which random rows seldom hit.
+  std::size_t small_split_merges = 0, small_size = 100;
   // See moves/large/held_atoms.h. At 0 every cluster stays integrated out.
   double holding_rate = 0;
   // For moves/large/line_moves.h: its steps, if any, and the bins that it starts with.
   std::size_t line_steps = 0, line_bins = 0;
+  // The most that its steps times its bins times the atoms may come to.
+  double line_budget = 0;
   bool gibbs = true;
   // The default number of sweeps in a draw.
   std::size_t thin = 2;
@@ -35,6 +39,8 @@ inline Moves choose_moves(std::size_t rows, bool on_line, double concentration) 
     moves.line_steps = 2.5 * root;
     // The error of condensing grows as sqrt(rows) / bins^4.
     moves.line_bins = 4 * std::ceil(2 * std::pow(rows, 1.0 / 8));
+    // Enough for 16 atoms on twice the bins, and in any case for about half a millisecond.
+    moves.line_budget = std::max(32.0 * moves.line_steps * moves.line_bins, 1.5e5);
     moves.thin = 1;
   } else if (!can_hold || rows <= kMostCollapsedRows) {
     moves.split_merges = std::clamp(std::round(root / 3), 2.0, 15.0);
@@ -43,6 +49,7 @@ inline Moves choose_moves(std::size_t rows, bool on_line, double concentration) 
     moves.split_merges = rows <= kMostThinnedRows ? 4 : 1;
     moves.thin = rows <= kMostThinnedRows ? 2 : 1;
   }
+  moves.small_split_merges = moves.holding_rate > 0 && rows > kMostCollapsedRows ? 2 : 0;
   return moves;
 }
 

@@ -21,7 +21,7 @@ class Sampler {
   Sampler(const Kernel& kernel, const PartitionPrior& prior, MatrixView<const double> data,
           const Moves& moves, Random& random)
       : state_(kernel, prior, data), moves_(moves), random_(random) {
-    if (moves.line_steps > 0) line_.emplace(state_.points, moves.line_steps, moves.line_bins);
+    if (moves.line_steps > 0) line_.emplace(state_.points, moves);
   }
 
   State& state() { return state_; }
@@ -29,39 +29,57 @@ class Sampler {
 
   void sweep(bool warming) {
     learn();
-    state_.prior->update(random_, state_.sizes());
-    move(moves_.split_merges, warming);
-  }
-
-  // The kernel's hyperparameters, through a draw of every cluster's parameters.
-  void learn() {
-    if (!state_.kernel.learns()) return;
-    parameters_.resize(state_.occupied);
-    for (std::size_t k = 0; k < state_.occupied; ++k) {
-      state_.kernel.draw(random_, state_.clusters[k + 1], parameters_[k]);
+    for (std::size_t i = 0; i < moves_.split_merges; ++i) split_merge_.run(random_);
+    if (moves_.small_split_merges > 0 && sweeps_ % kSweepsBetweenPools == 0) {
+      split_merge_.run_among_small(random_, moves_.small_size,
+                                   kSweepsBetweenPools * moves_.small_split_merges);
     }
-    state_.kernel.learn(random_, parameters_);
-    state_.refresh();
-  }
-
-  void move(std::size_t split_merges, bool warming) {
-    for (std::size_t i = 0; i < split_merges; ++i) split_merge_.run(random_);
-    const bool holds = moves_.holding_rate > 0;
-    if (holds) hold_atoms(state_, random_, moves_.holding_rate);
+    hold();
     if constexpr (kHasLineAtoms<Kernel>) {
       if (line_) move_held_atoms(state_, random_, moves_.holding_rate, *line_);
-      if (line_ && warming) line_->adapt();
     }
-    if (moves_.gibbs) draw_labels();
-    state_.settle(!holds || ++sweeps_ % kSweepsBetweenSums == 0);
+    if (moves_.gibbs) gibbs_.run(random_);
+    settle();
+    if (line_ && warming) adapt();
   }
 
-  void draw_labels() { gibbs_.run(random_); }
+  // The hyperparameters. The kernel's go through a draw of every cluster's parameters.
+  void learn() {
+    if (state_.kernel.learns()) {
+      parameters_.resize(state_.occupied);
+      for (std::size_t k = 0; k < state_.occupied; ++k) {
+        state_.kernel.draw(random_, state_.clusters[k + 1], parameters_[k]);
+      }
+      state_.kernel.learn(random_, parameters_);
+      state_.refresh();
+    }
+    state_.prior->update(random_, state_.sizes());
+  }
+
+  void draw_labels() {
+    hold();
+    gibbs_.run(random_);
+    settle();
+  }
 
  private:
+  // Finding the rows of the small clusters takes a pass over them all.
+  static constexpr std::size_t kSweepsBetweenPools = 8;
   // Among held atoms few observations move, so updating the sums is much cheaper than remaking
   // them.
   static constexpr std::size_t kSweepsBetweenSums = 16;
+
+  void hold() {
+    if (moves_.holding_rate > 0) hold_atoms(state_, random_, moves_.holding_rate);
+  }
+  void settle() { state_.settle(++sweeps_ % kSweepsBetweenSums == 0 || moves_.holding_rate == 0); }
+
+  void adapt() {
+    line_->adapt();
+    if (line_->worthwhile()) return;
+    line_.reset();
+    moves_ = choose_moves(state_.points.size(), false, 0);
+  }
 
   State state_;
   Moves moves_;

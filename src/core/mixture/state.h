@@ -41,6 +41,36 @@ struct MixtureState {
     atoms.resize(slots);
   }
 
+  // The labels may have gaps.
+  void assign(const std::vector<std::size_t>& given) {
+    slots = 1;
+    add_slots(1 + *std::max_element(given.begin(), given.end()));
+    std::copy(given.begin(), given.end(), labels.begin());
+    settle(true);
+  }
+
+  bool alone(std::size_t i) const { return clusters[label(i)].size == 1 && !held[label(i)]; }
+
+  // Each row's log weight for a cluster that is integrated out, given all the other rows.
+  void score(std::size_t k, std::size_t block, double* out) const {
+    const std::size_t size = clusters[k].size;
+    if (k > 0) {
+      const BlockQuery query{points.block(block),
+                             labels.data() + block * kBlockSize,
+                             static_cast<double>(k),
+                             {prior->log_join(size), prior->log_join(size - 1)},
+                             1};
+      return kernel.log_predictive(clusters[k], query, out);
+    }
+    kernel.log_predictive(clusters[0], outsiders(points.block(block), 0), out);
+    add_opening(block, out, out);
+  }
+  void add_opening(std::size_t block, const double* logs, double* out) const {
+    for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
+      out[lane] = logs[lane] + prior->log_open(occupied - alone(block * kBlockSize + lane));
+    }
+  }
+
   // An empty cluster, counted as occupied.
   std::size_t open() {
     std::size_t slot = 1;
@@ -111,7 +141,7 @@ struct MixtureState {
     refresh();
   }
 
-  // This and log_likelihood() are for a settled state.
+  // These three are for a settled state.
   const Sizes& sizes() {
     sizes_.resize(occupied);
     for (std::size_t k = 0; k < occupied; ++k) sizes_[k] = clusters[k + 1].size;
@@ -123,6 +153,8 @@ struct MixtureState {
     for (std::size_t k = 1; k < slots; ++k) sum += kernel.log_marginal(clusters[k]);
     return sum;
   }
+
+  double log_prior() { return prior->log_probability(sizes()) + kernel.log_hyperprior(); }
 
   void refresh() {
     for (std::size_t k = 0; k < slots; ++k) kernel.refresh(clusters[k]);

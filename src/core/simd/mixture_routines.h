@@ -112,6 +112,16 @@ void add_exponentials(double* x, std::size_t count, double* sums) {
   }
 }
 
+void log_sums(const double* logs, std::size_t rows, std::size_t count, double* out) {
+  for (std::size_t i = 0; i < count; i += kWidth) {
+    Real top = splat(-HUGE_VAL), sum = {};
+    for (std::size_t row = 0; row < rows; ++row) top = larger(top, load(logs + row * count + i));
+    for (std::size_t row = 0; row < rows; ++row)
+      sum += relative_weight(load(logs + row * count + i) - top);
+    store(out + i, top + bounded_logarithm(sum));
+  }
+}
+
 void choose_rows(const ChoiceTable& table, const std::size_t* changed, std::size_t changes,
                  const double* uniform, double* chosen) {
   const std::size_t cells = table.rows * kGenerators;

@@ -141,6 +141,8 @@ struct Routines {
   void (*normal_logs)(const Ellipse& ellipse, double constant, BlockRun run, double* out);
   // x = exp(x), and sums += x, for whole blocks.
   void (*add_exponentials)(double* x, std::size_t count, double* sums);
+  // The log of the sum of exp() down each of `count` columns, which are whole blocks.
+  void (*log_sums)(const double* logs, std::size_t rows, std::size_t count, double* out);
   // `terms` has two elements, like the query's offsets.
   void (*student_logs)(const Ellipse& ellipse, const StudentTerms* terms, const BlockQuery& query,
                        double* out);

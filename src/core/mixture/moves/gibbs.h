@@ -24,7 +24,9 @@ class GibbsSweep {
 
   void run(Random& random) {
     heavy_.find();
-    first_slot_row_ = heavy_.any();
+    row_slots_.assign(heavy_.any(), 0);
+    slot_rows_.clear();
+    add_rows();
     bound_slots();
     for (block_ = 0; block_ < s_.points.blocks(); ++block_) {
       if (block_ % kTileBlocks == 0) {
@@ -37,18 +39,32 @@ class GibbsSweep {
 
  private:
   const double* uniforms() const { return uniforms_ + block_ % kTileBlocks * kBlockSize; }
-  double* row(std::size_t slot) { return logs_.data() + (first_slot_row_ + slot) * kBlockSize; }
+  double* row(std::size_t slot) { return logs_.data() + slot_rows_[slot] * kBlockSize; }
+
+  // Every slot but the heavy atoms has a row of the table.
+  void add_rows() {
+    for (std::size_t k = slot_rows_.size(); k < s_.slots; ++k) {
+      slot_rows_.push_back(heavy_.includes(k) ? 0 : row_slots_.size());
+      if (!heavy_.includes(k)) row_slots_.push_back(k);
+    }
+    if (logs_.size() >= row_slots_.size() * kBlockSize) return;
+    logs_.resize(2 * row_slots_.size() * kBlockSize);
+    weights_.resize(logs_.size());
+  }
+  bool is_heavy(std::size_t slot) const { return slot > 0 && slot_rows_[slot] == 0; }
 
   void bound_slots() {
     if (!heavy_.any()) return;
-    log_bound_ = s_.prior->log_open(s_.occupied) + s_.kernel.log_peak(s_.clusters[0]);
-    for (std::size_t k = 1; k < s_.slots; ++k) {
+    log_peaks_.assign(1, s_.prior->log_open(s_.occupied) + s_.kernel.log_peak(s_.clusters[0]));
+    for (std::size_t row = 2; row < row_slots_.size(); ++row) {
+      const std::size_t k = row_slots_[row];
       const typename State::Cluster& cluster = s_.clusters[k];
-      if (s_.held[k] ? heavy_.includes(k) : cluster.size == 0) continue;
-      log_bound_ = log_add(
-          log_bound_, s_.held[k] ? s_.atoms[k].log_mass + s_.kernel.log_peak(s_.atoms[k].parameters)
-                                 : s_.prior->log_join(cluster.size) + s_.kernel.log_peak(cluster));
+      if (!s_.held[k] && cluster.size == 0) continue;
+      log_peaks_.push_back(s_.held[k]
+                               ? s_.atoms[k].log_mass + s_.kernel.log_peak(s_.atoms[k].parameters)
+                               : s_.prior->log_join(cluster.size) + s_.kernel.log_peak(cluster));
     }
+    log_bound_ = log_sum(log_peaks_.data(), log_peaks_.size());
   }
 
   bool take_heavy_atoms() {
@@ -66,18 +82,16 @@ class GibbsSweep {
 
   void run_block() {
     const std::size_t first = block_ * kBlockSize, lanes = s_.points.lanes(block_);
-    make_room();
     for (std::size_t lane = 0; lane < kBlockSize && heavy_.any(); ++lane) {
       logs_[lane] = heavy_.log_total(first + lane);
     }
     s_.kernel.log_predictive(s_.clusters[0], outsiders(s_.points.block(block_), 0), prior_logs_);
-    for (std::size_t k = 0; k < s_.slots; ++k) score(k);
+    for (std::size_t row = heavy_.any(); row < row_slots_.size(); ++row) score(row_slots_[row]);
     std::size_t changed[3], changes = 0;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       double chosen[kBlockSize];
-      routines().choose_rows(
-          {logs_.data(), weights_.data(), reference_, first_slot_row_ + s_.slots}, changed, changes,
-          uniforms(), chosen);
+      routines().choose_rows({logs_.data(), weights_.data(), reference_, row_slots_.size()},
+                             changed, changes, uniforms(), chosen);
       while (lane < lanes && leaves_chances(first + lane, slot_of(first + lane, chosen[lane])))
         ++lane;
       if (lane == lanes) return;
@@ -88,19 +102,15 @@ class GibbsSweep {
       // Opening a cluster may weigh differently once one has appeared or gone.
       changes = s_.clusters[changed[0]].size < 2 || s_.clusters[changed[1]].size < 3 ? 3 : 2;
       for (std::size_t i = 0; i < changes && lane + 1 < lanes; ++i) {
-        score(changed[i]);
-        changed[i] += first_slot_row_;
+        if (!is_heavy(changed[i])) score(changed[i]);
+        changed[i] = slot_rows_[changed[i]];
       }
     }
   }
 
   std::size_t slot_of(std::size_t i, double chosen) const {
     const std::size_t index = static_cast<std::ptrdiff_t>(chosen);
-    return index < first_slot_row_ ? heavy_.pick(i) : index - first_slot_row_;
-  }
-
-  bool alone(std::size_t i) const {
-    return s_.clusters[s_.label(i)].size == 1 && !s_.held[s_.label(i)];
+    return index == 0 && heavy_.any() ? heavy_.pick(i) : row_slots_[index];
   }
 
   // Makes the move, if it cannot affect the other observations.
@@ -109,16 +119,16 @@ class GibbsSweep {
       s_.relabel(i, to);
       return true;
     }
-    return to == s_.label(i) || (to == 0 && alone(i));
+    return to == s_.label(i) || (to == 0 && s_.alone(i));
   }
 
   std::size_t move(std::size_t i, std::size_t to) {
     if (to == 0) {
       to = s_.open();
-      make_room();
+      add_rows();
     }
     const std::size_t from = s_.label(i);
-    s_.occupied -= alone(i);
+    s_.occupied -= s_.alone(i);
     s_.relabel(i, to);
     for (const std::size_t k : {from, to}) {
       if (!s_.held[k]) s_.kernel.refresh(s_.clusters[k]);
@@ -128,38 +138,25 @@ class GibbsSweep {
   }
 
   void score(std::size_t k) {
-    const std::size_t size = s_.clusters[k].size, first = block_ * kBlockSize;
-    const double* block = s_.points.block(block_);
     if (k == 0) {
-      for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
-        row(0)[lane] = prior_logs_[lane] + s_.prior->log_open(s_.occupied - alone(first + lane));
-      }
-    } else if (s_.held[k] ? heavy_.includes(k) : size == 0) {
+      s_.add_opening(block_, prior_logs_, row(0));
+    } else if (!s_.held[k] && s_.clusters[k].size == 0) {
       std::fill_n(row(k), kBlockSize, -kInfinity);
     } else if (s_.held[k]) {
-      s_.kernel.log_density(s_.atoms[k].parameters, s_.atoms[k].log_mass, {block, 1, 0}, row(k));
+      s_.kernel.log_density(s_.atoms[k].parameters, s_.atoms[k].log_mass,
+                            {s_.points.block(block_), 1, 0}, row(k));
     } else {
-      const BlockQuery query{block,
-                             s_.labels.data() + first,
-                             static_cast<double>(k),
-                             {s_.prior->log_join(size), s_.prior->log_join(size - 1)},
-                             1};
-      s_.kernel.log_predictive(s_.clusters[k], query, row(k));
+      s_.score(k, block_, row(k));
     }
-  }
-
-  void make_room() {
-    if (logs_.size() > s_.slots * kBlockSize) return;
-    logs_.resize(2 * s_.slots * kBlockSize);
-    weights_.resize(logs_.size());
   }
 
   State& s_;
   HeavyAtoms<State> heavy_;
-  std::size_t block_ = 0, first_slot_row_ = 0;
+  std::size_t block_ = 0;
+  std::vector<std::size_t> row_slots_, slot_rows_;
   // Of the sum of the slots' weights, for any observation that is in a held atom.
   double log_bound_ = 0;
-  std::vector<double> logs_, weights_;
+  std::vector<double> logs_, weights_, log_peaks_;
   double uniforms_[kTileSize], prior_logs_[kBlockSize], reference_[kBlockSize];
 };
 

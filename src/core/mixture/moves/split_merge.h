@@ -24,40 +24,59 @@ class SplitMerge {
         block_(state.points.dimension() * kBlockSize) {}
 
   void run(Random& random) {
-    const std::size_t n = s_.points.size();
-    if (n < 2) return;
-    const std::size_t i = random.index(n), j = (i + 1 + random.index(n - 1)) % n;
-    if (s_.labels[i] == s_.labels[j]) {
-      try_split(random, i, j);
-    } else {
-      try_merge(random, i, j);
+    attempt(
+        random, s_.points.size(), [](std::size_t i) { return i; }, s_.points.size());
+  }
+
+  // No merge may pass `most` rows, so the pool of rows in clusters that small never changes.
+  void run_among_small(Random& random, std::size_t most, std::size_t attempts) {
+    pool_.clear();
+    for (std::size_t i = 0; i < s_.points.size(); ++i) {
+      if (s_.clusters[s_.label(i)].size <= most) pool_.push_back(i);
+    }
+    for (std::size_t done = 0; done < std::min(attempts, pool_.size()); ++done) {
+      attempt(
+          random, pool_.size(), [&](std::size_t i) { return pool_[i]; }, most);
     }
   }
 
  private:
   using Cluster = typename State::Cluster;
 
+  // Among the `n` rows that `row` gives.
+  template <typename Row>
+  void attempt(Random& random, std::size_t n, const Row& row, std::size_t most) {
+    if (n < 2) return;
+    const std::size_t at = random.index(n), i = row(at),
+                      j = row((at + 1 + random.index(n - 1)) % n);
+    const auto find = [&] { find_members(i, j, n, row); };
+    if (s_.labels[i] == s_.labels[j]) {
+      find();
+      try_split(random, s_.label(i));
+    } else if (s_.clusters[s_.label(i)].size + s_.clusters[s_.label(j)].size <= most) {
+      try_merge(random, s_.label(i), s_.label(j), find);
+    }
+  }
+
   // The two seeds, then the other members of their clusters.
-  void find_members(std::size_t i, std::size_t j) {
-    const std::size_t n = s_.points.size();
+  template <typename Row>
+  void find_members(std::size_t i, std::size_t j, std::size_t n, const Row& row) {
     const double first = s_.labels[i], second = s_.labels[j];
-    members_.resize(n);
+    members_.resize(s_.points.size());
     members_[0] = i;
     members_[1] = j;
     count_ = 2;
     s_.labels[i] = s_.labels[j] = 0;
     for (std::size_t k = 0; k < n && count_ < n; ++k) {
-      members_[count_] = k;
-      const double label = s_.labels[k];
+      members_[count_] = row(k);
+      const double label = s_.labels[row(k)];
       count_ += (label == first) | (label == second);
     }
     s_.labels[i] = first;
     s_.labels[j] = second;
   }
 
-  void try_split(Random& random, std::size_t i, std::size_t j) {
-    const std::size_t label = s_.label(i);
-    find_members(i, j);
+  void try_split(Random& random, std::size_t label) {
     const double log_chance = allocate(random, 0, -HUGE_VAL);
     const double gain = s_.prior->log_open(s_.occupied) + s_.log_weight(halves_[0]) +
                         s_.log_weight(halves_[1]) - s_.log_weight(s_.clusters[label]);
@@ -68,13 +87,13 @@ class SplitMerge {
     std::swap(s_.clusters[opened], halves_[1]);
   }
 
-  void try_merge(Random& random, std::size_t i, std::size_t j) {
-    const std::size_t first = s_.label(i), second = s_.label(j);
+  template <typename Find>
+  void try_merge(Random& random, std::size_t first, std::size_t second, const Find& find) {
     const double gain = s_.merge_gain(first, second, whole_);
     // The chance of the split only falls as it goes on, so a hopeless merge stops early.
     const double needed = std::log(random.uniform()) - gain;
     if (!(needed < 0)) return;
-    find_members(i, j);
+    find();
     if (!(allocate(random, second, needed) > needed)) return;
     for (std::size_t k = 0; k < count_; ++k) s_.labels[members_[k]] = first;
     s_.commit_merge(first, second, whole_);
@@ -140,7 +159,7 @@ class SplitMerge {
 
   State& s_;
   Cluster halves_[2], whole_;
-  std::vector<std::size_t> members_, second_half_;
+  std::vector<std::size_t> pool_, members_, second_half_;
   std::size_t count_ = 0;
   std::vector<double> block_;
 };

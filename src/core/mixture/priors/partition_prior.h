@@ -35,6 +35,8 @@ class PartitionPrior {
   // The sum of log_join() as a cluster grows from 1 to this size.
   double log_growth(std::size_t size) const { return log_growths_[size]; }
 
+  virtual std::size_t most_clusters() const { return observations(); }
+
   // Draws the hyperparameters again, given the partition.
   virtual void update(Random& random, const Sizes& sizes) = 0;
   // Of the partition and the hyperparameters together.

@@ -30,7 +30,8 @@ std::size_t bisect_clusters(State& state, Random& random) {
   std::vector<std::vector<std::size_t>> members(state.slots);
   for (std::size_t i = 0; i < state.points.size(); ++i) members[state.label(i)].push_back(i);
   for (const std::vector<std::size_t>& cluster : members) {
-    if (!can_bisect(state, cluster.size())) continue;
+    if (!can_bisect(state, cluster.size()) || state.occupied >= state.prior->most_clusters())
+      continue;
     ++count;
     const std::vector<bool> sides = two_means(random, state.points, cluster);
     const std::size_t opened = state.open();

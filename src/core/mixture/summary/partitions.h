@@ -1,27 +1,30 @@
-// Summaries of sampled partitions. `labels` has a column for each, numbered from 1.
+// Sampled partitions beside a summary one, whose `labels` count from 0 without gaps.
 #pragma once
 
 #include <vector>
 
 #include "core/matrix_view.h"
 #include "core/parallel/host.h"
-#include "core/random/random.h"
+#include "overlaps.h"
 
 namespace bnp {
 
-enum class Loss { variation_of_information, binder };
-
-struct SummaryPartition {
-  // From 0, with gaps.
-  std::vector<int> labels;
-  // The expected share of the observation's sampled cluster that lies in its summary cluster.
-  std::vector<double> probabilities;
+struct Share {
+  int label;
+  double share;
 };
+using Shares = std::vector<std::vector<Share>>;
 
-// The best of several local searches of the expected loss.
-SummaryPartition summarise_partitions(Host& host, Key key, MatrixView<const int> labels, Loss loss);
+// Divides each cell that has no shares yet among the summary clusters, by the rows in common.
+void share_out(const SampledCells& sampled, const std::vector<int>& labels, Shares& shares);
 
-// How often each two of the chosen rows share a cluster.
+// For each row, the expected share of its sampled cluster that lies in its summary cluster.
+std::vector<double> shares_kept(const SampledCells& sampled, const std::vector<int>& labels);
+
+// The adjusted Rand index of the summary with each draw (Hubert and Arabie 1985).
+std::vector<double> rand_indices(const SampledCells& sampled, const std::vector<int>& labels);
+
+// How often each two of the chosen rows share a cluster. `labels` has a column for each draw.
 void similarity(Host& host, MatrixView<const int> labels, const std::vector<std::size_t>& rows,
                 MatrixView<double> out);
 

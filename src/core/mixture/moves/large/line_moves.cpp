@@ -24,6 +24,9 @@ constexpr double kChecksToAdapt = 10, kTolerableError = 0.3;
 // Past this, a sweep of the labels is the cheaper way to move.
 constexpr std::size_t kMostBins = 1024;
 
+// With more, an atom is seldom proposed, and the two passes over the data go to waste.
+constexpr std::size_t kAtomsPerStep = 3;
+
 LineAtom merged(const LineAtom& a, const LineAtom& b) {
   const double mass = a.mass + b.mass, p = a.mass / mass, q = b.mass / mass, gap = b.mean - a.mean;
   return {mass, a.mean + q * gap, p * a.variance + q * b.variance + p * q * gap * gap};
@@ -31,8 +34,12 @@ LineAtom merged(const LineAtom& a, const LineAtom& b) {
 
 }  // namespace
 
-LineMoves::LineMoves(const Points& points, std::size_t steps, std::size_t bins)
-    : points_(points), steps_(steps), bins_(bins) {
+LineMoves::LineMoves(const Points& points, const Moves& moves)
+    : points_(points),
+      most_steps_(moves.line_steps),
+      steps_(most_steps_),
+      bins_(moves.line_bins),
+      budget_(moves.line_budget) {
   for (std::size_t i = 0; i < points.size(); ++i) {
     sorted_.push_back(points[i][0]);
   }
@@ -40,7 +47,12 @@ LineMoves::LineMoves(const Points& points, std::size_t steps, std::size_t bins)
   condensed_ = condense(sorted_, bins_, {});
 }
 
+bool LineMoves::worthwhile() const {
+  return steps_ == most_steps_ || steps_ * kAtomsPerStep >= accepted_.size();
+}
+
 void LineMoves::adapt() {
+  steps_ = std::clamp<double>(budget_ / (bins_ * (1 + accepted_.size())), 1, most_steps_);
   if (checks_ < kChecksToAdapt) return;
   if (errors_ > kTolerableError * checks_ && bins_ < kMostBins) bins_ += bins_ / 2;
   condensed_ = condense(sorted_, bins_, accepted_);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/mixture/plan.h"
 #include "core/mixture/points.h"
 #include "core/random/random.h"
 #include "line_atoms.h"
@@ -19,13 +20,16 @@ namespace bnp {
 // refuse. The condensing sets how often they accept, and has no effect on the posterior.
 class LineMoves {
  public:
-  LineMoves(const Points& points, std::size_t steps, std::size_t bins);
+  LineMoves(const Points& points, const Moves& moves);
 
   // `others` are the observations that belong to no held atom.
   void run(Random& random, const LinePrior& prior, const std::vector<std::size_t>& others,
            LineAtoms& atoms);
   // For warm-up: condenses the data to suit the atoms, and less if they have refused too often.
+  // Then it takes as many steps as its budget allows.
   void adapt();
+  // With so many atoms that each step is dear, other moves do better.
+  bool worthwhile() const;
 
  private:
   void step(Random& random);
@@ -41,7 +45,8 @@ class LineMoves {
 
   const Points& points_;
   std::vector<double> sorted_;
-  std::size_t steps_, bins_;
+  std::size_t most_steps_, steps_, bins_;
+  double budget_;
   LinePoints condensed_, sketch_;
   LinePrior prior_;
   LineAtoms accepted_, current_, proposal_;
