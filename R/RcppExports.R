@@ -181,12 +181,12 @@ cpp_line_log_likelihood <- function(x, mass, mean, variance) {
     .Call(`_bnprobust_cpp_line_log_likelihood`, x, mass, mean, variance)
 }
 
-cpp_cluster_count_prior <- function(host, concentration, n) {
-    .Call(`_bnprobust_cpp_cluster_count_prior`, host, concentration, n)
+cpp_cluster_count_prior <- function(host, prior, n) {
+    .Call(`_bnprobust_cpp_cluster_count_prior`, host, prior, n)
 }
 
-cpp_concentration_nodes <- function(concentration, n) {
-    .Call(`_bnprobust_cpp_concentration_nodes`, concentration, n)
+cpp_integrate_prior <- function(host, prior, n, counts, sizes, uniforms) {
+    .Call(`_bnprobust_cpp_integrate_prior`, host, prior, n, counts, sizes, uniforms)
 }
 
 cpp_predict_mixture <- function(host, key, model, draws, points, type, log_jacobians, alpha) {

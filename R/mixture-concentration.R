@@ -1,24 +1,32 @@
 #' The prior number of clusters
 #'
-#' `dp_n_clusters()` gives its exact prior distribution: observation \eqn{i + 1} opens a cluster
-#' with probability \eqn{c / (c + i)}, independently of the others. A hyperprior is integrated out
-#' by quadrature. `dp_concentration()` finds the concentration under which a given number is
-#' expected.
+#' `dp_n_clusters()` gives its exact prior distribution, under any prior of [dp_mixture()]. A
+#' hyperprior is integrated out by quadrature. `dp_concentration()` finds the concentration of a
+#' Dirichlet process under which a given number is expected.
 #'
-#' @param n The number of observations, a whole number.
+#' @param n The number of observations, a whole number. With a `discount` or `components` it is at
+#'   most 100,000, or 5000 if the discount, or the components' concentration, has a hyperprior.
 #' @inheritParams dp_mixture
 #' @param clusters A numeric vector of expected numbers of clusters, strictly between 1 and `n`.
 #' @returns `dp_n_clusters()`: a data frame with `k`, from 1 to `n`, and its `probability`.
-#'   Probabilities below `1e-280` may be given as 0. `dp_concentration()`: a numeric vector.
+#'   Probabilities below `1e-280` (`1e-30` but for a Dirichlet process) may be given as 0.
+#'   `dp_concentration()`: a numeric vector.
 #' @examples
 #' head(dp_n_clusters(82, concentration = 1), 10)
+#' head(dp_n_clusters(82, components = dist_poisson(3)), 10)
 #' dp_concentration(82, clusters = c(3, 5, 10))
 #' @export
-dp_n_clusters <- function(n, concentration) {
+dp_n_clusters <- function(n, concentration = if (is.null(components)) dist_gamma(2, 2) else 1,
+                          discount = 0, components = NULL) {
+  call <- environment()
   n <- check_count(n)
   check_size(n)
-  law <- concentration_law(concentration, "concentration", environment())
-  likely <- in_core(cpp_cluster_count_prior(new_host(1), law, n))
+  prior <- new_partition_prior(concentration, discount, components, call)
+  # The work is the rows times the clusters, for each value that a cluster's size is discounted by.
+  discounted_by <- if (is.null(prior$components)) prior$discount else prior$concentration
+  most <- if (is.null(discounted_by)) Inf else if (is.numeric(discounted_by)) 1e5 else 5000
+  check_that(n, n <= most, paste("at most", format_count(most), "under this prior"), "n", call)
+  likely <- in_core(cpp_cluster_count_prior(new_host(1), prior_laws(prior, call, n), n))
   probability <- double(n)
   probability[seq_along(likely)] <- likely
   new_estimates(list(k = seq_len(n), probability = probability))

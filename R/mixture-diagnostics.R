@@ -1,6 +1,6 @@
 # Whether the chains of a mixture agree: on the density, and apart from that on the partition.
 
-partition_variables <- c("n_clusters", "entropy", "log_posterior")
+partition_variables <- c("n_clusters", "entropy", "log_posterior", "n_components")
 
 # Past this, the chains' own means differ by about as much as their draws do.
 different_modes_rhat <- 1.2
@@ -27,7 +27,7 @@ cluster_rows <- function(fit, most = 300) {
 log_density_draws <- function(fit, draws, threads, rows = quartile_rows(fit)) {
   points <- model_rows(fit$model, fit$data$values[rows, , drop = FALSE], fit$data$size[rows])
   stored <- stored_draws(fit, draws)
-  key <- if (mean(stored$concentrations) <= 100) fit$key
+  key <- if (mean(stored$strengths) <= 100) fit$key
   logs <- in_core(cpp_draw_log_densities(new_host(threads), key, fit$model, stored, points))
   colnames(logs) <- paste0("log_dens[", names(rows), "]")
   logs - sum(log(fit$model$unit))
@@ -124,7 +124,7 @@ warn_unless_converged <- function(fit, host) {
 
 mixture_diagnostics <- function(fit, threads = getOption("mc.cores", 2L)) {
   checked <- check_chains(fit, threads)
-  fixed <- names(Filter(is.numeric, fit$prior))
+  fixed <- sub("components", "n_components", names(Filter(is.numeric, fit$prior)))
   draws <- cbind(
     fit$summaries[, setdiff(colnames(fit$summaries), fixed), drop = FALSE],
     log_density_draws(fit, seq_len(nrow(fit$summaries)), threads, c(quartile_rows(fit), checked$row))

@@ -13,8 +13,8 @@
 #' @inheritParams dp_clusters
 #' @param ... Must be empty.
 #' @returns `tidy()`: a data frame with a row for each `cluster`: its `size`, `proportion` and
-#'   parameters. `summary()`: a list of the `diagnostics`, the posterior of `n_clusters`, and those
-#'   `clusters`. `plot()`: a ggplot.
+#'   parameters. `summary()`: a list of the `diagnostics`, the posteriors of `n_clusters` and of any
+#'   `n_components`, and those `clusters`. `plot()`: a ggplot.
 #' @examples
 #' fit <- dp_mixture(faithful)
 #' summary(fit)
@@ -24,17 +24,20 @@
 summary.dp_mixture <- function(object, loss = "components", ...) {
   check_dots_unused(...)
   object <- check_mixture(object)
-  counts <- tabulate(object$summaries[, "n_clusters"])
+  counts <- intersect(c("n_clusters", "n_components"), colnames(object$summaries))
   structure(
-    list(
-      heading = describe_mixture(object), diagnostics = mixture_diagnostics(object),
-      n_clusters = data.frame(
-        k = which(counts > 0), probability = counts[counts > 0] / sum(counts)
-      ),
-      clusters = tidy(object, loss = loss)
+    c(
+      list(heading = describe_mixture(object), diagnostics = mixture_diagnostics(object)),
+      lapply(stats::setNames(nm = counts), function(name) count_table(object$summaries[, name])),
+      list(clusters = tidy(object, loss = loss))
     ),
     class = "summary.dp_mixture"
   )
+}
+
+count_table <- function(draws) {
+  counts <- tabulate(draws)
+  data.frame(k = which(counts > 0), probability = counts[counts > 0] / sum(counts))
 }
 
 #' @rdname summary.dp_mixture
@@ -77,8 +80,10 @@ print.dp_mixture <- function(x, ...) {
 print.summary.dp_mixture <- function(x, ...) {
   writeLines(x$heading)
   print_diagnostics(x$diagnostics)
-  writeLines(c("", "Posterior probability of each number of clusters:"))
-  likely <- x$n_clusters[x$n_clusters$probability >= 0.005, ]
+  counted <- if (is.null(x$n_components)) "clusters" else "components"
+  writeLines(c("", paste0("Posterior probability of each number of ", counted, ":")))
+  counts <- x$n_components %||% x$n_clusters
+  likely <- counts[counts$probability >= min(0.005, max(counts$probability)), ]
   print(stats::setNames(round(likely$probability, 2), likely$k))
   writeLines(c("", "Summary clustering:"))
   print(x$clusters, digits = 3, row.names = FALSE)
@@ -97,11 +102,11 @@ print_diagnostics <- function(table) {
 describe_mixture <- function(fit) {
   c(
     cli::pluralize(
-      "Dirichlet-process mixture of {nrow(fit$labels)} row{?s} ",
+      "{prior_family(fit$prior)} mixture of {nrow(fit$labels)} row{?s} ",
       "of {ncol(fit$data$values)} column{?s}"
     ),
     strwrap(paste("Kernel:", format_kernel(fit$kernel)), getOption("width"), exdent = 2),
-    paste("Concentration:", format(fit$prior$concentration)),
+    paste0(sub("^(.)", "\\U\\1", names(fit$prior), perl = TRUE), ": ", vapply(fit$prior, format, "")),
     cli::pluralize("{fit$chains} chain{?s} of {nrow(fit$summaries) / fit$chains} draw{?s}"),
     ""
   )

@@ -5,7 +5,9 @@
 #'
 #' The bands come from draws of the mixture's weights and parameters, so they carry all the
 #' posterior's uncertainty. For less noise, the estimate of the density integrates out those of
-#' clusters below 500 rows. A fit always gives the same result: it holds its own random key.
+#' clusters below 500 rows. A fit always gives the same result: it holds its own random key. With a
+#' `discount` or `components`, equal atoms of the right mean and variance stand for the empty
+#' components past the first 16.
 #'
 #' Memberships concern the summary clusters of [dp_clusters()]. In each draw a row is shared among
 #' that draw's clusters by their predictive densities, and each of those among the summary clusters
@@ -17,8 +19,8 @@
 #'   both have names. The default is the fitted data.
 #' @param type `"density"`, `"log_density"`, `"cdf"` (for one column) or `"cluster"`. The log is that
 #'   of the estimate and the limits, and stays finite in many columns, where the density does not.
-#' @param concentration Another concentration or hyperprior to reweight the fit to, or `NULL`. See
-#'   [prior_sensitivity()] for whether that is reliable.
+#' @param concentration,discount,components As for [dp_mixture()], to reweight the fit to another
+#'   prior, or `NULL`. See [prior_sensitivity()] for how they combine, and whether that is reliable.
 #' @param size For a binomial kernel, the trials of the new rows. The default is the kernel's.
 #' @inheritParams dp_mean
 #' @inheritParams dp_clusters
@@ -32,7 +34,8 @@
 #' @export
 predict.dp_mixture <- function(object, newdata = NULL, type = "density", level = 0.95, ...,
                                concentration = NULL, size = NULL, loss = "components",
-                               threads = getOption("mc.cores", 2L)) {
+                               threads = getOption("mc.cores", 2L), discount = NULL,
+                               components = NULL) {
   call <- environment()
   object <- check_mixture(object)
   check_dots_unused(...)
@@ -41,21 +44,21 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
   alpha <- tail_probability(level)
   host <- new_host(threads, "Predicting")
   points <- read_new_points(object, newdata, size, call)
+  changes <- Filter(Negate(is.null), mget(prior_fields))
   if (type == "cluster") {
-    check_unused(list(concentration = concentration), "memberships", call)
+    check_unused(changes, "memberships", call)
     return(memberships(host, object, points, loss))
   }
   if (type == "cdf" && ncol(points$values) > 1) {
     refuse("For {.val cdf} the fit must have 1 column, not {ncol(points$values)}.", call)
   }
   draws <- stored_draws(object)
-  if (!is.null(concentration)) {
-    draws <- reweight_stored(
-      draws, object, concentration_law(concentration, "concentration", call), call
-    )
+  if (length(changes) > 0) {
+    draws <- reweight_stored(host, draws, object, changes)
   }
-  # Each thread holds the atoms of a whole draw, about 9 for each unit of concentration.
-  check_size(host$threads * 9 * max(draws$concentrations) * (25 + 4 * nrow(draws$clusters)))
+  # Each thread holds the atoms of a whole draw: with no discount, about 9 for each unit of strength.
+  atoms <- max(ifelse(draws$discounts == 0, 9 * draws$strengths, 1e4))
+  check_size(host$threads * atoms * (25 + 4 * nrow(draws$clusters)))
   # Counts and rounded data repeat a few rows many times.
   kind <- vctrs::vec_group_id(points$rows)
   distinct <- points$rows[!duplicated(kind), , drop = FALSE]
@@ -118,9 +121,8 @@ stored_draws <- function(fit, draws = seq_len(nrow(fit$summaries))) {
   counts <- fit$summaries[, "n_clusters"]
   columns <- sequence(counts[draws], (cumsum(counts) - counts + 1)[draws])
   whole <- identical(columns, seq_len(ncol(fit$clusters)))
-  list(
-    cluster_counts = counts[draws], concentrations = fit$summaries[draws, "concentration"],
-    weights = rep(1 / length(draws), length(draws)),
+  rlang::list2(
+    cluster_counts = counts[draws], !!!urns_of(fit, draws), weights = rep(1 / length(draws), length(draws)),
     hyperparameters = fit$hyperparameters[, draws, drop = FALSE],
     clusters = if (whole) fit$clusters else fit$clusters[, columns, drop = FALSE]
   )

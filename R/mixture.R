@@ -6,6 +6,16 @@
 #' Chains run in parallel: on threads, or on the workers of a `future` plan (see
 #' [bnprobust-package]).
 #'
+#' @section Other priors for the partition:
+#' A Dirichlet process keeps opening small clusters as the data grow, so its `n_clusters` is no
+#' estimate of a number of groups. For that, give a prior for the number of `components`, such as
+#' `dist_poisson(3)`, and read the posterior of `n_components`. The weights are then Dirichlet, each
+#' with the parameter `concentration` (Miller and Harrison 2018). A group that the kernel fits badly,
+#' such as a skewed one, still takes several components.
+#'
+#' A `discount` above 0 gives the Pitman-Yor process, whose clusters have sizes that follow a power
+#' law, with many more small ones. [dp_n_clusters()] shows what each prior expects.
+#'
 #' @section The sampler:
 #' Each sweep updates the hyperparameters and the concentration, and then the label of every
 #' observation. The other moves follow from the size of the data. All leave the posterior
@@ -14,7 +24,7 @@
 #' * Small data: split-merge moves, with every parameter integrated out.
 #' * Over 1000 rows: the same, but large clusters are held at drawn parameters during a sweep.
 #' * One normal column of 200 rows or more: the held clusters also make births, deaths, splits,
-#'   merges and Hamiltonian steps with the labels summed out.
+#'   merges and Hamiltonian steps with the labels summed out, unless warm-up finds them too many.
 #'
 #' The default `thin` is 1 in the last case and past 20,000 rows, and otherwise 2.
 #'
@@ -40,6 +50,9 @@
 #' @param x A numeric vector, or a numeric matrix or data frame with an observation in each row.
 #' @param kernel A kernel, such as [dp_kernel_normal()].
 #' @param concentration A positive number, or a distribution of positive numbers as its hyperprior.
+#' @param discount A number from 0 to below 1, or a distribution of such numbers as its hyperprior.
+#' @param components `NULL`, or the number of components: a whole number up to 100,000, or a
+#'   distribution of whole numbers, which is taken given that it is at least 1.
 #' @param chains,draws,warmup Whole numbers: the chains, and the draws that each keeps and discards.
 #' @param thin The sweeps that make one draw: a whole number, or `NULL` for the default below.
 #' @param label_bytes The most memory, in bytes, for the cluster labels that [dp_clusters()] and
@@ -50,20 +63,28 @@
 #'   [prior_sensitivity()]. Its draws, from [posterior::as_draws()], are `n_clusters`, the `entropy`
 #'   of the proportions in nats, the `concentration`, `log_lik`, the log probability of the data
 #'   given the partition and the hyperparameters, and `log_posterior`, which adds their log prior.
+#'   The other priors add the `discount`, or `n_components`, which counts empty components too.
+#' @references Miller and Harrison (2018), Mixture models with a prior on the number of components,
+#'   *Journal of the American Statistical Association* 113, 340-356.
 #' @examples
 #' fit <- dp_mixture(faithful$waiting)
 #' fit
 #' predict(fit, c(55, 80))
 #' plot(fit)
+#'
+#' # How many groups?
+#' summary(dp_mixture(faithful, components = dist_poisson(3)))$n_components
 #' @export
-dp_mixture <- function(x, kernel = dp_kernel_normal(), concentration = dist_gamma(2, 2), chains = 4,
+dp_mixture <- function(x, kernel = dp_kernel_normal(),
+                       concentration = if (is.null(components)) dist_gamma(2, 2) else 1, chains = 4,
                        draws = 1000, warmup = 500, thin = NULL, label_bytes = 5e7,
-                       na.rm = FALSE, threads = getOption("mc.cores", 2L)) {
+                       na.rm = FALSE, threads = getOption("mc.cores", 2L), discount = 0,
+                       components = NULL) {
   call <- environment()
   kernel <- check_kernel(kernel, "kernel", call)
   check_flag(na.rm)
   data <- read_mixture_data(x, kernel, na.rm, call)
-  prior <- new_partition_prior(concentration, call)
+  prior <- new_partition_prior(concentration, discount, components, call)
   plan <- list(
     chains = check_count(chains), draws = check_count(draws),
     warmup = check_count(warmup, least = 0), thin = if (!is.null(thin)) check_count(thin),
@@ -102,7 +123,8 @@ sample_mixture <- function(host, data, kernel, prior, plan) {
   if (isTRUE(model$learn_scale)) {
     rows[] <- apply(rows, 2, spread_ties)
   }
-  plan$moves <- plan$moves %||% in_core(cpp_choose_moves(model, rows, prior_laws(prior, call)), call)
+  laws <- prior_laws(prior, call, n)
+  plan$moves <- plan$moves %||% in_core(cpp_choose_moves(model, rows, laws), call)
   plan$thin <- plan$thin %||% plan$moves$thin
   total <- as.double(plan$draws) * plan$chains
   kept <- max(1, min(plan$draws, plan$label_bytes %/% (4 * n * plan$chains)))
@@ -121,7 +143,8 @@ sample_mixture <- function(host, data, kernel, prior, plan) {
   } else {
     run_chains(host, chains, job)
   }
-  summaries <- do.call(cbind, found$summaries)
+  unused <- c("discount", "n_components")[!c("discount", "components") %in% names(prior)]
+  summaries <- do.call(cbind, found$summaries[setdiff(names(found$summaries), unused)])
   logs <- c("log_lik", "log_posterior")
   summaries[, logs] <- summaries[, logs] - n * sum(log(model$unit))
   dim(found$hyperparameters) <- c(length(found$hyperparameters) / total, total)
@@ -141,7 +164,7 @@ sample_mixture <- function(host, data, kernel, prior, plan) {
 }
 
 run_chains <- function(host, chains, job) {
-  laws <- prior_laws(job$prior, host$call)
+  laws <- prior_laws(job$prior, host$call, nrow(job$rows))
   in_core(cpp_fit_mixture(host, job$key, job$model, job$rows, laws, job$plan, chains - 1L), host$call)
 }
 

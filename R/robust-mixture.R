@@ -1,86 +1,119 @@
-# A mixture under other concentrations. The prior of a partition depends on the concentration only
-# through its number of clusters, so that number sets each draw's weight.
+# A mixture under other priors for its partition. Each draw's weight is the ratio of its partition's
+# probabilities, with the hyperparameters of both priors integrated out.
+
+prior_fields <- c("concentration", "discount", "components")
 
 compare_concentrations <- function(fit, alternative, refit, settings) {
   call <- settings$call
   fit <- check_mixture(fit, "x", call)
-  # The concentration's own draws do not carry over to another prior for it.
-  variables <- setdiff(colnames(fit$summaries), c("concentration", "log_posterior"))
-  draws <- read_draws(fit, variables, call)
+  n <- nrow(fit$labels)
+  alternatives <- partition_alternatives(alternative, fit, call)
+  laws <- lapply(c(alternatives, list(fit$prior)), prior_laws, call, n)
+  own <- laws[[length(laws)]]
+  ratios <- Map(function(other, column) {
+    partition_ratio(own, other, n, column, settings)
+  }, laws[-length(laws)], paste0("log_ratio_", seq_along(alternatives), "__"))
+  # The hyperparameters' own draws do not carry over to another prior for them.
+  variables <- c("n_clusters", "entropy", "log_lik")
+  if (all(vapply(ratios, function(ratio) identical(ratio$variables, "n_components"), TRUE))) {
+    variables <- c("n_components", variables)
+  } else {
+    ratios <- lapply(ratios, function(ratio) ratio$without_components %||% ratio)
+  }
   settings$shown <- choose_variables(variables, settings$variable, call)
-  own <- concentration_law(fit$prior$concentration, "concentration", call)
-  alternatives <- concentration_alternatives(alternative, fit, call)
+  with_ratios <- function(x, arg) mixture_draws(x, variables, ratios, arg, call)
+  draws <- read_draws(with_ratios(fit, "x"), call = call)
   draws$mixing <- judge_mixing(settings$host, draws)
-  laws <- lapply(alternatives, concentration_law, "alternative", call)
-  ratios <- lapply(laws, function(law) concentration_ratio(own, law, nrow(fit$labels), settings))
-  medians <- vapply(c(laws, list(own)), cpp_law_quantiles, double(1), 0.5)
-  priors <- lapply(c(list(original = own), laws), function(law) list(concentration = law))
+  refit <- if (rlang::is_bare_list(refit)) lapply(refit, with_ratios, "refit") else with_ratios(refit, "refit")
+  tried <- Map(function(law, prior) law[names(prior)], laws, c(alternatives, list(fit$prior)))
   c(
     compare_ratios(draws, ratios, refit, settings),
-    list(concentrations = unname(medians), priors = prior_table(priors))
+    list(
+      concentrations = varied_concentrations(tried),
+      priors = prior_table(c(list(original = tried[[length(tried)]]), tried[-length(tried)]))
+    )
   )
 }
 
-concentration_alternatives <- function(alternative, fit, call) {
-  alternative <- alternative %||%
-    signif(stats::median(fit$summaries[, "concentration"]) * 2^c(-2, -1, 1, 2), 2)
-  alternative <- safe_column(alternative)
-  several <- if (inherits(alternative, "dp")) list(alternative) else as.list(alternative)
-  check_that(
-    alternative, length(several) > 0, "one or more concentrations or hyperpriors", "alternative",
-    call
-  )
-  labels <- vapply(
-    several, function(x) if (is_number(x) || is_distribution(x)) format(x)[1] else "", character(1)
-  )
-  stats::setNames(
-    several, make.unique(ifelse(rlang::have_name(several), rlang::names2(several), labels))
-  )
-}
-
-# As prior_ratio() gives it.
-concentration_ratio <- function(own, other, n, settings) {
-  factors <- lapply(list(own, other), partition_factor, n)
-  log_ratio <- function(k) factors[[2]]$log(k) - factors[[1]]$log(k)
-  fixed <- lengths(lapply(factors, `[[`, "values")) == 1
-  extremes <- c(-Inf, Inf)
-  if (all(fixed)) {
-    extremes <- range(log_ratio(c(1, n)))
-  } else if (fixed[2]) {
-    # The log ratio is concave. Quadrature leaves out mass, which can only raise it.
-    peak <- bisect(0, n - 1, function(k) log_ratio(k + 1) > log_ratio(k))
-    extremes[2] <- max(log_ratio(pmin(n, floor(peak) + 1:2)), log_ratio(max(1, floor(peak)))) + 1e-9
-  } else if (cpp_family_covers(own, other)) {
-    # Integrating cannot take a ratio beyond the range of the hyperpriors' own.
-    extremes <- cpp_family_normalised_extremes(own, other)
+# Their medians, if the priors differ in nothing else.
+varied_concentrations <- function(tried) {
+  if (length(unique(lapply(tried, `[`, -1))) == 1) {
+    unname(vapply(tried, function(laws) cpp_law_quantiles(laws$concentration, 0.5), double(1)))
   }
-  list(
-    terms = function(values) {
-      k <- values[, "n_clusters"]
-      cbind(concentration = ifelse(k >= 1 & k <= n, log_ratio(k), NA))
-    },
-    extremes = extremes, exact = TRUE, escapes = FALSE, variables = "n_clusters", discrete = TRUE
-  )
 }
 
-# The result of stored_draws(), under another law for the concentration.
-reweight_stored <- function(draws, fit, law, call) {
+# With a column for each ratio that needs the clusters' sizes, which only a mixture has.
+mixture_draws <- function(x, variables, ratios, arg, call) {
+  by_sizes <- Filter(function(ratio) !is.null(ratio$of_fit), ratios)
+  if (is.null(x) || (!inherits(x, "dp_mixture") && length(by_sizes) == 0)) {
+    return(x)
+  }
+  fit <- check_mixture(x, arg, call)
+  columns <- lapply(by_sizes, function(ratio) ratio$of_fit(fit))
+  names(columns) <- vapply(by_sizes, `[[`, "", "variables")
+  kept <- fit$summaries[, intersect(variables, colnames(fit$summaries)), drop = FALSE]
+  fit$summaries <- do.call(cbind, c(list(kept), columns))
+  posterior::as_draws(fit)
+}
+
+partition_alternatives <- function(alternative, fit, call) {
+  alternative <- safe_column(alternative %||% partition_panel(fit, call))
+  is_changes <- function(x) rlang::is_named(x) && all(names(x) %in% prior_fields) && !anyDuplicated(names(x))
+  single <- inherits(alternative, "dp") || is_changes(alternative)
+  several <- if (single) list(alternative) else as.list(alternative)
+  check_that(alternative, length(several) > 0, "one or more priors", "alternative", call)
+  changes <- lapply(several, function(x) {
+    if (is_changes(x)) {
+      return(as.list(x))
+    }
+    rule <- "concentrations, or lists with any of `concentration`, `discount` and `components`"
+    check_that(x, !rlang::is_bare_list(x), rule, "alternative", call)
+    concentration_law(x, "alternative", call)
+    list(concentration = x)
+  })
+  priors <- lapply(changes, function(change) change_prior(fit$prior, change, call))
+  labels <- mapply(function(change, given) {
+    values <- vapply(change, function(x) format(x)[1], "")
+    if (is_changes(given)) toString(paste(names(change), values)) else values
+  }, changes, several)
+  stats::setNames(priors, make.unique(ifelse(rlang::have_name(several), rlang::names2(several), labels)))
+}
+
+partition_panel <- function(fit, call) {
+  typical <- function(name) stats::median(fit$summaries[, name])
+  if (!is.null(fit$prior$components)) {
+    masses <- exp(prior_laws(fit$prior, call)$log_masses)
+    means <- signif(sum(masses * seq_along(masses)) * c(0.5, 2), 2)
+    return(lapply(means, function(mean) list(components = dist_poisson(mean))))
+  }
+  concentrations <- as.list(signif(typical("concentration") * 2^c(-2, -1, 1, 2), 2))
+  if (is.null(fit$prior$discount)) {
+    return(concentrations)
+  }
+  discount <- typical("discount")
+  moved <- signif(discount + c(-1, 1) * min(discount, 1 - discount) / 4, 2)
+  c(concentrations[2:3], lapply(moved, function(d) list(discount = d)))
+}
+
+# The result of stored_draws(), under another prior.
+reweight_stored <- function(host, draws, fit, changes) {
+  call <- host$call
   n <- nrow(fit$labels)
-  own <- partition_factor(concentration_law(fit$prior$concentration, "concentration", call), n)
-  other <- partition_factor(law, n)
-  counts <- draws$cluster_counts
-  draws$weights <- tilt(draws$weights, other$log(counts) - own$log(counts))
-  if (1 / sum(draws$weights^2) < min(100, length(counts) / 4)) {
+  laws <- lapply(list(fit$prior, change_prior(fit$prior, changes, call)), prior_laws, call, n)
+  under <- function(law, ...) {
+    integrate_prior(host, law, n, draws$cluster_counts, draws$clusters[1, ], ...)
+  }
+  other <- under(laws[[2]], redraw = TRUE)
+  draws$weights <- tilt(draws$weights, other$logs - under(laws[[1]])$logs)
+  left <- 1 / sum(draws$weights^2)
+  if (has_more_clusters(laws[[2]], laws[[1]], n) || !is.finite(left) ||
+        left < min(100, length(draws$weights) / 4)) {
     refuse(
-      "{.arg concentration} must leave more draws with weight than it does: refit under it.", call
+      "{.arg {names(changes)}} must leave more draws with weight than {?it does/they do}: refit under {?it/them}.", call
     )
   }
-  # Given the partition, the concentration is drawn afresh, at evenly spread quantiles.
-  for (members in split(seq_along(counts), counts)) {
-    p <- as.vector(even_points(length(members), 1))
-    at <- findInterval(p, cumsum(other$weights(counts[members[1]]))) + 1
-    draws$concentrations[members] <- other$values[pmin(at, length(other$values))]
-  }
+  kept <- other$logs > -Inf
+  for (name in c("strengths", "discounts")) draws[[name]][kept] <- other[[name]][kept]
   draws
 }
 

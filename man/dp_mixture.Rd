@@ -7,14 +7,16 @@
 dp_mixture(
   x,
   kernel = dp_kernel_normal(),
-  concentration = dist_gamma(2, 2),
+  concentration = if (is.null(components)) dist_gamma(2, 2) else 1,
   chains = 4,
   draws = 1000,
   warmup = 500,
   thin = NULL,
   label_bytes = 5e+07,
   na.rm = FALSE,
-  threads = getOption("mc.cores", 2L)
+  threads = getOption("mc.cores", 2L),
+  discount = 0,
+  components = NULL
 )
 }
 \arguments{
@@ -35,12 +37,18 @@ kept for evenly spaced draws, and for at least one in each chain.}
 \item{na.rm}{\code{TRUE} to drop observations with missing values. Otherwise they are an error.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
+
+\item{discount}{A number from 0 to below 1, or a distribution of such numbers as its hyperprior.}
+
+\item{components}{\code{NULL}, or the number of components: a whole number up to 100,000, or a
+distribution of whole numbers, which is taken given that it is at least 1.}
 }
 \value{
 A \code{dp_mixture}. See \code{\link[=predict.dp_mixture]{predict.dp_mixture()}}, \code{\link[=dp_clusters]{dp_clusters()}}, \code{\link[=summary.dp_mixture]{summary.dp_mixture()}} and
 \code{\link[=prior_sensitivity]{prior_sensitivity()}}. Its draws, from \code{\link[posterior:as_draws]{posterior::as_draws()}}, are \code{n_clusters}, the \code{entropy}
 of the proportions in nats, the \code{concentration}, \code{log_lik}, the log probability of the data
 given the partition and the hyperparameters, and \code{log_posterior}, which adds their log prior.
+The other priors add the \code{discount}, or \code{n_components}, which counts empty components too.
 }
 \description{
 Density estimation and clustering, with no limit on the number of clusters.
@@ -50,6 +58,18 @@ The model is \eqn{x_i \sim kernel(\theta_i)}, \eqn{\theta_i \sim P}, \eqn{P \sim
 Chains run in parallel: on threads, or on the workers of a \code{future} plan (see
 \link{bnprobust-package}).
 }
+\section{Other priors for the partition}{
+
+A Dirichlet process keeps opening small clusters as the data grow, so its \code{n_clusters} is no
+estimate of a number of groups. For that, give a prior for the number of \code{components}, such as
+\code{dist_poisson(3)}, and read the posterior of \code{n_components}. The weights are then Dirichlet, each
+with the parameter \code{concentration} (Miller and Harrison 2018). A group that the kernel fits badly,
+such as a skewed one, still takes several components.
+
+A \code{discount} above 0 gives the Pitman-Yor process, whose clusters have sizes that follow a power
+law, with many more small ones. \code{\link[=dp_n_clusters]{dp_n_clusters()}} shows what each prior expects.
+}
+
 \section{The sampler}{
 
 Each sweep updates the hyperparameters and the concentration, and then the label of every
@@ -59,7 +79,7 @@ invariant, and none truncates the process.
 \item Small data: split-merge moves, with every parameter integrated out.
 \item Over 1000 rows: the same, but large clusters are held at drawn parameters during a sweep.
 \item One normal column of 200 rows or more: the held clusters also make births, deaths, splits,
-merges and Hamiltonian steps with the labels summed out.
+merges and Hamiltonian steps with the labels summed out, unless warm-up finds them too many.
 }
 
 The default \code{thin} is 1 in the last case and past 20,000 rows, and otherwise 2.
@@ -92,4 +112,11 @@ fit <- dp_mixture(faithful$waiting)
 fit
 predict(fit, c(55, 80))
 plot(fit)
+
+# How many groups?
+summary(dp_mixture(faithful, components = dist_poisson(3)))$n_components
+}
+\references{
+Miller and Harrison (2018), Mixture models with a prior on the number of components,
+\emph{Journal of the American Statistical Association} 113, 340-356.
 }

@@ -5,28 +5,40 @@
 \alias{dp_concentration}
 \title{The prior number of clusters}
 \usage{
-dp_n_clusters(n, concentration)
+dp_n_clusters(
+  n,
+  concentration = if (is.null(components)) dist_gamma(2, 2) else 1,
+  discount = 0,
+  components = NULL
+)
 
 dp_concentration(n, clusters)
 }
 \arguments{
-\item{n}{The number of observations, a whole number.}
+\item{n}{The number of observations, a whole number. With a \code{discount} or \code{components} it is at
+most 100,000, or 5000 if the discount, or the components' concentration, has a hyperprior.}
 
 \item{concentration}{A positive number, or a distribution of positive numbers as its hyperprior.}
+
+\item{discount}{A number from 0 to below 1, or a distribution of such numbers as its hyperprior.}
+
+\item{components}{\code{NULL}, or the number of components: a whole number up to 100,000, or a
+distribution of whole numbers, which is taken given that it is at least 1.}
 
 \item{clusters}{A numeric vector of expected numbers of clusters, strictly between 1 and \code{n}.}
 }
 \value{
 \code{dp_n_clusters()}: a data frame with \code{k}, from 1 to \code{n}, and its \code{probability}.
-Probabilities below \code{1e-280} may be given as 0. \code{dp_concentration()}: a numeric vector.
+Probabilities below \code{1e-280} (\code{1e-30} but for a Dirichlet process) may be given as 0.
+\code{dp_concentration()}: a numeric vector.
 }
 \description{
-\code{dp_n_clusters()} gives its exact prior distribution: observation \eqn{i + 1} opens a cluster
-with probability \eqn{c / (c + i)}, independently of the others. A hyperprior is integrated out
-by quadrature. \code{dp_concentration()} finds the concentration under which a given number is
-expected.
+\code{dp_n_clusters()} gives its exact prior distribution, under any prior of \code{\link[=dp_mixture]{dp_mixture()}}. A
+hyperprior is integrated out by quadrature. \code{dp_concentration()} finds the concentration of a
+Dirichlet process under which a given number is expected.
 }
 \examples{
 head(dp_n_clusters(82, concentration = 1), 10)
+head(dp_n_clusters(82, components = dist_poisson(3)), 10)
 dp_concentration(82, clusters = c(3, 5, 10))
 }

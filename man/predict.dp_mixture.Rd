@@ -13,7 +13,9 @@
   concentration = NULL,
   size = NULL,
   loss = "components",
-  threads = getOption("mc.cores", 2L)
+  threads = getOption("mc.cores", 2L),
+  discount = NULL,
+  components = NULL
 )
 }
 \arguments{
@@ -29,8 +31,8 @@ of the estimate and the limits, and stays finite in many columns, where the dens
 
 \item{...}{Must be empty.}
 
-\item{concentration}{Another concentration or hyperprior to reweight the fit to, or \code{NULL}. See
-\code{\link[=prior_sensitivity]{prior_sensitivity()}} for whether that is reliable.}
+\item{concentration, discount, components}{As for \code{\link[=dp_mixture]{dp_mixture()}}, to reweight the fit to another
+prior, or \code{NULL}. See \code{\link[=prior_sensitivity]{prior_sensitivity()}} for how they combine, and whether that is reliable.}
 
 \item{size}{For a binomial kernel, the trials of the new rows. The default is the kernel's.}
 
@@ -49,7 +51,9 @@ times the draws, and in proportion to a large concentration.
 \details{
 The bands come from draws of the mixture's weights and parameters, so they carry all the
 posterior's uncertainty. For less noise, the estimate of the density integrates out those of
-clusters below 500 rows. A fit always gives the same result: it holds its own random key.
+clusters below 500 rows. A fit always gives the same result: it holds its own random key. With a
+\code{discount} or \code{components}, equal atoms of the right mean and variance stand for the empty
+components past the first 16.
 
 Memberships concern the summary clusters of \code{\link[=dp_clusters]{dp_clusters()}}. In each draw a row is shared among
 that draw's clusters by their predictive densities, and each of those among the summary clusters

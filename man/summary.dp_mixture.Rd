@@ -38,8 +38,8 @@ density for one column and the clusters for more.}
 }
 \value{
 \code{tidy()}: a data frame with a row for each \code{cluster}: its \code{size}, \code{proportion} and
-parameters. \code{summary()}: a list of the \code{diagnostics}, the posterior of \code{n_clusters}, and those
-\code{clusters}. \code{plot()}: a ggplot.
+parameters. \code{summary()}: a list of the \code{diagnostics}, the posteriors of \code{n_clusters} and of any
+\code{n_components}, and those \code{clusters}. \code{plot()}: a ggplot.
 }
 \description{
 \code{tidy()} describes the summary clusters of \code{\link[=dp_clusters]{dp_clusters()}}. Their parameters are posterior means

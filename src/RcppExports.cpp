@@ -583,25 +583,29 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_cluster_count_prior
-std::vector<double> cpp_cluster_count_prior(const Rcpp::List& host, SEXP concentration, int n);
-RcppExport SEXP _bnprobust_cpp_cluster_count_prior(SEXP hostSEXP, SEXP concentrationSEXP, SEXP nSEXP) {
+std::vector<double> cpp_cluster_count_prior(const Rcpp::List& host, const Rcpp::List& prior, int n);
+RcppExport SEXP _bnprobust_cpp_cluster_count_prior(SEXP hostSEXP, SEXP priorSEXP, SEXP nSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type concentration(concentrationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
     Rcpp::traits::input_parameter< int >::type n(nSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_cluster_count_prior(host, concentration, n));
+    rcpp_result_gen = Rcpp::wrap(cpp_cluster_count_prior(host, prior, n));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_concentration_nodes
-Rcpp::NumericMatrix cpp_concentration_nodes(SEXP concentration, int n);
-RcppExport SEXP _bnprobust_cpp_concentration_nodes(SEXP concentrationSEXP, SEXP nSEXP) {
+// cpp_integrate_prior
+Rcpp::List cpp_integrate_prior(const Rcpp::List& host, const Rcpp::List& prior, int n, const std::vector<int>& counts, const std::vector<int>& sizes, const std::vector<double>& uniforms);
+RcppExport SEXP _bnprobust_cpp_integrate_prior(SEXP hostSEXP, SEXP priorSEXP, SEXP nSEXP, SEXP countsSEXP, SEXP sizesSEXP, SEXP uniformsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type concentration(concentrationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
     Rcpp::traits::input_parameter< int >::type n(nSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_concentration_nodes(concentration, n));
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type uniforms(uniformsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_integrate_prior(host, prior, n, counts, sizes, uniforms));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1059,7 +1063,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 7},
     {"_bnprobust_cpp_line_log_likelihood", (DL_FUNC) &_bnprobust_cpp_line_log_likelihood, 4},
     {"_bnprobust_cpp_cluster_count_prior", (DL_FUNC) &_bnprobust_cpp_cluster_count_prior, 3},
-    {"_bnprobust_cpp_concentration_nodes", (DL_FUNC) &_bnprobust_cpp_concentration_nodes, 2},
+    {"_bnprobust_cpp_integrate_prior", (DL_FUNC) &_bnprobust_cpp_integrate_prior, 6},
     {"_bnprobust_cpp_predict_mixture", (DL_FUNC) &_bnprobust_cpp_predict_mixture, 8},
     {"_bnprobust_cpp_draw_log_densities", (DL_FUNC) &_bnprobust_cpp_draw_log_densities, 5},
     {"_bnprobust_cpp_likeliest_clusters", (DL_FUNC) &_bnprobust_cpp_likeliest_clusters, 5},

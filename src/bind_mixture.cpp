@@ -36,7 +36,9 @@ Rcpp::List summary_columns(const std::vector<bnp::Chain>& chains) {
       Rcpp::Named("entropy") = column([](Draw d) { return d.entropy; }),
       Rcpp::Named("concentration") = column([](Draw d) { return d.prior.concentration; }),
       Rcpp::Named("log_lik") = column([](Draw d) { return d.log_likelihood; }),
-      Rcpp::Named("log_posterior") = column([](Draw d) { return d.log_posterior; }));
+      Rcpp::Named("log_posterior") = column([](Draw d) { return d.log_posterior; }),
+      Rcpp::Named("discount") = column([](Draw d) { return d.prior.discount; }),
+      Rcpp::Named("n_components") = column([](Draw d) { return d.prior.components; }));
 }
 
 }  // namespace
@@ -59,7 +61,7 @@ Rcpp::List cpp_choose_moves(const Rcpp::List& model, const Rcpp::NumericMatrix& 
                             const Rcpp::List& prior) {
   const bnp::Moves moves =
       bnp::choose_moves(data.nrow(), data.ncol() == 1 && as_model(model)->has_line_atoms(),
-                        as_prior(prior, data.nrow())->intensity());
+                        as_prior(prior, data.nrow())->typical_strength());
   return Rcpp::List::create(
       Rcpp::Named("split_merges") = moves.split_merges,
       Rcpp::Named("small_split_merges") = moves.small_split_merges,

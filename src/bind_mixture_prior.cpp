@@ -1,29 +1,42 @@
-#include <cmath>
-
 #include "core/mixture/priors/cluster_count.h"
-#include "core/mixture/priors/hyperparameter.h"
+#include "core/mixture/priors/integrated.h"
 #include "r_law.h"
 #include "r_mixture.h"
 
 std::unique_ptr<bnp::PartitionPrior> as_prior(const Rcpp::List& prior, std::size_t observations) {
-  return bnp::dirichlet_prior(as_law(prior["concentration"]), observations);
-}
-
-// [[Rcpp::export(rng = false)]]
-std::vector<double> cpp_cluster_count_prior(const Rcpp::List& host, SEXP concentration, int n) {
-  bnp::Host lent = as_host(host);
-  return bnp::cluster_count_prior(lent, as_law(concentration), n);
-}
-
-// A row for each node: its concentration, and the log of its mass times Gamma(c) / Gamma(c + n).
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_concentration_nodes(SEXP concentration, int n) {
-  const std::vector<bnp::Atom> nodes =
-      bnp::Hyperparameter(as_law(concentration), bnp::kConcentrations).nodes();
-  Rcpp::NumericMatrix out(nodes.size(), 2);
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    out(i, 0) = nodes[i].value;
-    out(i, 1) = std::log(nodes[i].mass) - bnp::log_rising(nodes[i].value, n);
+  const bnp::LawPointer concentration = as_law(prior["concentration"]);
+  if (prior.containsElementNamed("log_masses")) {
+    return bnp::finite_prior(concentration, prior["log_masses"], observations);
   }
-  return out;
+  return bnp::pitman_yor_prior(concentration, as_law(prior["discount"]), observations);
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> cpp_cluster_count_prior(const Rcpp::List& host, const Rcpp::List& prior,
+                                            int n) {
+  bnp::Host lent = as_host(host);
+  return bnp::cluster_count_prior(lent, *as_prior(prior, n), n);
+}
+
+// `sizes` has those of each partition in turn, and `uniforms` is empty or has two for each.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_integrate_prior(const Rcpp::List& host, const Rcpp::List& prior, int n,
+                               const std::vector<int>& counts, const std::vector<int>& sizes,
+                               const std::vector<double>& uniforms) {
+  bnp::Host lent = as_host(host);
+  std::vector<bnp::Sizes> partitions;
+  const int* next = sizes.data();
+  for (const int count : counts) {
+    partitions.emplace_back(next, next + count);
+    next += count;
+  }
+  std::vector<double> logs, strengths, discounts;
+  for (const bnp::Integrated& found : bnp::integrate_prior(
+           lent, *as_prior(prior, n), partitions, uniforms.empty() ? nullptr : uniforms.data())) {
+    logs.push_back(found.log_probability);
+    strengths.push_back(found.strength);
+    discounts.push_back(found.discount);
+  }
+  return Rcpp::List::create(Rcpp::Named("logs") = logs, Rcpp::Named("strengths") = strengths,
+                            Rcpp::Named("discounts") = discounts);
 }

@@ -12,7 +12,8 @@ bnp::StoredDraws as_stored(const Rcpp::List& draws) {
   const SEXP counts = draws["cluster_counts"];
   return {static_cast<std::size_t>(Rf_xlength(counts)),
           REAL(counts),
-          REAL(draws["concentrations"]),
+          REAL(draws["strengths"]),
+          REAL(draws["discounts"]),
           REAL(draws["weights"]),
           view(draws["hyperparameters"]),
           view(draws["clusters"])};

@@ -23,26 +23,51 @@ normal_evidence <- function(x, mean, weight, df, scale) {
     det(updated)^((df + n) / 2)
 }
 
+# A concentration stands for a Dirichlet process.
+as_prior <- function(prior) {
+  if (rlang::is_bare_list(prior)) prior else list(concentration = prior)
+}
+
+# The probability of a partition with clusters of these `sizes`, from the formulas of each prior.
+partition_prior <- function(sizes, prior) {
+  n <- sum(sizes)
+  k <- length(sizes)
+  rising <- function(x, count) exp(lgamma(x + count) - lgamma(x))
+  given <- function(c, d) {
+    if (is.null(prior$components)) {
+      return(prod(c + d * seq_len(k - 1)) * prod(rising(1 - d, sizes - 1)) / rising(c + 1, n - 1))
+    }
+    m <- k:60
+    mass <- function(m) {
+      if (is.numeric(prior$components)) m == prior$components else unlist(density(prior$components, m))
+    }
+    sum(mass(m) * rising(m - k + 1, k) / rising(c * m, n)) * prod(rising(c, sizes)) / (1 - mass(0))
+  }
+  # `f` takes one value.
+  average <- function(f, over) {
+    if (is.numeric(over)) {
+      return(f(over))
+    }
+    values <- unlist(stats::quantile(over, (1 - cospi(stats::ppoints(100, 0.5))) / 2))
+    stats::weighted.mean(vapply(values, f, double(1)), sinpi(stats::ppoints(100, 0.5)))
+  }
+  average(function(d) average(function(c) given(c, d), prior$concentration), prior$discount %||% 0)
+}
+
 # `evidence` takes the members of a cluster, and may give a value for each of a grid of
 # hyperparameters of equal prior mass.
-partition_posterior <- function(partitions, evidence, concentration) {
+partition_posterior <- function(partitions, evidence, prior) {
   n <- nrow(partitions)
-  factor <- function(c, k) exp(k * log(c) + lgamma(c) - lgamma(c + n))
-  by_count <- vapply(seq_len(n), function(k) {
-    if (is.numeric(concentration)) {
-      return(factor(concentration, k))
-    }
-    stats::integrate(
-      function(c) factor(c, k) * unlist(stats::density(concentration, c)), 0, Inf, abs.tol = 0
-    )$value
-  }, double(1))
+  sizes <- lapply(seq_len(ncol(partitions)), function(j) sort(tabulate(partitions[, j])))
+  priors <- vapply(unique(sizes), partition_prior, double(1), as_prior(prior))
   subsets <- lapply(
     seq_len(2^n - 1), function(code) evidence(which(bitwAnd(code, 2^(1:n - 1)) > 0))
   )
   weights <- apply(partitions, 2, function(p) {
     codes <- rowsum(2^(1:n - 1), p)
-    by_count[max(p)] * prod(factorial(tabulate(p) - 1)) * mean(Reduce(`*`, subsets[codes]))
+    mean(Reduce(`*`, subsets[codes]))
   })
+  weights <- weights * priors[match(sizes, unique(sizes))]
   weights / sum(weights)
 }
 
@@ -51,6 +76,9 @@ expect_partitions <- function(labels, partitions, probabilities) {
   code <- function(x) colSums(x * 10^(seq_len(nrow(x)) - 1))
   observed <- tabulate(match(code(labels), code(partitions)), ncol(partitions))
   expected <- ncol(labels) * probabilities
+  testthat::expect_identical(sum(observed[expected == 0]), 0L)
+  observed <- observed[expected > 0]
+  expected <- expected[expected > 0]
   cell <- ifelse(expected < 20, 0, seq_along(expected))
   expected <- rowsum(expected, cell)
   statistic <- sum((rowsum(observed, cell) - expected)^2 / expected)
@@ -65,12 +93,11 @@ new_moves <- function(split_merges = 0, holding_rate = 0, line_steps = 0, line_b
   as.list(environment())
 }
 
-run_moves <- function(x, kernel, concentration, moves, draws = 5000, thin = 10) {
+run_moves <- function(x, kernel, prior, moves, draws = 5000, thin = 10) {
   plan <- list(
     chains = 2L, draws = draws, warmup = 50, thin = thin, moves = moves, label_bytes = Inf
   )
-  prior <- new_partition_prior(concentration, NULL)
-  sample_mixture(new_host(2), read_mixture_data(x, kernel, FALSE, NULL), kernel, prior, plan)
+  sample_mixture(new_host(2), read_mixture_data(x, kernel, FALSE, NULL), kernel, as_prior(prior), plan)
 }
 
 quick_mixture <- function(x, ...) {

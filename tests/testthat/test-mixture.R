@@ -82,6 +82,29 @@ test_that("the moves without labels keep the enumerated posterior when they do a
   }
 })
 
+test_that("every move samples the enumerated posterior under the other priors for the partition", {
+  set.seed(9)
+  partitions <- all_partitions(7)
+  priors <- list(
+    list(concentration = 0.7, discount = 0.4),
+    list(concentration = dist_gamma(2, 2), discount = dist_beta(2, 3)),
+    list(concentration = 0.6, components = dist_poisson(3)),
+    list(concentration = dist_gamma(2, 1), components = dist_binomial(5, 0.6)),
+    list(concentration = 2, components = 3)
+  )
+  without_labels <- lapply(c(0.5, 50), function(rate) {
+    new_moves(holding_rate = rate, line_steps = 30, line_bins = 7)
+  })
+  for (prior in priors) {
+    for (case in kernel_cases[c("line", "plane")]) {
+      exact <- partition_posterior(partitions, case[[3]], prior)
+      for (moves in c(each_move(case[[1]], case[[2]]), if (NCOL(case[[1]]) == 1) without_labels)) {
+        expect_partitions(run_moves(case[[1]], case[[2]], prior, moves)$labels, partitions, exact)
+      }
+    }
+  }
+})
+
 test_that("learned hyperparameters are integrated out correctly", {
   set.seed(2)
   partitions <- all_partitions(6)

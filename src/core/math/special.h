@@ -19,7 +19,7 @@ inline Tail opposite(Tail tail) { return tail == Tail::lower ? Tail::upper : Tai
 
 // log(exp(a) + exp(b)).
 double log_add(double a, double b);
-// The log of the sum of exp(), over values that it overwrites. Where all are -Inf, so is it.
+// The log of the sum of exp(), which leaves the terms relative to the greatest in their place.
 double log_sum(double* logs, std::size_t count);
 double log_gamma(double x);
 // log(Gamma(x + k) / Gamma(x)), free of cancellation at large x.

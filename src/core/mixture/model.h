@@ -44,7 +44,7 @@ struct Chain {
 // cluster.
 struct StoredDraws {
   std::size_t count;
-  const double *cluster_counts, *concentrations, *weights;
+  const double *cluster_counts, *strengths, *discounts, *weights;
   MatrixView<const double> hyperparameters, clusters;
 };
 

@@ -29,10 +29,11 @@ constexpr std::size_t kMostCollapsedRows = 1000, kLeastLineRows = 200;
 // Past so many rows a sweep is dear, and one makes a draw.
 constexpr std::size_t kMostThinnedRows = 20000;
 
-inline Moves choose_moves(std::size_t rows, bool on_line, double concentration) {
+inline Moves choose_moves(std::size_t rows, bool on_line, double strength) {
   const double root = std::sqrt(rows);
-  // The empty atoms that a sweep holds grow with the concentration, but clusters stop at the rows.
-  const bool can_hold = concentration <= rows;
+  // The empty atoms that a sweep holds grow with the prior's strength, but clusters stop at the
+  // rows.
+  const bool can_hold = strength <= rows;
   Moves moves;
   if (can_hold && on_line && rows >= kLeastLineRows) {
     moves.holding_rate = 0.5;

@@ -123,6 +123,7 @@ struct MixtureState {
   void settle(bool afresh) {
     afresh |= !std::exchange(held_sums_current, true);
     std::fill(held.begin(), held.end(), false);
+    prior->release();
     renamed_.assign(slots, 0);
     occupied = 0;
     spare_.resize(clusters.size(), clusters[0]);

@@ -1,6 +1,7 @@
 // Poisson counts with a gamma prior, and binomial counts with a beta prior.
 #include <cmath>
 
+#include "core/dirichlet/dirichlet.h"
 #include "core/mixture/model_of.h"
 
 namespace bnp {

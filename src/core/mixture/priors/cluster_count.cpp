@@ -1,11 +1,11 @@
-// Pr(k + 1 clusters) / Pr(k) is the concentration times a ratio of Stirling numbers. So the
-// recursion for one concentration serves every other that it overlaps.
+// Pr(k clusters) is V(k) times a generalised Stirling number, which depends on the discount alone
+// (Gnedin and Pitman 2006). So one recursion serves every strength.
 #include "cluster_count.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "hyperparameter.h"
+#include "integrated.h"
 
 namespace bnp {
 namespace {
@@ -55,13 +55,12 @@ class StirlingRatios {
   std::vector<double> ratios_, p_;
 };
 
-}  // namespace
-
-std::vector<double> cluster_count_prior(Host& host, LawPointer concentration,
+// With no discount the likely counts form a narrow band, and only that is followed.
+std::vector<double> undiscounted_counts(Host& host, const std::vector<Atom>& concentrations,
                                         std::size_t observations) {
   StirlingRatios ratios(host, observations);
   std::vector<double> total, p;
-  for (const Atom& node : Hyperparameter(concentration, kConcentrations).nodes()) {
+  for (const Atom& node : concentrations) {
     // Outwards from about the mean.
     const double c = node.value;
     std::size_t first = c * std::log1p((observations - 1) / (c + 0.5)), last = first;
@@ -77,6 +76,52 @@ std::vector<double> cluster_count_prior(Host& host, LawPointer concentration,
       sum += p[first - 1] = p[first] * (likely / c);
     }
     for (std::size_t k = first; k <= last; ++k) grown(total, k) += node.mass * (p[k] / sum);
+  }
+  return total;
+}
+
+// The logs of the first `count` Stirling numbers. The recursion is on their ratios, which stay in
+// range.
+std::vector<double> log_stirling(Host& host, std::size_t observations, double discount,
+                                 std::size_t count) {
+  // ratios[k] is S(k) / S(k + 1), and growths[k] is S(k) after one more row over S(k) before.
+  std::vector<double> ratios(count + 1), growths(count + 1), logs;
+  for (std::size_t i = 1; i < observations; ++i) {
+    if (i % 256 == 0) host.checkpoint();
+    const std::size_t last = std::min(i, count);
+    for (std::size_t k = 1; k <= last; ++k) growths[k] = i - k * discount + ratios[k - 1];
+    for (std::size_t k = 1; k < last; ++k) ratios[k] *= growths[k] / growths[k + 1];
+    ratios[last] = growths[last];
+  }
+  logs.push_back(log_growths({observations}, discount));
+  for (std::size_t k = 1; k < count; ++k) logs.push_back(logs.back() - std::log(ratios[k]));
+  return logs;
+}
+
+std::vector<double> discounted_counts(Host& host, const PartitionPrior& prior, double discount,
+                                      std::size_t observations) {
+  // The logs carry errors near 1e-16 n log n, so a total nearer to 1 could not be told from it.
+  constexpr double kLeastLast = 1e-30, kMostMissing = 1e-7;
+  for (std::size_t wanted = 64;; wanted *= 3) {
+    const std::size_t count = std::min(wanted, prior.most_clusters());
+    std::vector<double> p = log_stirling(host, observations, discount, count);
+    for (std::size_t k = 1; k <= count; ++k)
+      p[k - 1] = std::exp(p[k - 1] + integrated_log_factor(prior, discount, k));
+    const bool whole = p.back() < kLeastLast && routines().sum(p.data(), count) > 1 - kMostMissing;
+    if (whole || count == prior.most_clusters()) return p;
+  }
+}
+
+}  // namespace
+
+std::vector<double> cluster_count_prior(Host& host, const PartitionPrior& prior,
+                                        std::size_t observations) {
+  std::vector<double> total;
+  for (const Atom& node : prior.discount_nodes()) {
+    const std::vector<double> p =
+        node.value == 0 ? undiscounted_counts(host, prior.concentration().nodes(), observations)
+                        : discounted_counts(host, prior, node.value, observations);
+    for (std::size_t k = 0; k < p.size(); ++k) grown(total, k) += node.mass * p[k];
   }
   return total;
 }

@@ -8,7 +8,7 @@
 
 namespace bnp {
 
-// A positive parameter of a partition prior, under any hyperprior.
+// A parameter of a partition prior, under any hyperprior.
 class Hyperparameter {
  public:
   // The two ends stand for all the hyperprior's mass beyond them.

@@ -66,8 +66,9 @@ class Predictor {
       draws_.visit(host_, [&](std::size_t s, const Draw& draw) {
         double tops[kLongestTile];
         int* labels = &out(tile.first, s);
-        std::copy_n(score(draw, draw.clusters.size() - 1, false, tile, 0), tile.length, tops);
-        for (std::size_t i = 0; i < tile.length; ++i) tops[i] -= std::log(kOddsToStandAlone);
+        const double offset = draw.log_staying_alone - std::log(kOddsToStandAlone);
+        kernel_.log_predictive(draw.clusters.back(),
+                               outsiders(tile.run.first, offset, tile.run.blocks), tops);
         for (std::size_t k = 0; k < draw.clusters.size(); ++k) {
           if (draw.clusters[k].size < 2) continue;
           const double* logs = score(draw, k, false, tile, 0);

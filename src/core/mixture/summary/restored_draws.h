@@ -5,9 +5,8 @@
 #include <numeric>
 #include <optional>
 
-#include "core/dirichlet/dirichlet.h"
-#include "core/dp/sticks.h"
 #include "core/mixture/model.h"
+#include "weights.h"
 
 namespace bnp {
 
@@ -19,6 +18,8 @@ class RestoredDraws {
     std::vector<typename Kernel::Cluster> clusters;
     std::vector<double> log_shares, weights, log_weights;
     std::vector<typename Kernel::Parameters> atoms;
+    // The log share of opening a cluster, for a row that has one to itself.
+    double log_staying_alone;
   };
 
   RestoredDraws(Host& host, const Kernel& kernel, const StoredDraws& stored, std::optional<Key> key)
@@ -27,7 +28,7 @@ class RestoredDraws {
     for (std::size_t s = 0; s < size(); ++s) {
       firsts_[s + 1] = firsts_[s] + static_cast<std::size_t>(stored.cluster_counts[s]);
       pieces += 1 + stored.cluster_counts[s];
-      if (key) pieces += Sticks(stored.concentrations[s], kLeastWeight).expected_count();
+      if (key) pieces += urn(s).unseen_atoms();
     }
     // A cluster or an atom takes a few vectors, each about as long as its stored statistics.
     if (pieces * (200 + 32.0 * stored.clusters.rows) > kMostKeptBytes) return;
@@ -59,45 +60,37 @@ class RestoredDraws {
   }
 
  private:
-  // Stick-breaking stops when what is left weighs less than this in the whole mixture.
-  static constexpr double kLeastWeight = 1e-4;
   static constexpr double kMostKeptBytes = 2e8;
+
+  Urn urn(std::size_t s) const { return {stored_.strengths[s], stored_.discounts[s]}; }
 
   void restore(Kernel& kernel, std::size_t s, Draw& draw) const {
     kernel.restore_hyperparameters(stored_.hyperparameters.column(s));
     std::vector<double> masses;
     draw.clusters.assign(firsts_[s + 1] - firsts_[s] + 1, kernel.empty_cluster());
     for (std::size_t k = firsts_[s]; k < firsts_[s + 1]; ++k) {
-      masses.push_back(stored_.clusters(0, k));
-      draw.clusters[k - firsts_[s]].size = static_cast<std::size_t>(masses.back());
+      masses.push_back(urn(s).join(stored_.clusters(0, k)));
+      draw.clusters[k - firsts_[s]].size = static_cast<std::size_t>(stored_.clusters(0, k));
       kernel.restore(draw.clusters[k - firsts_[s]], stored_.clusters.column(k) + 1);
     }
     for (typename Kernel::Cluster& cluster : draw.clusters) kernel.refresh(cluster);
-    masses.push_back(stored_.concentrations[s]);
+    masses.push_back(urn(s).open(masses.size()));
     const double total = std::accumulate(masses.begin(), masses.end(), 0.0);
     draw.log_shares.clear();
     for (const double mass : masses) draw.log_shares.push_back(std::log(mass / total));
-    if (key_) draw_atoms(kernel, Random(*key_, s), masses, draw);
+    draw.log_staying_alone = std::log(urn(s).open(masses.size() - 2) / total);
+    if (!key_) return;
+    Random random(*key_, s);
+    urn(s).draw_weights(random, masses, draw.weights);
+    draw_atoms(kernel, random, draw);
   }
 
-  static void draw_atoms(const Kernel& kernel, Random random, const std::vector<double>& masses,
-                         Draw& draw) {
-    draw.weights.resize(masses.size());
-    DirichletSampler().draw(random, masses.data(), false, {draw.weights.data(), 1, masses.size()});
-    const double unseen = draw.weights.back();
-    if (unseen > kLeastWeight) {
-      draw.weights.pop_back();
-      Sticks sticks(masses.back(), kLeastWeight / unseen);
-      double piece[Sticks::kLongestPiece];
-      while (const std::size_t length = sticks.next(random, piece)) {
-        for (std::size_t i = 0; i < length; ++i) draw.weights.push_back(unseen * piece[i]);
-      }
-    }
+  static void draw_atoms(const Kernel& kernel, Random& random, Draw& draw) {
     draw.atoms.resize(draw.weights.size());
     draw.log_weights.resize(draw.weights.size());
     for (std::size_t k = 0; k < draw.atoms.size(); ++k) {
       draw.log_weights[k] = std::log(draw.weights[k]);
-      kernel.draw(random, draw.clusters[std::min(k, masses.size() - 1)], draw.atoms[k]);
+      kernel.draw(random, draw.clusters[std::min(k, draw.clusters.size() - 1)], draw.atoms[k]);
     }
   }
 

@@ -1,11 +1,12 @@
 // What makes a sweep cheap on large data: the large clusters are held at drawn parameters while
 // the observations choose, so a move among them changes no other observation's chances.
 //
-// Up to its total, a Dirichlet process is a Poisson process (Kingman 1975) of atoms whose masses m
-// have intensity c exp(-m) / m. Given a partition, a cluster's mass is Gamma(size), and the empty
-// atoms keep that intensity. Each atom is held with probability 1 - exp(-rate * m), whatever the
-// labels. That leaves finitely many held, and the rest a Dirichlet process again, with masses
-// smaller by the factor 1 + rate. Those stay integrated out, so nothing is truncated.
+// Given one more draw, which each prior makes in its own way, the atoms have independent masses m
+// whose density is proportional to exp(-m) / m^(1 + discount): for a Dirichlet process, they are a
+// gamma process (Kingman 1975). Given a partition, a cluster's mass is Gamma(size - discount). Each
+// atom is held with probability 1 - exp(-rate * m), whatever the labels. That leaves finitely many
+// held, and the rest of the same kind again, with masses smaller by the factor 1 + rate. Those stay
+// integrated out, so nothing is truncated.
 #pragma once
 
 #include <cmath>
@@ -22,11 +23,11 @@ void hold_atoms(State& state, Random& random, double rate) {
   const std::size_t clusters = state.slots;
   for (std::size_t k = 1; k < clusters; ++k) {
     if (state.clusters[k].size == 0) continue;
-    const double mass = random.gamma(state.clusters[k].size);
+    const double mass = random.gamma(state.clusters[k].size - state.prior->discount());
     if (random.uniform() < std::exp(-rate * mass)) continue;
     state.kernel.draw(random, state.clusters[k], state.hold(k, mass * (1 + rate)));
   }
-  state.prior->hold(random, rate, [&](double mass) {
+  state.prior->hold(random, state.occupied, rate, [&](double mass) {
     typename State::Parameters& parameters = state.hold(state.open(), mass * (1 + rate));
     state.kernel.draw(random, state.clusters[0], parameters);
   });
@@ -47,11 +48,13 @@ void move_held_atoms(State& state, Random& random, double rate, LineMoves& moves
   for (std::size_t i = 0; i < state.points.size(); ++i) {
     if (!state.held[state.label(i)]) others.push_back(i);
   }
-  moves.run(random, {state.kernel.line_shape(), state.prior->intensity(), rate}, others, atoms);
+  moves.run(random, {state.kernel.line_shape(), state.prior.get(), slots.size(), rate}, others,
+            atoms);
   for (std::size_t k = 0; k < atoms.size(); ++k) {
     const std::size_t slot = k < slots.size() ? slots[k] : state.open();
     state.kernel.from_line(atoms[k], state.hold(slot, atoms[k].mass * (1 + rate)));
   }
+  if (atoms.size() > slots.size()) state.prior->add_held_slots(atoms.size() - slots.size());
   state.held_sums_current = false;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/mixture/priors/partition_prior.h"
 #include "core/simd/routines.h"
 
 namespace bnp {
@@ -23,13 +24,20 @@ struct LineShape {
   double mean, mean_weight, df, scale;
 };
 
-// The intensity of the atoms, which are a Poisson process before the data tilt them.
+// The intensity of the atoms, before the data tilt them.
 struct LinePrior : LineShape {
-  double concentration, holding_rate;
+  const PartitionPrior* partition;
+  // Before any move.
+  std::size_t atoms;
+  double holding_rate;
 
-  // Of the log of the mass.
+  // Of the log of the mass, less log_birth().
   double log_mass_intensity(double mass) const {
-    return std::log(-concentration * std::expm1(-holding_rate * mass)) - mass;
+    return std::log(-std::expm1(-holding_rate * mass)) - mass -
+           partition->discount() * std::log(mass);
+  }
+  double log_birth(std::size_t atoms_after) const {
+    return partition->log_birth(static_cast<std::ptrdiff_t>(atoms_after - 1 - atoms));
   }
   // Of the mean and the log of the variance, less a constant.
   double log_shape_kernel(const LineAtom& atom) const {

@@ -73,8 +73,9 @@ void LineHamiltonian::kick(LinePoints& points, double time) {
     const double precision = p.root * p.root, chance = prior_.holding_rate * p.mass;
     const double holding = chance < kSurelyHeld ? chance / std::expm1(chance) : 0;
     const double per_mass = 1 + 1 / sharpness_inertia(p) + 0.5 / mean_inertia(p);
-    p.momentum.size +=
-        time * p.growth * (moments[0] + holding - p.mass * per_mass - p.at.size * p.growth / 4);
+    p.momentum.size += time * p.growth *
+                       (moments[0] + holding - prior_.partition->discount() - p.mass * per_mass -
+                        p.at.size * p.growth / 4);
     p.momentum.sharpness +=
         time * (moments[0] - moments[2] + prior_.df - prior_.squares(p.at.mean) * precision);
     p.momentum.mean +=

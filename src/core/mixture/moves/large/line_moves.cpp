@@ -120,7 +120,7 @@ double LineMoves::birth_or_death(Random& random) {
 double LineMoves::log_birth_ratio(const LineAtom& born, std::size_t atoms_after) const {
   const double most = kBirthsPerRoot * std::sqrt(points_.size());
   if (born.mass < kLeastBirth || born.mass > most) return kInfinity;
-  return prior_.log_mass_intensity(born.mass) +
+  return prior_.log_birth(atoms_after) + prior_.log_mass_intensity(born.mass) +
          std::log(std::log(most / kLeastBirth) / atoms_after);
 }
 
@@ -162,8 +162,8 @@ double LineMoves::log_split_ratio(const LineAtom& first, const LineAtom& second,
   const auto log_intensity = [&](const LineAtom& atom) {
     return prior_.log_mass_intensity(atom.mass) + prior_.log_shape_kernel(atom);
   };
-  return log_intensity(first) + log_intensity(second) - log_intensity(whole) + log_shape_constant_ -
-         log_proposal + std::log(volume / atoms_after);
+  return prior_.log_birth(atoms_after) + log_intensity(first) + log_intensity(second) -
+         log_intensity(whole) + log_shape_constant_ - log_proposal + std::log(volume / atoms_after);
 }
 
 LineAtom LineMoves::take(Random& random) {
