@@ -79,7 +79,12 @@ priors_by_group <- function(prior, labels, call) {
       x = if (length(extra) > 0) "It also has {.val {extra}}."
     ), call)
   }
-  prior[match(labels, names(prior))]
+  Map(own_group, prior[match(labels, names(prior))], labels)
+}
+
+# What a list gives to one group may come from earlier groups, and is then that group's part.
+own_group <- function(x, label) {
+  if (is_grouped(x) && label %in% names(x$processes)) x$processes[[label]] else x
 }
 
 new_groups <- function(keys, processes, call) {

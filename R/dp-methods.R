@@ -93,7 +93,9 @@ describe_data <- function(x) {
   } else {
     paste(format_count(sum(x$censored$counts)), "censored")
   }
-  paste0(format_count(n), if (n == 1) " observation" else " observations", shape, ", ", detail)
+  units <- if (isTRUE(data_units(x) %in% names(seconds_in))) paste(" in", data_units(x))
+  noun <- if (n == 1) " observation" else " observations"
+  paste0(format_count(n), noun, shape, units, ", ", detail)
 }
 
 estimate_usual <- function(object, level, limits, call = caller_env()) {

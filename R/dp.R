@@ -35,6 +35,7 @@
 #' With a posterior as `base`, its data count as `concentration` observations in all, each at the
 #' same discount. Any prior that they had is discounted with them. At their own number this is the
 #' same as pooling them with the new data. Rows can be the base of [dp_lm()] and [dp_glm()].
+#' New time differences are converted to the units of the earlier ones, and results are in those.
 #'
 #' Censored observations stay censored, so the prior's mean curve is the earlier Kaplan-Meier curve,
 #' and its weight at each time follows the number that were then at risk. Where that curve stops

@@ -192,7 +192,10 @@ choose_variables <- function(known, variable, call, arg = "variable") {
     return(unique(variable))
   }
   unique(unlist(lapply(variable, function(name) {
-    found <- if (name %in% known) name else known[startsWith(known, paste0(name, "["))]
+    found <- Find(length, list(
+      intersect(name, known), known[startsWith(known, paste0(name, "["))],
+      known[without_backticks(known) %in% name]
+    ))
     if (is.na(name) || length(found) == 0) {
       refuse("{.arg {arg}} must be among {list_some(known, 8)}, not {.val {name}}.", call)
     }

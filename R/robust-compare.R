@@ -2,6 +2,13 @@
 
 compare_priors <- function(x, alternative, prior, refit, settings) {
   call <- settings$call
+  if (is.null(prior) && inherits(x, "bnprobust_draws")) {
+    refuse(c(
+      "{.arg prior} must be given with draws, but is NULL.",
+      i = "For a Dirichlet process, give the posterior itself, with {.arg statistic} or
+           {.arg contrast}."
+    ), call)
+  }
   if (!inherits(x, "dp") && length(x) > 0) x <- as_plain_draws(x, "x", call)
   variables <- colnames(read_draws(x, call = call, needed = character())$values)
   prior <- read_prior(prior, variables, "prior", call)

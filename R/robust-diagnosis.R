@@ -21,12 +21,41 @@ diagnose <- function(draws, prior, settings) {
   # Normal scores make the effects the same on any scale of a variable, and tame heavy tails.
   weights <- weights_of(draws)
   scores <- apply(columns_named(draws$values, settings$shown), 2, normal_scores, weights)
-  effects <- lapply(list(log_prior, log_lik), power_effect, scores, weights, draws$mixing$share)
+  effect_of <- function(logs) power_effect(logs, scores, weights, draws$mixing$share)
+  effects <- lapply(list(log_prior, log_lik), effect_of)
+  if (!is.null(settings$marginal_log_lik)) {
+    effects[[2]] <- pmax(effects[[2]], effect_of(settings$marginal_log_lik))
+  }
   verdict <- 1 + (effects[[1]] >= least_effect) * (1 + (effects[[2]] < least_effect))
   new_estimates(list(
     variable = settings$shown, prior_effect = effects[[1]], likelihood_effect = effects[[2]],
     diagnosis = c("none", "conflict", "weak data")[verdict]
   ))
+}
+
+# Group effects take up whatever the prior forces on a coefficient, so the likelihood given them
+# shows no conflict. With them integrated out, it is the posterior of the variables that have a
+# `prior` over that prior. Here that posterior is their own densities, joined by a normal copula.
+marginal_log_lik <- function(values, prior) {
+  prior <- Filter(Negate(is_lkj), prior)
+  values <- values[, names(prior), drop = FALSE]
+  size <- nrow(values)
+  scores <- apply(values, 2, normal_scores, rep(1 / size, size))
+  parts <- qr(scores)
+  whitened <- sqrt(size) * qr.Q(parts)[, seq_len(parts$rank), drop = FALSE]
+  margins <- Map(smoothed_log_density, as.data.frame(values), lapply(prior, prior_ends))
+  Reduce(`+`, margins, rowSums(scores^2) / 2 - rowSums(whitened^2) / 2) -
+    list_log_density(prior, values)
+}
+
+# At each of the draws `x`. A scale is smoothed as its logarithm, which has no edge.
+smoothed_log_density <- function(x, ends) {
+  if (ends[1] == 0 && all(x > 0)) {
+    return(smoothed_log_density(log(x), -Inf) - log(x))
+  }
+  curve <- stats::density(x, n = 2048)
+  # Far outliers make the grid too coarse to hold even a draw's own kernel.
+  log(pmax(stats::approx(curve$x, curve$y, x)$y, stats::dnorm(0, 0, curve$bw) / length(x)))
 }
 
 normal_scores <- function(x, weights) {

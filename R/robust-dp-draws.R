@@ -43,8 +43,31 @@ with_usual_statistic <- function(request, object, call) {
 compare_statistics <- function(objects, request, settings) {
   request <- with_usual_statistic(request, objects[[1]], settings$call)
   drawn <- lapply(with_common_keys(objects), draw_request, request)
-  compare_drawn(drawn[[1]], drawn[-1], settings, request$notes)
+  result <- compare_drawn(drawn[[1]], drawn[-1], settings, request$notes)
+  if (rlang::is_string(request$statistic, c("mean", "var", "sd"))) {
+    wild <- vapply(objects, has_wild_base, logical(1), settings$host)
+    for (j in which(wild[1] | wild[-1])) {
+      result$comparisons[[j]]$overall$reliable <- FALSE
+      result$comparisons[[j]]$notes <- c(wild_base_note, result$comparisons[[j]]$notes)
+    }
+  }
+  result
 }
+
+has_wild_base <- function(object, host) {
+  any(vapply(processes_of(object), function(process) {
+    if (!is_distribution(process$base) || !is_law(process$base)) {
+      return(FALSE)
+    }
+    guess <- process_of(new_prior(process$base, 1), host$call)
+    !is.finite(estimate_mean(host, guess, 0.25, FALSE)$std.error)
+  }, logical(1)))
+}
+
+wild_base_note <- paste(
+  "a base has no finite variance, so the estimates and shifts do not settle, however many the",
+  "draws. The intervals, tv and probabilities do."
+)
 
 # `original` and each of the `others` are draws whose rows share their random numbers.
 compare_drawn <- function(original, others, settings, notes = NULL) {
@@ -65,14 +88,14 @@ compare_drawn <- function(original, others, settings, notes = NULL) {
         reliable = !lost, exact = FALSE
       ),
       variables = append(after$table, list(shift = changes["shift", ], tv = changes["tv", ]), 5),
-      draws = if (settings$keep_draws) other,
+      draws = if (settings$keep_draws) other, sample = after$sample,
       notes = c(
         notes, drawn_note, if (before$robust != after$robust) robust_note, after$notes,
         if (lost) "some draws did not converge, and are left out."
       )
     )
   })
-  list(baseline = before$table, comparisons = comparisons)
+  list(baseline = before$table, comparisons = comparisons, sample = before$sample)
 }
 
 drawn_note <- "tv is the largest of any one variable, from new draws. It has no bound."
@@ -95,6 +118,7 @@ describe_drawn <- function(drawn, shown, settings) {
   rows <- attr(drawn, "rows")
   list(
     table = table, values = if (is.null(rows)) draws$values else draws$values[rows, , drop = FALSE],
+    sample = plotted_sample(draws$values, weights_of(draws), shown),
     robust = sum(lengths(lapply(draws$allowances, `[[`, "rule"))) > 0,
     notes = intersect(attr(estimates, "notes"), undefined_note)
   )

@@ -13,8 +13,25 @@ names_groups <- function(x, object) {
     all(names(x) %in% names(object$processes))
 }
 
+# With a misspelt group, a list would pass for several alternatives, each for every group.
+check_group_names <- function(x, object, arg, call) {
+  groups <- names(object$processes)
+  if (!rlang::is_bare_list(x) || names_groups(x, object)) {
+    return(invisible())
+  }
+  given <- rlang::names2(x)
+  if (any(tolower(given) %in% tolower(groups) & !vapply(x, rlang::is_bare_list, logical(1)))) {
+    refuse(
+      "A list by group as {.arg {arg}} must name each once, among {list_some(groups, 8)}, but has
+       {.val {stray}}.",
+      call, stray = given[!given %in% groups | duplicated(given)]
+    )
+  }
+}
+
 # A list named by alternative.
 list_alternatives <- function(alternative, object, call) {
+  check_group_names(alternative, object, "alternative", call)
   several <- if (names_groups(alternative, object)) {
     list(alternative)
   } else if (rlang::is_bare_list(alternative) || is.numeric(alternative)) {
@@ -44,7 +61,7 @@ as_prior <- function(prior, base, call) {
 refuse_no_base <- function(call) {
   refuse(c(
     "{.arg alternative} must be a {.fn dp_prior} with a base, since {.arg x} has none.",
-    i = "{.fn dp_tipping} needs none: it takes the worst."
+    i = "For data of one column, {.fn dp_tipping} needs none: it takes the worst."
   ), call)
 }
 
@@ -78,7 +95,7 @@ under_alternative <- function(alternative, object, call) {
   by_group <- names_groups(alternative, object)
   some_base <- !all(vapply(processes_of(object), has_no_prior, logical(1)))
   change_processes(object, function(process, label) {
-    prior <- if (by_group) alternative[[label]] else alternative
+    prior <- if (by_group) own_group(alternative[[label]], label) else alternative
     # A lone number is for the groups that have a base, if any has.
     spared <- is_number(prior) && prior > 0 && some_base && has_no_prior(process)
     if (if (by_group) is.null(prior) else spared) {

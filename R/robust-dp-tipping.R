@@ -140,8 +140,10 @@ read_bases <- function(base, object, call) {
   processes <- processes_of(object)
   if (is_grouped(base)) base <- base$processes
   if (rlang::is_bare_list(base)) {
+    check_group_names(base, object, "base", call)
     rule <- paste("one base, or a list named by some of the groups", list_some(names(processes), 8))
     check_that(base, names_groups(base, object), trimws(rule), "base", call)
+    base <- Map(own_group, base, names(base))
     for (one in base) check_base(one, call)
     bases <- unname(base)[match(names(processes), names(base))]
   } else {

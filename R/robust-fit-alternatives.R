@@ -3,6 +3,7 @@
 read_fit_alternatives <- function(alternative, model, call) {
   is_choice <- function(x) is_distribution(x) || is.character(x)
   several <- rlang::is_bare_list(alternative) && length(alternative) > 0 &&
+    !is_rstanarm_prior(alternative) &&
     !any(vapply(alternative, is_choice, logical(1)))
   alternatives <- if (several) alternative else list(alternative)
   # A standard deviation can have an alternative, though the prior is on a multiple of it.
@@ -10,6 +11,9 @@ read_fit_alternatives <- function(alternative, model, call) {
   read <- lapply(alternatives, function(one) {
     if (is_log_density(one)) {
       return(read_fit_density(one, model, call))
+    }
+    if (is_rstanarm_prior(one) || (is.list(one) && any(vapply(one, is_rstanarm_prior, TRUE)))) {
+      refuse_rstanarm_prior(call)
     }
     check_that(
       one, inherits(one, "brmsprior") ||
@@ -24,6 +28,17 @@ read_fit_alternatives <- function(alternative, model, call) {
     if (own) laws else relative_density(laws, targets, model, call)
   })
   stats::setNames(read, alternative_names(alternatives))
+}
+
+is_rstanarm_prior <- function(x) {
+  rlang::is_bare_list(x) && rlang::is_string(x[["dist"]]) && "scale" %in% names(x)
+}
+
+refuse_rstanarm_prior <- function(call) {
+  refuse(c(
+    "{.arg alternative} must hold distributions or Stan's text, not one of rstanarm's priors.",
+    i = "Write {.code list(b = dist_normal(0, 1))} or {.code list(b = \"normal(0, 1)\")}."
+  ), call)
 }
 
 read_fit_density <- function(density, model, call) {
@@ -66,7 +81,9 @@ laws_by_name <- function(alternative, entries, call) {
 entries_named <- function(name, entries, call) {
   key <- function(field) vapply(entries, function(entry) entry$key[[field]], "")
   classes <- sub("^L$", "cor", key("class"))
-  known <- lapply(entries, function(entry) c(entry$variable, entry$aliases))
+  known <- lapply(entries, function(entry) {
+    c(entry$variable, entry$aliases, without_backticks(entry$variable))
+  })
   # As in brms, a class stands for the parameters of the mean.
   found <- Find(any, list(
     names(entries) == name, vapply(known, function(names) name %in% names, logical(1)),

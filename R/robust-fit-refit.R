@@ -1,4 +1,40 @@
-# Refits by the model's own update(), under the alternatives that reweighting cannot be trusted for.
+# Refits of a fit: those that are given, and those by the model's own update(), under the
+# alternatives that reweighting cannot be trusted for.
+
+# A fit becomes its draws, with the derived variables and its `prior` as an attribute.
+read_given_refits <- function(refit, call) {
+  if (is_model_fit(refit)) {
+    model <- read_fit(refit, call, "refit")
+    structure(model$draws, prior = model$prior)
+  } else if (rlang::is_bare_list(refit)) {
+    lapply(refit, read_given_refits, call)
+  } else {
+    refit
+  }
+}
+
+# Draws that barely overlap the original ones cannot show that they had another prior, but a fit
+# states its own. A log ratio with the standard deviation s moves a mean by about s sd at most, so
+# rounded priors pass.
+check_refit_priors <- function(refits, prior, alternatives, call) {
+  if (!rlang::is_bare_list(refits)) refits <- stats::setNames(list(refits), names(alternatives)[1])
+  for (name in intersect(names(refits), names(alternatives))) {
+    draws <- refits[[name]]
+    found <- attr(draws, "prior")
+    if (is.null(found) || is_log_density(alternatives[[name]])) next
+    wanted <- replace(prior, names(alternatives[[name]]), alternatives[[name]])
+    for (variable in intersect(names(wanted), names(found))) {
+      gap <- list_log_density(wanted[variable], draws) - list_log_density(found[variable], draws)
+      if (!isTRUE(stats::sd(gap) <= 0.05)) {
+        refuse(
+          "{.arg refit} must be made under {.val {name}}, where {.val {variable}} has the prior
+           {format_law(wanted[[variable]])}, but has {format_law(found[[variable]])}.",
+          call
+        )
+      }
+    }
+  }
+}
 
 # By alternative: the refits' `draws`, `notes`, and all the `alternatives` as they were fitted.
 refit_unreliable <- function(fit, model, result, call) {

@@ -102,13 +102,18 @@ compare_fit <- function(fit, alternative, refit, settings) {
   settings$variable <- settings$variable %||% model$reported
   settings$log_lik <- settings$log_lik %||% model$record$log_lik
   settings$log_prior <- model$log_prior
+  if (any(grepl("^(r_|b\\[.* )", colnames(model$draws)))) {
+    settings$marginal_log_lik <- marginal_log_lik(model$draws, model$prior)
+  }
   # A fit can be run again, so a shift is trusted only if two standard errors make 0.1 sd at most.
   settings$greatest_error <- 0.05
   alternatives <- if (!is.null(alternative)) read_fit_alternatives(alternative, model, call)
   compare <- function(alternatives, refit) {
     compare_read_priors(model$draws, model$prior, alternatives, refit, settings)
   }
-  result <- compare(alternatives, if (!isTRUE(refit)) with_derived_variables(refit, call))
+  given <- if (!isTRUE(refit)) read_given_refits(refit, call)
+  result <- compare(alternatives, given)
+  check_refit_priors(given, model$prior, result$alternatives, call)
   if (isTRUE(refit)) {
     refits <- refit_unreliable(fit, model, result, call)
     if (length(refits$draws) > 0) {
@@ -125,16 +130,6 @@ compare_fit <- function(fit, alternative, refit, settings) {
     if (is.null(settings$log_lik)) "There is no diagnosis, as the fit gives no log likelihood."
   )
   result
-}
-
-with_derived_variables <- function(refit, call) {
-  if (is_model_fit(refit)) {
-    read_fit(refit, call, "refit")$draws
-  } else if (rlang::is_bare_list(refit)) {
-    lapply(refit, with_derived_variables, call)
-  } else {
-    refit
-  }
 }
 
 # The intercept where the predictors are at their `means`, which are named by their slopes.

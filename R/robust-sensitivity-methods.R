@@ -7,7 +7,7 @@
 #' @param conf.level The level that `prior_sensitivity()` was given. It cannot be changed here.
 #' @param type `"interval"`, or `"density"` to overlay each variable's density under each prior.
 #'   Densities are smoothed from up to 4,000 draws, which are kept for the first 48 variables.
-#'   A result that kept no draws has intervals only.
+#'   An exact comparison of a `dp` has no draws, so it has intervals only.
 #' @param ... Must be empty.
 #' @returns `summary()` and `tidy()`: a data frame. `plot()`: a ggplot.
 #' @examples
@@ -111,9 +111,11 @@ plot_prior_densities <- function(x, shown, call) {
     ggplot2::labs(x = NULL, y = "Posterior density", colour = "Prior", linetype = NULL)
 }
 
-# Silverman's rule, with the effective number of draws. NULL if there is nothing to smooth.
+# Silverman's rule, with the effective number of draws. NULL if there is nothing to smooth. Mass at
+# infinity is left out of the area.
 weighted_density <- function(x, weights) {
   kept <- is.finite(x) & weights > 0
+  area <- sum(weights[kept]) / sum(weights)
   x <- x[kept]
   weights <- weights[kept] / sum(weights[kept])
   if (length(unique(x)) < 2) {
@@ -121,10 +123,12 @@ weighted_density <- function(x, weights) {
   }
   points <- cpp_weighted_quantiles(x, weights, c(0.001, 0.25, 0.75, 0.999))
   spreads <- c(sqrt(sum(weights * (x - sum(weights * x))^2)), diff(points[2:3]) / 1.34)
+  # The quartiles of a few values jump with the prior, which would then seem to change the shape.
+  if (length(unique(x)) < length(x) / 10) spreads <- spreads[1]
   width <- 0.9 * min(spreads[spreads > 0], width_of(x)) * sum(weights^2)^0.2
   ends <- pmin(pmax(points[c(1, 4)] + c(-2, 2) * width, min(x)), max(x))
   curve <- stats::density(x, width, weights = weights, n = 256, from = ends[1], to = ends[2])
-  data.frame(x = curve$x, y = curve$y)
+  data.frame(x = curve$x, y = area * curve$y)
 }
 
 # `reliable` is missing for the original prior.

@@ -25,7 +25,8 @@
 #'   three or more correlated effects is not read.
 #'
 #' `refit = TRUE` runs the model's `update()` under each alternative that is not `reliable`. A note
-#' says if the package cannot express one. brms compiles each anew.
+#' says if the package cannot express one. brms compiles each anew. A fit that you give as `refit`
+#' is refused if its own priors are not the alternative's.
 #'
 #' @section The diagnosis:
 #' With a log likelihood, `$diagnosis` says why a prior matters. `prior_effect` and
@@ -35,7 +36,12 @@
 #' Monte Carlo noise. Whichever alone decides a normal posterior has the effect 0.35. With a
 #' `prior_effect` under 0.25 the diagnosis is `"none"`. Otherwise it is `"conflict"` if the
 #' `likelihood_effect` reaches 0.25 too, and `"weak data"` if not. It is a guide from draws, and no
-#' test. In a multilevel model, the distribution of the group effects is not part of the prior.
+#' test.
+#'
+#' In a multilevel model, the distribution of the group effects is not part of the prior. Those
+#' effects can take up a conflict, which then passes for weak data. So for a fit from brms or
+#' rstanarm, `likelihood_effect` is the greater of two: given the group effects, and with them
+#' integrated out. The second rests on a smooth approximation of the posterior.
 #'
 #' @section The estimate:
 #' The draws are reweighted by the ratio of the priors, with Pareto smoothing. It is not `reliable`,
@@ -92,25 +98,36 @@
 #' is twice the draws' root mean square, which is a mild test. `$priors` lists them all.
 #'
 #' @section A Dirichlet process:
+#' This section is for one column with no groups, no censoring and no `statistic`. For the rest, see
+#' "Any statistic, groups, censored data and regressions".
+#'
 #' Two such posteriors are in general mutually singular, so they are compared on what is observed,
 #' with no simulation. `tv`, good to about three digits, and `bound` concern the probabilities of
 #' the cells that `breaks` make. The variables are the distribution function at each break, whose
-#' `tv` is exact, and the mean, whose `tv` is taken on a grid. The standard panel multiplies and
-#' divides the concentration by 4, and shifts the base either way.
+#' `tv` is exact, and the mean, whose `tv` is taken on a grid. A claim is put to each of them,
+#' unless `variable` chooses. The standard panel multiplies and divides the concentration by 4, and
+#' shifts the base either way, or leaves out a base that cannot be shifted.
 #'
 #' @section A mixture:
-#' An alternative is a concentration or a hyperprior, and a vector or list gives several. The
-#' default is the concentration's posterior median times 1/4, 1/2, 2 and 4. Draws are reweighted by
-#' their number of clusters, with the concentration integrated out, and `plot()` shows that number
-#' against the concentration. For a density under an alternative, give it to [predict.dp_mixture()].
+#' The draws of a `dp_mixture` are reweighted to other priors for the partition, in the same family
+#' or another. An alternative is a concentration or a hyperprior, or a list with any of
+#' `concentration`, `discount` and `components`, as in [dp_mixture()]. What a list leaves out stays
+#' as in the fit, except that `discount` and `components` replace each other, and the concentration
+#' then returns to its default. So `list(discount = 0)` is a Dirichlet process. `n_components` is
+#' compared only where the priors differ in `components` alone. A `refit` is a `dp_mixture`.
+#'
+#' The standard panel scales the concentration, and the discount if there is one, or it halves and
+#' doubles the mean number of components. Where only the concentration varies, `plot()` draws the
+#' number of clusters against it. For a density under an alternative, see [predict.dp_mixture()].
 #'
 #' @inheritSection dp_prior Distributions
 #' @inheritParams dr_breakdown
 #' @inheritParams dp_mean
-#' @param x Posterior draws, as for [dr_breakdown()], a `brmsfit` or `stanreg`, a `dp`, or a
-#'   `dp_mixture`.
+#' @param x Posterior draws, as for [dr_breakdown()], a `brmsfit` or `stanreg`, a `dp`, a
+#'   `dp_glm` or a `dp_mixture`.
 #' @param alternative Another prior in the form of `prior`, in which variables left out keep theirs,
-#'   or a named list of several. For a `dp`: a [dp_prior()], a concentration, or a list of those.
+#'   or a named list of several. For a `dp` or a `dp_glm`: a [dp_prior()] or a concentration; with
+#'   groups, also a list of those named by group; or a list of several alternatives.
 #' @param prior The prior that the draws were made under: a list of distributions named by variable
 #'   (`b` stands for `b[1]`, `b[2]` and so on, in the order of their indices), or a [log_density()]
 #'   that takes one draw of all the variables, with their names. A `log_density()` is the whole

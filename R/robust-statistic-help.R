@@ -10,11 +10,12 @@
 #' These are drawn afresh under each prior, with the same weights for the observations each time. So
 #' a shift has far less Monte Carlo error than the estimates have. A variable's `tv` is the greatest
 #' change in the probability of an interval, and the overall `tv` is the largest of those. There is
-#' no `bound`: for a guarantee, see [dp_tipping()].
+#' no `bound`: for a guarantee, see [dp_tipping()]. A mean, variance or standard deviation is not
+#' `reliable` under a base with no finite variance, where an average of its draws does not settle.
 #'
 #' With groups, a [dp_prior()] is for every group, and a list named by group is for those that it
-#' names. A concentration is for the groups that have a base. The standard panel depends on the
-#' prior that you have:
+#' names. Several alternatives must not have the names of groups. A concentration is for the groups
+#' that have a base. The standard panel depends on the prior that you have:
 #'
 #' | Your prior | The panel |
 #' |---|---|

@@ -39,3 +39,8 @@ format_upwards <- function(x, digits = 4) {
     digits = digits
   )
 }
+
+# A model's coefficient has backticks around a column's name, where that is not syntactic.
+without_backticks <- function(names) {
+  gsub("`", "", names, fixed = TRUE)
+}

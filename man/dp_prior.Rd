@@ -101,6 +101,7 @@ out \code{z}. \code{offset()}, \code{cluster()} and the other special terms are 
 With a posterior as \code{base}, its data count as \code{concentration} observations in all, each at the
 same discount. Any prior that they had is discounted with them. At their own number this is the
 same as pooling them with the new data. Rows can be the base of \code{\link[=dp_lm]{dp_lm()}} and \code{\link[=dp_glm]{dp_glm()}}.
+New time differences are converted to the units of the earlier ones, and results are in those.
 
 Censored observations stay censored, so the prior's mean curve is the earlier Kaplan-Meier curve,
 and its weight at each time follows the number that were then at risk. Where that curve stops

@@ -25,11 +25,12 @@ prior_sensitivity(
 )
 }
 \arguments{
-\item{x}{Posterior draws, as for \code{\link[=dr_breakdown]{dr_breakdown()}}, a \code{brmsfit} or \code{stanreg}, a \code{dp}, or a
-\code{dp_mixture}.}
+\item{x}{Posterior draws, as for \code{\link[=dr_breakdown]{dr_breakdown()}}, a \code{brmsfit} or \code{stanreg}, a \code{dp}, a
+\code{dp_glm} or a \code{dp_mixture}.}
 
 \item{alternative}{Another prior in the form of \code{prior}, in which variables left out keep theirs,
-or a named list of several. For a \code{dp}: a \code{\link[=dp_prior]{dp_prior()}}, a concentration, or a list of those.}
+or a named list of several. For a \code{dp} or a \code{dp_glm}: a \code{\link[=dp_prior]{dp_prior()}} or a concentration; with
+groups, also a list of those named by group; or a list of several alternatives.}
 
 \item{prior}{The prior that the draws were made under: a list of distributions named by variable
 (\code{b} stands for \code{b[1]}, \code{b[2]} and so on, in the order of their indices), or a \code{\link[=log_density]{log_density()}}
@@ -116,7 +117,8 @@ three or more correlated effects is not read.
 }
 
 \code{refit = TRUE} runs the model's \code{update()} under each alternative that is not \code{reliable}. A note
-says if the package cannot express one. brms compiles each anew.
+says if the package cannot express one. brms compiles each anew. A fit that you give as \code{refit}
+is refused if its own priors are not the alternative's.
 }
 
 \section{The diagnosis}{
@@ -128,7 +130,12 @@ change in the log of its standard deviation, per doubling of the power, on norma
 Monte Carlo noise. Whichever alone decides a normal posterior has the effect 0.35. With a
 \code{prior_effect} under 0.25 the diagnosis is \code{"none"}. Otherwise it is \code{"conflict"} if the
 \code{likelihood_effect} reaches 0.25 too, and \code{"weak data"} if not. It is a guide from draws, and no
-test. In a multilevel model, the distribution of the group effects is not part of the prior.
+test.
+
+In a multilevel model, the distribution of the group effects is not part of the prior. Those
+effects can take up a conflict, which then passes for weak data. So for a fit from brms or
+rstanarm, \code{likelihood_effect} is the greater of two: given the group effects, and with them
+integrated out. The second rests on a smooth approximation of the posterior.
 }
 
 \section{The estimate}{
@@ -194,19 +201,29 @@ is twice the draws' root mean square, which is a mild test. \verb{$priors} lists
 
 \section{A Dirichlet process}{
 
+This section is for one column with no groups, no censoring and no \code{statistic}. For the rest, see
+"Any statistic, groups, censored data and regressions".
+
 Two such posteriors are in general mutually singular, so they are compared on what is observed,
 with no simulation. \code{tv}, good to about three digits, and \code{bound} concern the probabilities of
 the cells that \code{breaks} make. The variables are the distribution function at each break, whose
-\code{tv} is exact, and the mean, whose \code{tv} is taken on a grid. The standard panel multiplies and
-divides the concentration by 4, and shifts the base either way.
+\code{tv} is exact, and the mean, whose \code{tv} is taken on a grid. A claim is put to each of them,
+unless \code{variable} chooses. The standard panel multiplies and divides the concentration by 4, and
+shifts the base either way, or leaves out a base that cannot be shifted.
 }
 
 \section{A mixture}{
 
-An alternative is a concentration or a hyperprior, and a vector or list gives several. The
-default is the concentration's posterior median times 1/4, 1/2, 2 and 4. Draws are reweighted by
-their number of clusters, with the concentration integrated out, and \code{plot()} shows that number
-against the concentration. For a density under an alternative, give it to \code{\link[=predict.dp_mixture]{predict.dp_mixture()}}.
+The draws of a \code{dp_mixture} are reweighted to other priors for the partition, in the same family
+or another. An alternative is a concentration or a hyperprior, or a list with any of
+\code{concentration}, \code{discount} and \code{components}, as in \code{\link[=dp_mixture]{dp_mixture()}}. What a list leaves out stays
+as in the fit, except that \code{discount} and \code{components} replace each other, and the concentration
+then returns to its default. So \code{list(discount = 0)} is a Dirichlet process. \code{n_components} is
+compared only where the priors differ in \code{components} alone. A \code{refit} is a \code{dp_mixture}.
+
+The standard panel scales the concentration, and the discount if there is one, or it halves and
+doubles the mean number of components. Where only the concentration varies, \code{plot()} draws the
+number of clusters against it. For a density under an alternative, see \code{\link[=predict.dp_mixture]{predict.dp_mixture()}}.
 }
 
 \section{Any statistic, groups, censored data and regressions}{
@@ -218,11 +235,12 @@ of censored data is the mean up to \code{tau}, by default the last time that eve
 These are drawn afresh under each prior, with the same weights for the observations each time. So
 a shift has far less Monte Carlo error than the estimates have. A variable's \code{tv} is the greatest
 change in the probability of an interval, and the overall \code{tv} is the largest of those. There is
-no \code{bound}: for a guarantee, see \code{\link[=dp_tipping]{dp_tipping()}}.
+no \code{bound}: for a guarantee, see \code{\link[=dp_tipping]{dp_tipping()}}. A mean, variance or standard deviation is not
+\code{reliable} under a base with no finite variance, where an average of its draws does not settle.
 
 With groups, a \code{\link[=dp_prior]{dp_prior()}} is for every group, and a list named by group is for those that it
-names. A concentration is for the groups that have a base. The standard panel depends on the
-prior that you have:\tabular{ll}{
+names. Several alternatives must not have the names of groups. A concentration is for the groups
+that have a base. The standard panel depends on the prior that you have:\tabular{ll}{
    Your prior \tab The panel \cr
    a named family as the base \tab 4 times and a quarter of the weight; the base shifted either way \cr
    earlier data, or any other base \tab 4 times and a quarter of the weight; no prior \cr

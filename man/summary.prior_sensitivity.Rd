@@ -27,7 +27,7 @@
 
 \item{type}{\code{"interval"}, or \code{"density"} to overlay each variable's density under each prior.
 Densities are smoothed from up to 4,000 draws, which are kept for the first 48 variables.
-A result that kept no draws has intervals only.}
+An exact comparison of a \code{dp} has no draws, so it has intervals only.}
 }
 \value{
 \code{summary()} and \code{tidy()}: a data frame. \code{plot()}: a ggplot.

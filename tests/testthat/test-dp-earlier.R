@@ -73,3 +73,10 @@ test_that("a process of format 1 can be earlier data", {
   old$format <- 1L
   expect_equal(dp_mean(dp_prior(6, old)), dp_mean(small_posterior()))
 })
+
+test_that("the print says which units the results are in", {
+  earlier <- dp_posterior(as.difftime(1:2, units = "hours"))
+  post <- dp_posterior(as.difftime(c(30, 60), units = "mins"), dp_prior(2, earlier))
+  expect_equal(dp_mean(post)$estimate, mean(c(1, 2, 0.5, 1)))
+  expect_match(printed(post), "Data:  2 observations in hours")
+})

@@ -99,3 +99,63 @@ test_that("a seed fixes a comparison, whatever the threads", {
   })
   expect_identical(found[[1]], found[[2]])
 })
+
+test_that("a misspelt group is refused, and not read as an alternative for every group", {
+  plants <- dp_posterior(weight ~ group, PlantGrowth)
+  prior <- dp_prior(3, dist_normal(5, 1))
+  expect_refusal(prior_sensitivity(plants, list(trt1 = prior, trt3 = prior)), "has \"trt3\"")
+  expect_refusal(prior_sensitivity(plants, list(Ctrl = prior)), "has \"Ctrl\"")
+  expect_refusal(dp_tipping(plants, above = 4, base = list(Ctrl = prior$base)), "has \"Ctrl\"")
+  several <- prior_sensitivity(plants, list(ctrl = list(ctrl = prior), all = prior), draws = 100)
+  expect_identical(summary(several)$alternative, c("ctrl", "all"))
+})
+
+test_that("a mean under a base with no variance is not called reliable", {
+  plants <- dp_posterior(weight ~ group, PlantGrowth)
+  priors <- list(wild = dp_prior(2, dist_cauchy(5, 1)), tame = dp_prior(2, dist_student_t(5, 5)))
+  means <- prior_sensitivity(plants, priors, draws = 100)
+  expect_identical(summary(means)$reliable, c(FALSE, TRUE))
+  expect_match(printed(means), "wild: a base has no finite")
+  medians <- prior_sensitivity(plants, priors, statistic = "median", draws = 100)
+  expect_identical(summary(medians)$reliable, c(TRUE, TRUE))
+})
+
+test_that("drawn statistics and regressions have densities", {
+  set.seed(11)
+  centres <- function(result, variable) {
+    curves <- ggplot2::layer_data(plot(result, variable, type = "density"))
+    vapply(split(curves, curves$group), function(one) weighted.mean(one$x, one$y), 1)
+  }
+  plants <- dp_posterior(weight ~ group, PlantGrowth)
+  result <- prior_sensitivity(plants, dp_prior(10, dist_normal(7, 1)))
+  own <- mean(PlantGrowth$weight[11:20])
+  # Neither posterior has a standard deviation above 0.35.
+  expect_within(centres(result, "mean[trt1]"), c(own, (own + 7) / 2), 5 * 0.35 / sqrt(4000))
+  result <- prior_sensitivity(dp_lm(dist ~ speed, cars, draws = 1000), 16)
+  means <- c(result$baseline$estimate[2], tidy(result)$estimate[2])
+  expect_within(centres(result, "speed"), means, 5 * 0.6 / sqrt(1000))
+})
+
+test_that("a list gives one group its own part of earlier groups", {
+  earlier <- dp_posterior(breaks ~ tension, warpbreaks, subset = wool == "A")
+  later <- subset(warpbreaks, wool == "B")
+  priors <- list(L = dp_prior(0), M = dp_prior(9, earlier), H = dp_prior(0))
+  pooled <- mean(warpbreaks$breaks[warpbreaks$tension == "M"])
+  expect_equal(dp_mean(dp_posterior(breaks ~ tension, later, priors))$estimate[2], pooled)
+  alone <- dp_posterior(breaks ~ tension, later)
+  moved <- tidy(prior_sensitivity(alone, priors["M"]))[2, ]
+  expect_within(moved$estimate, pooled, 5 * moved$std.error / sqrt(4000))
+  tipping <- function(base) dp_tipping(alone, above = 23, base = list(M = base))$concentration[2]
+  expect_equal(tipping(earlier), tipping(earlier$processes$M))
+})
+
+test_that("draws of a process point to the process itself", {
+  expect_refusal(prior_sensitivity(dp_draws(small_posterior(), "mean")), "the posterior itself")
+})
+
+test_that("a plotted density leaves out mass at infinity, and ties do not change its smoothing", {
+  curve <- weighted_density(c(qnorm(ppoints(1000)), rep(Inf, 3000)), rep(1, 4000))
+  expect_within(sum(curve$y) * diff(curve$x[1:2]), 0.25, 0.01)
+  peak <- function(counts) max(weighted_density(rep(c(0, 9, 10, 11), counts), rep(1, 1000))$y)
+  expect_within(peak(c(249, 251, 300, 200)) / peak(c(251, 249, 300, 200)), 1, 0.01)
+})

@@ -204,3 +204,59 @@ test_that("a weighted normal model from rstanarm passes the check", {
   ))
   expect_named(priors_of(fit), c("Intercept", "wt", "sigma"))
 })
+
+test_that("the likelihood with group effects integrated out is recovered from the draws", {
+  set.seed(2)
+  prior <- read_prior(
+    list(mu = dist_normal(0, 1), tau = dist_exponential(1)), c("mu", "tau"), "prior", NULL
+  )
+  effects <- function(values, logs) {
+    weights <- rep(1 / nrow(values), nrow(values))
+    power_effect(logs, apply(values, 2, normal_scores, weights), weights, 1)
+  }
+  # The likelihood is N(5; mu, 1) times a gamma kernel in tau.
+  values <- cbind(mu = rnorm(2e4, 2.5, sqrt(0.5)), tau = rgamma(2e4, 4, 2))
+  exact <- dnorm(5, values[, 1], log = TRUE) + 3 * log(values[, 2]) - values[, 2]
+  # Smoothing adds 2% to a variance, and the effect of a log density is about 0.35.
+  expect_within(effects(values, marginal_log_lik(values, prior)), effects(values, exact), 0.05)
+  no_data <- cbind(mu = rnorm(2e4), tau = rexp(2e4))
+  expect_within(effects(no_data, marginal_log_lik(no_data, prior)), 0, 0.05)
+})
+
+test_that("group effects do not hide a conflict", {
+  skip_without("rstanarm")
+  set.seed(3)
+  data <- data.frame(g = gl(24, 4), x = rep(0:1, each = 48))
+  data$y <- rnorm(24)[data$g] + rnorm(96, 0, 0.5)
+  verdict <- function(prior) {
+    fit <- suppressWarnings(rstanarm::stan_glmer(
+      y ~ x + (1 | g), data, prior = prior, chains = 2, refresh = 0, seed = 1
+    ))
+    prior_sensitivity(fit, list(sigma = "normal(0, 9)"), variable = "x")$diagnosis$diagnosis
+  }
+  # The data give x the standard error 0.4.
+  expect_identical(verdict(rstanarm::normal(3, 0.4)), "conflict")
+  expect_identical(verdict(rstanarm::normal(0, 0.03)), "weak data")
+})
+
+test_that("a fit given as a refit must have the alternative's priors", {
+  skip_without("rstanarm")
+  data <- stats::setNames(cars, c("the speed", "dist"))
+  fit_under <- function(sd) {
+    prior <- rstanarm::normal(0, sd)
+    rstanarm::stan_glm(dist ~ `the speed`, data = data, prior = prior, refresh = 0, seed = 1)
+  }
+  fit <- fit_under(10)
+  # Too far from the fit for the draws to tell one tight prior from another.
+  tight <- fit_under(0.1)
+  under <- function(sd, refit = tight) {
+    alternative <- list(`the speed` = dist_normal(0, sd))
+    prior_sensitivity(fit, alternative, refit = refit, variable = "the speed")
+  }
+  expect_equal(tidy(under(0.1001))$estimate, mean(as.matrix(tight)[, 2]), tolerance = 1e-3)
+  expect_refusal(under(0.2), "normal.0, 0.2.*but has normal.0, 0.1")
+  expect_refusal(under(0.2, list(alternative = tight)), "but has normal.0, 0.1")
+  for (alternative in list(rstanarm::normal(), list(b = rstanarm::normal()))) {
+    expect_refusal(prior_sensitivity(fit, alternative), "rstanarm's priors")
+  }
+})
