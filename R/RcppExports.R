@@ -213,8 +213,8 @@ cpp_rand_indices <- function(labels, counts, summary) {
     .Call(`_bnprobust_cpp_rand_indices`, labels, counts, summary)
 }
 
-cpp_classify <- function(host, model, draws, labelings, summary, points, own) {
-    .Call(`_bnprobust_cpp_classify`, host, model, draws, labelings, summary, points, own)
+cpp_classify <- function(host, model, draws, labelings, summary, points, best) {
+    .Call(`_bnprobust_cpp_classify`, host, model, draws, labelings, summary, points, best)
 }
 
 cpp_similarity <- function(host, labels, rows) {

@@ -13,8 +13,8 @@
 #' * `"binder"` has \eqn{h(n) = n^2}. It leaves the doubtful rows by themselves.
 #' * `"components"` first puts each row in its most probable cluster of each draw, and then takes
 #'   the variation of information. So doubt about a row merges nothing, and only doubt about the
-#'   components does. A row stays by itself only at odds of 100 to 1. With hundreds of clusters it
-#'   uses fewer draws, down to 50.
+#'   components does. A row stays by itself only at odds of 100 to 1. Each row then goes to its most
+#'   probable component. With hundreds of clusters it uses fewer draws, down to 50.
 #'
 #' @section The search:
 #' It starts 8 times, from sampled partitions and from nothing, and moves single rows, merges
@@ -43,11 +43,8 @@ dp_clusters <- function(fit, loss = "components", threads = getOption("mc.cores"
   fit <- check_mixture(fit)
   host <- new_host(threads, "Searching")
   summary <- summary_partition(host, fit, loss)
-  probability <- if (loss == "components") {
-    pmin(1, classify(host, fit, summary, fitted_rows(fit), own = TRUE)[, 1])
-  } else {
+  probability <- summary$probability %||%
     cpp_shares_kept(summary$sampled, summary$draws$cluster_counts, summary$cluster - 1L)
-  }
   agreement <- partition_agreement(summary)
   structure(
     new_estimates(
@@ -100,15 +97,35 @@ summary_partition <- function(host, fit, loss) {
       host, fit$key, likeliest %||% sampled, draws$cluster_counts, loss == "binder"
     )
   })
-  appearance <- vctrs::vec_group_id(found)
-  cluster <- match(appearance, order(-tabulate(appearance)))
-  list(cluster = cluster, draws = draws, sampled = sampled, likeliest = likeliest)
+  cluster <- match(found, largest_first(found))
+  summary <- list(cluster = cluster, searched = cluster, draws = draws, sampled = sampled, likeliest = likeliest)
+  if (by_components) place_rows(host, fit, summary) else summary
 }
 
-classify <- function(host, fit, summary, rows, own) {
+largest_first <- function(labels) {
+  counts <- vctrs::vec_count(labels, "location")
+  counts$key[order(-counts$count)]
+}
+
+# Each row goes to its most probable component. One that is left with no rows was not found after all.
+place_rows <- function(host, fit, summary) {
+  repeat {
+    best <- classify(host, fit, summary, fitted_rows(fit), best = TRUE)
+    kept <- largest_first(best[, 1])
+    summary$cluster <- match(best[, 1], kept)
+    searched <- match(summary$searched, kept)
+    summary$searched <- ifelse(is.na(searched), summary$cluster, searched)
+    if (!anyNA(searched)) {
+      return(c(summary, list(probability = best[, 2])))
+    }
+  }
+}
+
+# The clusters of each draw are shared out by the rows that they have in the `searched` partition.
+classify <- function(host, fit, summary, rows, best) {
   labelings <- Filter(Negate(is.null), summary[c("likeliest", "sampled")])
   in_core(
-    cpp_classify(host, fit$model, summary$draws, labelings, summary$cluster - 1L, rows, own),
+    cpp_classify(host, fit$model, summary$draws, labelings, summary$searched - 1L, rows, best),
     host$call
   )
 }

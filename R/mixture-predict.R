@@ -136,6 +136,6 @@ memberships <- function(host, fit, points, loss) {
   }
   summary <- summary_partition(host, fit, loss)
   check_size(as.double(nrow(points$rows)) * max(summary$cluster), host$call)
-  found <- classify(host, fit, summary, points$rows, own = FALSE)
+  found <- classify(host, fit, summary, points$rows, best = FALSE)
   `colnames<-`(found / rowSums(found), seq_len(ncol(found)))
 }

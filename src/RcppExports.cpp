@@ -693,8 +693,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_classify
-Rcpp::NumericMatrix cpp_classify(const Rcpp::List& host, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::List& labelings, const std::vector<int>& summary, const Rcpp::NumericMatrix& points, bool own);
-RcppExport SEXP _bnprobust_cpp_classify(SEXP hostSEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP labelingsSEXP, SEXP summarySEXP, SEXP pointsSEXP, SEXP ownSEXP) {
+Rcpp::NumericMatrix cpp_classify(const Rcpp::List& host, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::List& labelings, const std::vector<int>& summary, const Rcpp::NumericMatrix& points, bool best);
+RcppExport SEXP _bnprobust_cpp_classify(SEXP hostSEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP labelingsSEXP, SEXP summarySEXP, SEXP pointsSEXP, SEXP bestSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
@@ -703,8 +703,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type labelings(labelingsSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type summary(summarySEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
-    Rcpp::traits::input_parameter< bool >::type own(ownSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_classify(host, model, draws, labelings, summary, points, own));
+    Rcpp::traits::input_parameter< bool >::type best(bestSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_classify(host, model, draws, labelings, summary, points, best));
     return rcpp_result_gen;
 END_RCPP
 }

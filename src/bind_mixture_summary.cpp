@@ -90,23 +90,35 @@ std::vector<double> cpp_rand_indices(const Rcpp::IntegerMatrix& labels,
   return bnp::rand_indices({view_labels(labels), counts.begin()}, summary);
 }
 
-// A cluster is shared out by the first of `labelings` in which it has rows. With `own`, the points
-// are the fitted rows, and each gets the chance of its own summary cluster.
+// A cluster is shared out by the first of `labelings` in which it has rows. With `best`, each point
+// gets only its most probable summary cluster, from 1, and that probability.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_classify(const Rcpp::List& host, const Rcpp::List& model,
                                  const Rcpp::List& draws, const Rcpp::List& labelings,
                                  const std::vector<int>& summary, const Rcpp::NumericMatrix& points,
-                                 bool own) {
+                                 bool best) {
   bnp::Host lent = as_host(host);
   const bnp::StoredDraws stored = as_stored(draws);
   bnp::Shares shares;
   for (const Rcpp::IntegerMatrix labels : labelings) {
     bnp::share_out({view_labels(labels), stored.cluster_counts}, summary, shares);
   }
-  Rcpp::NumericMatrix out(points.nrow(),
-                          own ? 1 : 1 + *std::max_element(summary.begin(), summary.end()));
-  as_model(model)->classify(lent, stored, shares, view(points), own ? summary.data() : nullptr,
-                            writable(out));
+  const std::size_t labels = 1 + *std::max_element(summary.begin(), summary.end());
+  Rcpp::NumericMatrix out(points.nrow(), best ? 2 : labels);
+  const bnp::MatrixView<double> cells = writable(out);
+  const auto take = [&](std::size_t first, bnp::MatrixView<const double> chances) {
+    for (std::size_t j = 0; j < labels; ++j) {
+      for (std::size_t i = 0; i < chances.rows; ++i) {
+        if (!best) {
+          cells(first + i, j) = chances(i, j);
+        } else if (chances(i, j) > cells(first + i, 1)) {
+          cells(first + i, 0) = j + 1;
+          cells(first + i, 1) = std::min(1.0, chances(i, j));
+        }
+      }
+    }
+  };
+  as_model(model)->classify(lent, stored, shares, labels, view(points), take);
   return out;
 }
 

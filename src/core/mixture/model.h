@@ -58,6 +58,10 @@ struct Request {
   const double* log_jacobians;
 };
 
+// Takes, on any thread, the chances of consecutive points from the `first`: a column for each
+// label.
+using TakeChances = std::function<void(std::size_t first, MatrixView<const double> chances)>;
+
 class MixtureModel {
  public:
   virtual ~MixtureModel() = default;
@@ -79,11 +83,10 @@ class MixtureModel {
   // Where a cluster of its own is far more probable, `out` is left as it was.
   virtual void likeliest_clusters(Host& host, const StoredDraws& draws,
                                   MatrixView<const double> points, MatrixView<int> out) const = 0;
-  // `shares` divides each stored cluster among the columns of `out`. Given the `own` column of each
-  // point, `out` has that alone.
+  // `shares` divides each stored cluster among so many `labels`.
   virtual void classify(Host& host, const StoredDraws& draws, const Shares& shares,
-                        MatrixView<const double> points, const int* own,
-                        MatrixView<double> out) const = 0;
+                        std::size_t labels, MatrixView<const double> points,
+                        const TakeChances& take) const = 0;
 };
 
 // A parameter that is learned starts from the value given.

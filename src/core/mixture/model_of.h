@@ -29,10 +29,9 @@ class ModelOf final : public MixtureModel {
                           MatrixView<int> out) const override {
     Predictor(host, kernel_, draws, std::nullopt, points).likeliest_clusters(out);
   }
-  void classify(Host& host, const StoredDraws& draws, const Shares& shares,
-                MatrixView<const double> points, const int* own,
-                MatrixView<double> out) const override {
-    Predictor(host, kernel_, draws, std::nullopt, points).classify(shares, own, out);
+  void classify(Host& host, const StoredDraws& draws, const Shares& shares, std::size_t labels,
+                MatrixView<const double> points, const TakeChances& take) const override {
+    Predictor(host, kernel_, draws, std::nullopt, points).classify(shares, labels, take);
   }
 
  private:

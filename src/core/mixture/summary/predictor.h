@@ -81,8 +81,9 @@ class Predictor {
     });
   }
 
-  void classify(const Shares& shares, const int* own, MatrixView<double> out) const {
+  void classify(const Shares& shares, std::size_t labels, const TakeChances& take) const {
     for_each_tile([&](Tile& tile) {
+      std::vector<double> sums(tile.length * labels);
       std::size_t cell = 0;
       draws_.visit(host_, [&](std::size_t s, const Draw& draw) {
         const std::size_t count = draw.clusters.size() - 1;
@@ -94,14 +95,13 @@ class Predictor {
           for (std::size_t i = 0; i < tile.width(); ++i) chances[i] -= totals[i];
           routines().add_exponentials(chances, tile.width(), unused);
           for (const Share& part : shares[cell++]) {
-            double* sums = &out(tile.first, own ? 0 : part.label);
+            double* column = &sums[part.label * tile.length];
             const double weight = part.share * stored_.weights[s];
-            for (std::size_t i = 0; i < tile.length; ++i) {
-              if (!own || own[tile.first + i] == part.label) sums[i] += weight * chances[i];
-            }
+            for (std::size_t i = 0; i < tile.length; ++i) column[i] += weight * chances[i];
           }
         }
       });
+      take(tile.first, {sums.data(), tile.length, labels});
     });
   }
 
