@@ -61,14 +61,15 @@ Rcpp::List cpp_choose_moves(const Rcpp::List& model, const Rcpp::NumericMatrix& 
                             const Rcpp::List& prior) {
   const bnp::Moves moves =
       bnp::choose_moves(data.nrow(), data.ncol() == 1 && as_model(model)->has_line_atoms(),
-                        as_prior(prior, data.nrow())->typical_strength());
+                        *as_prior(prior, data.nrow()));
   return Rcpp::List::create(
       Rcpp::Named("split_merges") = moves.split_merges,
       Rcpp::Named("small_split_merges") = moves.small_split_merges,
       Rcpp::Named("small_size") = moves.small_size, Rcpp::Named("line_budget") = moves.line_budget,
       Rcpp::Named("holding_rate") = moves.holding_rate,
-      Rcpp::Named("line_steps") = moves.line_steps, Rcpp::Named("line_bins") = moves.line_bins,
-      Rcpp::Named("gibbs") = moves.gibbs, Rcpp::Named("thin") = moves.thin);
+      Rcpp::Named("open_share") = moves.open_share, Rcpp::Named("line_steps") = moves.line_steps,
+      Rcpp::Named("line_bins") = moves.line_bins, Rcpp::Named("gibbs") = moves.gibbs,
+      Rcpp::Named("thin") = moves.thin);
 }
 
 // Runs the chains with these `numbers`, which count from 0.
@@ -82,6 +83,7 @@ Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& ke
                          as_count(chosen["small_split_merges"]),
                          as_count(chosen["small_size"]),
                          chosen["holding_rate"],
+                         chosen["open_share"],
                          as_count(chosen["line_steps"]),
                          as_count(chosen["line_bins"]),
                          chosen["line_budget"],

@@ -30,6 +30,15 @@ test_that("held atoms, heavy and light, keep the prior when the data say nothing
   )
 })
 
+test_that("under a discount, light atoms keep the prior when few rows may open a cluster", {
+  set.seed(9)
+  moves <- new_moves(split_merges = 10, holding_rate = 1, open_share = 0.3)
+  prior <- list(concentration = 1, discount = 0.2)
+  counts <- run_moves(double(3000), dp_kernel_binomial(0), prior, moves, 500, 8)$summaries[, 1]
+  expected <- 5 * (prod((1.2 + 0:2999) / (1 + 0:2999)) - 1)
+  expect_within(mean(counts), expected, 5 * posterior::mcse_mean(matrix(counts, ncol = 2)))
+})
+
 test_that("the likelihood by series is the likelihood to rounding", {
   set.seed(3)
   x <- sort(c(rnorm(2e5), rep(0.5, 2000), 12))

@@ -54,7 +54,11 @@ each_move <- function(x, kernel) {
     new_moves(split_merges = 2, small_split_merges = 10, gibbs = FALSE)
   )
   on_line <- kernel$family == "normal" && NCOL(x) == 1
-  c(moves, if (on_line) list(new_moves(holding_rate = 0.5, line_steps = 6, line_bins = 1)))
+  c(moves, if (on_line) {
+    lapply(c(1, 0.7), function(share) {
+      new_moves(holding_rate = 0.5, line_steps = 6, line_bins = 1, open_share = share)
+    })
+  })
 }
 
 test_that("each move samples the enumerated posterior, for each kernel and concentration", {

@@ -6,15 +6,19 @@
 #include <cmath>
 #include <cstddef>
 
+#include "core/mixture/priors/partition_prior.h"
+
 namespace bnp {
 
 // What a sweep does, after it has updated the hyperparameters.
 struct Moves {
   std::size_t split_merges = 0;
   // More of them, among the clusters of at most `small_size` rows, which random rows seldom hit.
-  std::size_t small_split_merges = 0, small_size = 100;
+  std::size_t small_split_merges = 0, small_size = 0;
   // See moves/large/held_atoms.h. At 0 every cluster stays integrated out.
   double holding_rate = 0;
+  // The share of the blocks of rows that may also move to and from the clusters that are not held.
+  double open_share = 1;
   // For moves/large/line_moves.h: its steps, if any, and the bins that it starts with.
   std::size_t line_steps = 0, line_bins = 0;
   // The most that its steps times its bins times the atoms may come to.
@@ -29,14 +33,18 @@ constexpr std::size_t kMostCollapsedRows = 1000, kLeastLineRows = 200;
 // Past so many rows a sweep is dear, and one makes a draw.
 constexpr std::size_t kMostThinnedRows = 20000;
 
-inline Moves choose_moves(std::size_t rows, bool on_line, double strength) {
+inline Moves choose_moves(std::size_t rows, bool on_line, const PartitionPrior& prior) {
   const double root = std::sqrt(rows);
   // The empty atoms that a sweep holds grow with the prior's strength, but clusters stop at the
   // rows.
-  const bool can_hold = strength <= rows;
+  const bool can_hold = prior.typical_strength() <= rows;
   Moves moves;
   if (can_hold && on_line && rows >= kLeastLineRows) {
-    moves.holding_rate = 0.5;
+    // A discount brings dozens of tiny clusters. Holding them, or offering them to every row, would
+    // take most of a long sweep.
+    const double share = prior.discount() > 0 ? std::min(1.0, 1e4 / rows) : 1;
+    moves.holding_rate = share / 2;
+    moves.open_share = std::min(1.0, 2 * share);
     moves.line_steps = 2.5 * root;
     // The error of condensing grows as sqrt(rows) / bins^4.
     moves.line_bins = 4 * std::ceil(2 * std::pow(rows, 1.0 / 8));
@@ -51,6 +59,9 @@ inline Moves choose_moves(std::size_t rows, bool on_line, double strength) {
     moves.thin = rows <= kMostThinnedRows ? 2 : 1;
   }
   moves.small_split_merges = moves.holding_rate > 0 && rows > kMostCollapsedRows ? 2 : 0;
+  // A twentieth of the rows takes in every cluster once there are many, and the cap keeps a split
+  // cheap.
+  moves.small_size = std::clamp<std::size_t>(rows / 20, 100, 500);
   return moves;
 }
 

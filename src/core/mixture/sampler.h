@@ -38,7 +38,7 @@ class Sampler {
     if constexpr (kHasLineAtoms<Kernel>) {
       if (line_) move_held_atoms(state_, random_, moves_.holding_rate, *line_);
     }
-    if (moves_.gibbs) gibbs_.run(random_);
+    if (moves_.gibbs) gibbs_.run(random_, moves_.open_share);
     settle();
     if (line_ && warming) adapt();
   }
@@ -78,7 +78,7 @@ class Sampler {
     line_->adapt();
     if (line_->worthwhile()) return;
     line_.reset();
-    moves_ = choose_moves(state_.points.size(), false, 0);
+    moves_ = choose_moves(state_.points.size(), false, *state_.prior);
   }
 
   State state_;

@@ -144,7 +144,9 @@ void choose_rows(const ChoiceTable& table, const std::size_t* changed, std::size
       store(table.reference + lane, top);
       sum = Real{};
       for (std::size_t at = lane; at < cells; at += kGenerators) {
-        store(table.weights + at, relative_weight(load(table.logs + at) - top));
+        const Real gap = load(table.logs + at) - top;
+        const bool lost = table.sparse && total(larger(gap + 40.0, Real{})) == 0;
+        store(table.weights + at, lost ? Real{} : relative_weight(gap));
         sum += load(table.weights + at);
       }
     }

@@ -66,6 +66,8 @@ struct ChoiceTable {
   const double* logs;
   double *weights, *reference;
   std::size_t rows;
+  // Weights that rounding would lose from the sum are left at 0. No log may change afterwards.
+  bool sparse;
 };
 
 // height * exp(-z^2 / 2), where z = root * (x - centre).
@@ -77,7 +79,7 @@ struct Bump {
 constexpr double kFlatBeyond = 600;
 
 // A polynomial in (x - centre) * per_radius.
-constexpr std::size_t kSeriesTerms = 12;
+constexpr std::size_t kSeriesTerms = 20;
 struct Series {
   double centre, per_radius, terms[kSeriesTerms];
 };

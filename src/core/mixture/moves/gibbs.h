@@ -22,52 +22,69 @@ class GibbsSweep {
  public:
   explicit GibbsSweep(State& state) : s_(state), heavy_(state) {}
 
-  void run(Random& random) {
+  // Outside a random `open_share` of the blocks, rows move only from one held atom to another.
+  void run(Random& random, double open_share = 1) {
     heavy_.find();
-    row_slots_.assign(heavy_.any(), 0);
-    slot_rows_.clear();
-    add_rows();
+    lay_out_rows();
     bound_slots();
     for (block_ = 0; block_ < s_.points.blocks(); ++block_) {
       if (block_ % kTileBlocks == 0) {
         random.uniform(kTileSize, uniforms_);
         if (heavy_.any()) heavy_.pick_tile(random, block_);
       }
-      if (!heavy_.any() || !take_heavy_atoms()) run_block();
+      if (open_share == 1 || random.uniform() < open_share) {
+        if (!heavy_.any() || !take_heavy_atoms(log_bound_)) run_block();
+      } else if (heavy_.any() && !take_heavy_atoms(log_held_bound_)) {
+        run_among_held();
+      }
     }
   }
 
  private:
   const double* uniforms() const { return uniforms_ + block_ % kTileBlocks * kBlockSize; }
   double* row(std::size_t slot) { return logs_.data() + slot_rows_[slot] * kBlockSize; }
+  bool is_heavy(std::size_t slot) const { return s_.held[slot] && slot_rows_[slot] == 0; }
 
-  // Every slot but the heavy atoms has a row of the table.
-  void add_rows() {
-    for (std::size_t k = slot_rows_.size(); k < s_.slots; ++k) {
-      slot_rows_.push_back(heavy_.includes(k) ? 0 : row_slots_.size());
-      if (!heavy_.includes(k)) row_slots_.push_back(k);
+  // The table has one row for all the heavy atoms, then one for each other held atom, then the
+  // rest.
+  void lay_out_rows() {
+    row_slots_.assign(heavy_.any(), 0);
+    slot_rows_.assign(s_.slots, 0);
+    log_held_bound_ = -kInfinity;
+    for (std::size_t k = 1; k < s_.slots; ++k) {
+      if (!s_.held[k] || heavy_.includes(k)) continue;
+      add_row(k);
+      log_held_bound_ = log_add(log_held_bound_,
+                                s_.atoms[k].log_mass + s_.kernel.log_peak(s_.atoms[k].parameters));
     }
+    held_rows_ = row_slots_.size();
+    for (std::size_t k = 0; k < s_.slots; ++k) {
+      if (!s_.held[k]) add_row(k);
+    }
+  }
+
+  void add_row(std::size_t slot) {
+    slot_rows_.resize(s_.slots);
+    slot_rows_[slot] = row_slots_.size();
+    row_slots_.push_back(slot);
     if (logs_.size() >= row_slots_.size() * kBlockSize) return;
     logs_.resize(2 * row_slots_.size() * kBlockSize);
     weights_.resize(logs_.size());
   }
-  bool is_heavy(std::size_t slot) const { return slot > 0 && slot_rows_[slot] == 0; }
 
   void bound_slots() {
     if (!heavy_.any()) return;
-    log_peaks_.assign(1, s_.prior->log_open(s_.occupied) + s_.kernel.log_peak(s_.clusters[0]));
-    for (std::size_t row = 2; row < row_slots_.size(); ++row) {
-      const std::size_t k = row_slots_[row];
-      const typename State::Cluster& cluster = s_.clusters[k];
-      if (!s_.held[k] && cluster.size == 0) continue;
-      log_peaks_.push_back(s_.held[k]
-                               ? s_.atoms[k].log_mass + s_.kernel.log_peak(s_.atoms[k].parameters)
-                               : s_.prior->log_join(cluster.size) + s_.kernel.log_peak(cluster));
+    log_peaks_.assign(
+        {log_held_bound_, s_.prior->log_open(s_.occupied) + s_.kernel.log_peak(s_.clusters[0])});
+    for (std::size_t row = held_rows_; row < row_slots_.size(); ++row) {
+      const typename State::Cluster& cluster = s_.clusters[row_slots_[row]];
+      if (cluster.size > 0)
+        log_peaks_.push_back(s_.prior->log_join(cluster.size) + s_.kernel.log_peak(cluster));
     }
     log_bound_ = log_sum(log_peaks_.data(), log_peaks_.size());
   }
 
-  bool take_heavy_atoms() {
+  bool take_heavy_atoms(double log_bound) {
     const std::size_t first = block_ * kBlockSize, lanes = s_.points.lanes(block_);
     double least_weight = kInfinity, greatest_uniform = 0;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
@@ -75,22 +92,51 @@ class GibbsSweep {
       least_weight = std::min(least_weight, heavy_.log_greatest(first + lane));
       greatest_uniform = std::max(greatest_uniform, uniforms()[lane]);
     }
-    if (!(least_weight + std::log(1 - greatest_uniform) > log_bound_)) return false;
+    // One logarithm usually settles the whole block.
+    if (!(least_weight + std::log(1 - greatest_uniform) > log_bound) &&
+        !each_takes_heavy(first, lanes, log_bound))
+      return false;
     for (std::size_t i = first; i < first + lanes; ++i) s_.relabel(i, heavy_.pick(i));
     return true;
   }
 
+  bool each_takes_heavy(std::size_t first, std::size_t lanes, double log_bound) const {
+    double ratios[kBlockSize], unused[kBlockSize] = {};
+    for (std::size_t lane = 0; lane < kBlockSize; ++lane)
+      ratios[lane] = log_bound - heavy_.log_greatest(first + lane);
+    routines().add_exponentials(ratios, kBlockSize, unused);
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      if (!(uniforms()[lane] * ratios[lane] < 1 - uniforms()[lane])) return false;
+    }
+    return true;
+  }
+
+  void score_rows(std::size_t count) {
+    for (std::size_t lane = 0; lane < kBlockSize && heavy_.any(); ++lane) {
+      logs_[lane] = heavy_.log_total(block_ * kBlockSize + lane);
+    }
+    for (std::size_t row = heavy_.any(); row < count; ++row) score(row_slots_[row]);
+  }
+
+  void run_among_held() {
+    score_rows(held_rows_);
+    double chosen[kBlockSize];
+    routines().choose_rows({logs_.data(), weights_.data(), reference_, held_rows_, false}, nullptr,
+                           0, uniforms(), chosen);
+    for (std::size_t lane = 0, i = block_ * kBlockSize; lane < s_.points.lanes(block_);
+         ++lane, ++i) {
+      if (s_.held[s_.label(i)]) s_.relabel(i, slot_of(i, chosen[lane]));
+    }
+  }
+
   void run_block() {
     const std::size_t first = block_ * kBlockSize, lanes = s_.points.lanes(block_);
-    for (std::size_t lane = 0; lane < kBlockSize && heavy_.any(); ++lane) {
-      logs_[lane] = heavy_.log_total(first + lane);
-    }
     s_.kernel.log_predictive(s_.clusters[0], outsiders(s_.points.block(block_), 0), prior_logs_);
-    for (std::size_t row = heavy_.any(); row < row_slots_.size(); ++row) score(row_slots_[row]);
+    score_rows(row_slots_.size());
     std::size_t changed[3], changes = 0;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       double chosen[kBlockSize];
-      routines().choose_rows({logs_.data(), weights_.data(), reference_, row_slots_.size()},
+      routines().choose_rows({logs_.data(), weights_.data(), reference_, row_slots_.size(), false},
                              changed, changes, uniforms(), chosen);
       while (lane < lanes && leaves_chances(first + lane, slot_of(first + lane, chosen[lane])))
         ++lane;
@@ -125,7 +171,7 @@ class GibbsSweep {
   std::size_t move(std::size_t i, std::size_t to) {
     if (to == 0) {
       to = s_.open();
-      add_rows();
+      if (to == slot_rows_.size()) add_row(to);
     }
     const std::size_t from = s_.label(i);
     s_.occupied -= s_.alone(i);
@@ -152,10 +198,11 @@ class GibbsSweep {
 
   State& s_;
   HeavyAtoms<State> heavy_;
-  std::size_t block_ = 0;
+  std::size_t block_ = 0, held_rows_ = 0;
   std::vector<std::size_t> row_slots_, slot_rows_;
-  // Of the sum of the slots' weights, for any observation that is in a held atom.
-  double log_bound_ = 0;
+  // Of the sum of the slots' weights, for any observation that is in a held atom; and of the held
+  // slots' alone.
+  double log_bound_ = 0, log_held_bound_ = 0;
   std::vector<double> logs_, weights_, log_peaks_;
   double uniforms_[kTileSize], prior_logs_[kBlockSize], reference_[kBlockSize];
 };

@@ -25,7 +25,7 @@ class SplitMerge {
 
   void run(Random& random) {
     attempt(
-        random, s_.points.size(), [](std::size_t i) { return i; }, s_.points.size());
+        random, s_.points.size(), [](std::size_t i) { return i; }, s_.points.size(), 1);
   }
 
   // No merge may pass `most` rows, so the pool of rows in clusters that small never changes.
@@ -36,19 +36,33 @@ class SplitMerge {
     }
     for (std::size_t done = 0; done < std::min(attempts, pool_.size()); ++done) {
       attempt(
-          random, pool_.size(), [&](std::size_t i) { return pool_[i]; }, most);
+          random, pool_.size(), [&](std::size_t i) { return pool_[i]; }, most,
+          std::size_t{1} << random.index(kDoublings));
     }
   }
 
  private:
   using Cluster = typename State::Cluster;
 
-  // Among the `n` rows that `row` gives.
+  double squared_distance(std::size_t i, std::size_t j) const {
+    double sum = 0;
+    for (std::size_t k = 0; k < s_.points.dimension(); ++k)
+      sum += std::pow(s_.points[i][k] - s_.points[j][k], 2);
+    return sum;
+  }
+
+  // Among the `n` rows that `row` gives. The second is the nearest of some `candidates`: any choice
+  // that ignores the labels is valid, and among many clusters only neighbours are worth merging.
   template <typename Row>
-  void attempt(Random& random, std::size_t n, const Row& row, std::size_t most) {
+  void attempt(Random& random, std::size_t n, const Row& row, std::size_t most,
+               std::size_t candidates) {
     if (n < 2) return;
-    const std::size_t at = random.index(n), i = row(at),
-                      j = row((at + 1 + random.index(n - 1)) % n);
+    const std::size_t at = random.index(n), i = row(at);
+    const auto another = [&] { return row((at + 1 + random.index(n - 1)) % n); };
+    std::size_t j = another();
+    while (--candidates > 0) {
+      if (const std::size_t k = another(); squared_distance(i, k) < squared_distance(i, j)) j = k;
+    }
     const auto find = [&] { find_members(i, j, n, row); };
     if (s_.labels[i] == s_.labels[j]) {
       find();
@@ -150,6 +164,8 @@ class SplitMerge {
     }
   }
 
+  // Up to 128 candidates, which find a neighbour among as many clusters.
+  static constexpr std::size_t kDoublings = 8;
   // One more member chooses at once for every so many that have chosen.
   static constexpr std::size_t kSteadyAfter = 2;
   // A half barely changes while it grows by a sixteenth, and refreshing it is the dear part.

@@ -49,7 +49,7 @@ class HeavyAtoms {
     random.uniform(kTileSize, uniforms);
     for (std::size_t b = 0; b < blocks; ++b) {
       routines().choose_rows({logs_.data() + b * stride(), weights_.data() + b * stride(),
-                              tops_ + b * kBlockSize, slots_.size()},
+                              tops_ + b * kBlockSize, slots_.size(), slots_.size() > kMostDense},
                              nullptr, 0, uniforms + b * kBlockSize, picks_ + b * kBlockSize);
     }
   }
@@ -68,6 +68,8 @@ class HeavyAtoms {
   double log_greatest(std::size_t i) const { return tops_[i % kTileSize]; }
 
  private:
+  // With more atoms, most are far from any four rows, and skipping those repays the branch.
+  static constexpr std::size_t kMostDense = 24;
   // Scoring a lighter atom at every row costs more than scoring all the slots where it might win.
   static constexpr double kLeastShare = 5e-4;
 

@@ -53,7 +53,7 @@ void add_rule(const Bin& bin, LinePoints& out) {
 // Adds the bump's terms, unless they would fall too slowly to leave an error below 1e-16 of it.
 bool add_series(const Bump& bump, double radius, Series& series) {
   const double z = (series.centre - bump.centre) * bump.root;
-  if ((std::abs(z) + 2) * bump.root * radius > 0.15) return false;
+  if ((std::abs(z) + 2) * bump.root * radius > 0.7) return false;
   double before = 0, term = bump.height * std::exp(-std::min(z * z / 2, kFlatBeyond));
   for (std::size_t j = 0; j < kSeriesTerms; ++j) {
     series.terms[j] += term;
@@ -83,6 +83,12 @@ double sorted_log_likelihood(const std::vector<double>& sorted, const std::vecto
     for (const Bump& bump : bumps) {
       if (!add_series(bump, radius, series)) direct.push_back(bump);
     }
+    // The series varies by a factor of 2 at most, so rounding would lose a bump this far below it.
+    const auto lost = [&](const Bump& bump) {
+      const double z = std::max(0.0, std::abs(series.centre - bump.centre) - radius) * bump.root;
+      return bump.height * std::exp(-std::min(z * z / 2, kFlatBeyond)) < 1e-18 * series.terms[0];
+    };
+    direct.erase(std::remove_if(direct.begin(), direct.end(), lost), direct.end());
     sum += routines().bump_log_likelihood({x, kOnes.data(), kNeighbours}, direct.data(),
                                           direct.size(), &series);
   }
