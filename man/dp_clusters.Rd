@@ -43,8 +43,8 @@ heavily come out as one cluster, since few rows can be placed among them for sur
 \item \code{"binder"} has \eqn{h(n) = n^2}. It leaves the doubtful rows by themselves.
 \item \code{"components"} first puts each row in its most probable cluster of each draw, and then takes
 the variation of information. So doubt about a row merges nothing, and only doubt about the
-components does. A row stays by itself only at odds of 100 to 1. With hundreds of clusters it
-uses fewer draws, down to 50.
+components does. A row stays by itself only at odds of 100 to 1. Each row then goes to its most
+probable component. With hundreds of clusters it uses fewer draws, down to 50.
 }
 }
 

@@ -29,7 +29,8 @@ test_that("large work keeps to bounded memory, or is refused before it takes any
     dp_draws(dp_posterior(matrix(rnorm(5e4), 100)), "cor"),
     dp_lm(y ~ id, data.frame(y = rnorm(6e4), id = factor(1:30000))),
     withr::with_options(list(bnprobust.max_bytes = 8e8), {
-      dp_mixture(matrix(rnorm(2e5), 100), dp_kernel_normal(covariance = "diagonal"), 50, warmup = 5)
+      narrow <- dp_kernel_normal(0, 1e-4, 50, 5e-3, "diagonal")
+      dp_mixture(matrix(rnorm(2e5), 100), narrow, 50, warmup = 5)
     })
   ))
   expect_within(found[[1]], dt(0, 4), 1e-3)
