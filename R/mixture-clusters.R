@@ -98,7 +98,9 @@ summary_partition <- function(host, fit, loss) {
     )
   })
   cluster <- match(found, largest_first(found))
-  summary <- list(cluster = cluster, searched = cluster, draws = draws, sampled = sampled, likeliest = likeliest)
+  summary <- list(
+    cluster = cluster, searched = cluster, draws = draws, sampled = sampled, likeliest = likeliest
+  )
   if (by_components) place_rows(host, fit, summary) else summary
 }
 
@@ -107,7 +109,8 @@ largest_first <- function(labels) {
   counts$key[order(-counts$count)]
 }
 
-# Each row goes to its most probable component. One that is left with no rows was not found after all.
+# Each row goes to its most probable component. One that is left with no rows was not found after
+# all.
 place_rows <- function(host, fit, summary) {
   repeat {
     best <- classify(host, fit, summary, fitted_rows(fit), best = TRUE)

@@ -58,7 +58,9 @@ disagreement <- function(draws, chains, always = integer()) {
   rhats <- by_chain(draws, chains, stuck_or(posterior::rhat_basic))
   worst <- union(utils::head(order(-rhats), 3), always)
   rhat <- max(1, rhats, na.rm = TRUE)
-  size <- min(Inf, by_chain(draws[, worst, drop = FALSE], chains, posterior::ess_basic), na.rm = TRUE)
+  size <- min(
+    Inf, by_chain(draws[, worst, drop = FALSE], chains, posterior::ess_basic), na.rm = TRUE
+  )
   list(
     rhat = rhat, checked = !anyNA(rhats), worst = worst,
     figures = if (rhat > 1.05 || size < 100) {
@@ -74,7 +76,9 @@ disagreement <- function(draws, chains, always = integer()) {
 # clusters at which the chains agree least.
 check_chains <- function(fit, threads) {
   rows <- c(quartile_rows(fit), cluster_rows(fit))
-  density <- disagreement(log_density_draws(fit, spaced_draws(fit, 250), threads, rows), fit$chains, 1:3)
+  density <- disagreement(
+    log_density_draws(fit, spaced_draws(fit, 250), threads, rows), fit$chains, 1:3
+  )
   variables <- intersect(partition_variables, colnames(fit$summaries))
   partition <- disagreement(
     fit$summaries[spaced_draws(fit, 2000), variables, drop = FALSE], fit$chains
@@ -110,7 +114,9 @@ convergence_problem <- function(density, partition, chains) {
       ", as tiny or overlapping ones make them do. ", advice, ", if you need those."
     ))
   } else if (!density$checked) {
-    c(bnprobust_unchecked = paste0("The chains were not checked: they are too short. ", advice, "."))
+    c(
+      bnprobust_unchecked = paste0("The chains were not checked: they are too short. ", advice, ".")
+    )
   }
 }
 
@@ -127,7 +133,9 @@ mixture_diagnostics <- function(fit, threads = getOption("mc.cores", 2L)) {
   fixed <- sub("components", "n_components", names(Filter(is.numeric, fit$prior)))
   draws <- cbind(
     fit$summaries[, setdiff(colnames(fit$summaries), fixed), drop = FALSE],
-    log_density_draws(fit, seq_len(nrow(fit$summaries)), threads, c(quartile_rows(fit), checked$row))
+    log_density_draws(
+      fit, seq_len(nrow(fit$summaries)), threads, c(quartile_rows(fit), checked$row)
+    )
   )
   measures <- list(
     rhat = stuck_or(posterior::rhat), ess_bulk = posterior::ess_bulk, ess_tail = posterior::ess_tail

@@ -23,7 +23,9 @@ kernel_model.dp_kernel_binomial <- function(kernel, data, call) {
   counts <- single_counts(kernel, data$values, call)
   over <- which(counts > data$size)[1]
   if (!is.na(over)) {
-    refuse("{.arg x} must be at most {.arg size}, but has {counts[over]} of {data$size[over]}.", call)
+    refuse(
+      "{.arg x} must be at most {.arg size}, but has {counts[over]} of {data$size[over]}.", call
+    )
   }
   new_model(
     "binomial", "binomial",

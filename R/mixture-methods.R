@@ -106,7 +106,9 @@ describe_mixture <- function(fit) {
       "of {ncol(fit$data$values)} column{?s}"
     ),
     strwrap(paste("Kernel:", format_kernel(fit$kernel)), getOption("width"), exdent = 2),
-    paste0(sub("^(.)", "\\U\\1", names(fit$prior), perl = TRUE), ": ", vapply(fit$prior, format, "")),
+    paste0(
+      sub("^(.)", "\\U\\1", names(fit$prior), perl = TRUE), ": ", vapply(fit$prior, format, "")
+    ),
     cli::pluralize("{fit$chains} chain{?s} of {nrow(fit$summaries) / fit$chains} draw{?s}"),
     ""
   )

@@ -17,8 +17,9 @@
 #' @param object A `dp_mixture`.
 #' @param newdata Points in the form of the fitted data, whose columns are matched by name where
 #'   both have names. The default is the fitted data.
-#' @param type `"density"`, `"log_density"`, `"cdf"` (for one column) or `"cluster"`. The log is that
-#'   of the estimate and the limits, and stays finite in many columns, where the density does not.
+#' @param type `"density"`, `"log_density"`, `"cdf"` (for one column) or `"cluster"`. The log is
+#'   that of the estimate and the limits, and stays finite in many columns, where the density does
+#'   not.
 #' @param concentration,discount,components As for [dp_mixture()], to reweight the fit to another
 #'   prior, or `NULL`. See [prior_sensitivity()] for how they combine, and whether that is reliable.
 #' @param size For a binomial kernel, the trials of the new rows. The default is the kernel's.
@@ -56,7 +57,8 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
   if (length(changes) > 0) {
     draws <- reweight_stored(host, draws, object, changes)
   }
-  # Each thread holds the atoms of a whole draw: with no discount, about 9 for each unit of strength.
+  # Each thread holds the atoms of a whole draw: with no discount, about 9 for each unit of
+  # strength.
   atoms <- max(ifelse(draws$discounts == 0, 9 * draws$strengths, 1e4))
   check_size(host$threads * atoms * (25 + 4 * nrow(draws$clusters)))
   # Counts and rounded data repeat a few rows many times.
@@ -122,7 +124,9 @@ stored_draws <- function(fit, draws = seq_len(nrow(fit$summaries))) {
   columns <- sequence(counts[draws], (cumsum(counts) - counts + 1)[draws])
   whole <- identical(columns, seq_len(ncol(fit$clusters)))
   rlang::list2(
-    cluster_counts = counts[draws], !!!urns_of(fit, draws), weights = rep(1 / length(draws), length(draws)),
+    cluster_counts = counts[draws], !!!urns_of(fit, draws), weights = rep(
+      1 / length(draws), length(draws)
+    ),
     hyperparameters = fit$hyperparameters[, draws, drop = FALSE],
     clusters = if (whole) fit$clusters else fit$clusters[, columns, drop = FALSE]
   )

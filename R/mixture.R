@@ -10,8 +10,8 @@
 #' A Dirichlet process keeps opening small clusters as the data grow, so its `n_clusters` is no
 #' estimate of a number of groups. For that, give a prior for the number of `components`, such as
 #' `dist_poisson(3)`, and read the posterior of `n_components`. The weights are then Dirichlet, each
-#' with the parameter `concentration` (Miller and Harrison 2018). A group that the kernel fits badly,
-#' such as a skewed one, still takes several components.
+#' with the parameter `concentration` (Miller and Harrison 2018). A group that the kernel fits
+#' badly, such as a skewed one, still takes several components.
 #'
 #' A `discount` above 0 gives the Pitman-Yor process, whose clusters have sizes that follow a power
 #' law, with many more small ones. [dp_n_clusters()] shows what each prior expects.
@@ -101,7 +101,9 @@ read_mixture_data <- function(x, kernel, drop_missing, call) {
   # The trials go through as counts do, so that they follow their rows.
   trials <- kernel_trials(kernel, NROW(x), call)
   data <- read_observations(x, trials, drop_missing, units_of(x), call)
-  list(values = as_double_matrix(data$atoms, "x", call), size = data$counts, units = column_units(x))
+  list(
+    values = as_double_matrix(data$atoms, "x", call), size = data$counts, units = column_units(x)
+  )
 }
 
 # The units of a single column, or a list of them for several.
@@ -165,7 +167,9 @@ sample_mixture <- function(host, data, kernel, prior, plan) {
 
 run_chains <- function(host, chains, job) {
   laws <- prior_laws(job$prior, host$call, nrow(job$rows))
-  in_core(cpp_fit_mixture(host, job$key, job$model, job$rows, laws, job$plan, chains - 1L), host$call)
+  in_core(
+    cpp_fit_mixture(host, job$key, job$model, job$rows, laws, job$plan, chains - 1L), host$call
+  )
 }
 
 join_chains <- function(pieces) {

@@ -44,7 +44,9 @@ is_fixed <- function(law) {
 }
 
 has_more_clusters <- function(laws, than, n) {
-  most <- function(laws) if (is.null(laws$components)) n else min(n, cpp_law_quantiles(laws$components, 1))
+  most <- function(laws) {
+    if (is.null(laws$components)) n else min(n, cpp_law_quantiles(laws$components, 1))
+  }
   most(laws) > most(than)
 }
 
@@ -74,5 +76,7 @@ components_ratio <- function(own, other) {
   shared <- seq_len(min(length(own$log_masses), length(other$log_masses)))
   escapes <- has_more_clusters(other, own, Inf) ||
     any(own$log_masses[shared] == -Inf & other$log_masses[shared] > -Inf)
-  ratio_of("n_components", log_ratio, Inf, hyperprior_extremes(own$components, other$components), escapes)
+  ratio_of(
+    "n_components", log_ratio, Inf, hyperprior_extremes(own$components, other$components), escapes
+  )
 }

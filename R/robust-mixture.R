@@ -24,7 +24,9 @@ compare_concentrations <- function(fit, alternative, refit, settings) {
   with_ratios <- function(x, arg) mixture_draws(x, variables, ratios, arg, call)
   draws <- read_draws(with_ratios(fit, "x"), call = call)
   draws$mixing <- judge_mixing(settings$host, draws)
-  refit <- if (rlang::is_bare_list(refit)) lapply(refit, with_ratios, "refit") else with_ratios(refit, "refit")
+  refit <- if (rlang::is_bare_list(refit)) lapply(
+    refit, with_ratios, "refit"
+  ) else with_ratios(refit, "refit")
   tried <- Map(function(law, prior) law[names(prior)], laws, c(alternatives, list(fit$prior)))
   c(
     compare_ratios(draws, ratios, refit, settings),
@@ -56,9 +58,12 @@ mixture_draws <- function(x, variables, ratios, arg, call) {
   posterior::as_draws(fit)
 }
 
+is_changes <- function(x) {
+  rlang::is_named(x) && all(names(x) %in% prior_fields) && !anyDuplicated(names(x))
+}
+
 partition_alternatives <- function(alternative, fit, call) {
   alternative <- safe_column(alternative %||% partition_panel(fit, call))
-  is_changes <- function(x) rlang::is_named(x) && all(names(x) %in% prior_fields) && !anyDuplicated(names(x))
   single <- inherits(alternative, "dp") || is_changes(alternative)
   several <- if (single) list(alternative) else as.list(alternative)
   check_that(alternative, length(several) > 0, "one or more priors", "alternative", call)
@@ -76,7 +81,9 @@ partition_alternatives <- function(alternative, fit, call) {
     values <- vapply(change, function(x) format(x)[1], "")
     if (is_changes(given)) toString(paste(names(change), values)) else values
   }, changes, several)
-  stats::setNames(priors, make.unique(ifelse(rlang::have_name(several), rlang::names2(several), labels)))
+  stats::setNames(
+    priors, make.unique(ifelse(rlang::have_name(several), rlang::names2(several), labels))
+  )
 }
 
 partition_panel <- function(fit, call) {
@@ -108,9 +115,10 @@ reweight_stored <- function(host, draws, fit, changes) {
   left <- 1 / sum(draws$weights^2)
   if (has_more_clusters(laws[[2]], laws[[1]], n) || !is.finite(left) ||
         left < min(100, length(draws$weights) / 4)) {
-    refuse(
-      "{.arg {names(changes)}} must leave more draws with weight than {?it does/they do}: refit under {?it/them}.", call
-    )
+    refuse(c(
+      "The prior from {.arg {names(changes)}} must be near enough to the fit's to reweight to.",
+      i = "These draws say too little about it, so refit under it."
+    ), call)
   }
   kept <- other$logs > -Inf
   for (name in c("strengths", "discounts")) draws[[name]][kept] <- other[[name]][kept]

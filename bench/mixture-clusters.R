@@ -7,7 +7,9 @@ source("bench/common.R")
 run <- function(x, ...) {
   warned <- "none"
   note <- function(warning) {
-    warned <<- if (grepl("different modes", conditionMessage(warning))) "modes" else class(warning)[1]
+    warned <<- if (grepl(
+      "different modes", conditionMessage(warning)
+    )) "modes" else class(warning)[1]
     invokeRestart("muffleWarning")
   }
   times <- c(
@@ -25,7 +27,9 @@ recover <- function(label, centres, sizes, ...) {
   centres <- as.matrix(centres)
   truth <- rep(seq_len(nrow(centres)), rep_len(sizes, nrow(centres)))
   x <- centres[truth, , drop = FALSE] + rnorm(length(truth) * ncol(centres))
-  best <- max.col(sweep(x %*% t(centres), 2, rowSums(centres^2) / 2 - log(tabulate(truth))), "first")
+  best <- max.col(
+    sweep(x %*% t(centres), 2, rowSums(centres^2) / 2 - log(tabulate(truth))), "first"
+  )
   result <- run(x, ...)
   table_row(
     label, length(truth), nrow(centres), max(result$found), index(result$found, truth),
@@ -49,6 +53,7 @@ narrow <- function() {
   recover("a line, beside a column of noise", cbind(20 * 1:50, 0), 20)
   recover("a line, 10 sd apart", 10 * 1:50, 100)
   recover("a grid, 10 sd apart", 10 * expand.grid(1:10, 1:5), 100)
+  recover("twelve rare ones beside one", 20 * rbind(0, expand.grid(1:4, 1:3)), c(1e5, rep(5, 12)))
   diagonal <- dp_kernel_normal(covariance = "diagonal")
   recover("600 columns", matrix(rnorm(2400, 0, 0.35), 4), 25, diagonal)
 }

@@ -78,9 +78,12 @@ table_head("Data", "MAR", "SLI", "Ours", "Target", "Reached", "Second thread")
 for (case in chosen(cases)) {
   x <- scale(as.matrix(case[[2]]))
   prior <- if (length(case) > 5) case[[6]]
-  # At n = 1e4, MAR does not finish 4000 sweeps in ten minutes. The other priors have MAR as their target.
+  # At n = 1e4, MAR does not finish 4000 sweeps in ten minutes. The other priors have MAR as their
+  # target.
   methods <- c(MAR = nrow(x) < 1e4, SLI = is.null(prior))
-  peers <- lapply(names(which(methods)), run_peer, x = x, sweeps = case[[4]], discount = 0.4 * !is.null(prior))
+  peers <- lapply(
+    names(which(methods)), run_peer, x = x, sweeps = case[[4]], discount = 0.4 * !is.null(prior)
+  )
   ours <- withr::with_seed(2, rlang::inject(run_ours(x, case[[5]], !!!prior)))
   both <- withr::with_seed(2, rlang::inject(run_ours(x, case[[5]], threads = 2, !!!prior)))
   best <- max(vapply(peers, function(run) run[["size"]] / run[["time"]], double(1)))

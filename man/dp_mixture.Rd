@@ -63,8 +63,8 @@ Chains run in parallel: on threads, or on the workers of a \code{future} plan (s
 A Dirichlet process keeps opening small clusters as the data grow, so its \code{n_clusters} is no
 estimate of a number of groups. For that, give a prior for the number of \code{components}, such as
 \code{dist_poisson(3)}, and read the posterior of \code{n_components}. The weights are then Dirichlet, each
-with the parameter \code{concentration} (Miller and Harrison 2018). A group that the kernel fits badly,
-such as a skewed one, still takes several components.
+with the parameter \code{concentration} (Miller and Harrison 2018). A group that the kernel fits
+badly, such as a skewed one, still takes several components.
 
 A \code{discount} above 0 gives the Pitman-Yor process, whose clusters have sizes that follow a power
 law, with many more small ones. \code{\link[=dp_n_clusters]{dp_n_clusters()}} shows what each prior expects.

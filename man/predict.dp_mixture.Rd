@@ -24,8 +24,9 @@
 \item{newdata}{Points in the form of the fitted data, whose columns are matched by name where
 both have names. The default is the fitted data.}
 
-\item{type}{\code{"density"}, \code{"log_density"}, \code{"cdf"} (for one column) or \code{"cluster"}. The log is that
-of the estimate and the limits, and stays finite in many columns, where the density does not.}
+\item{type}{\code{"density"}, \code{"log_density"}, \code{"cdf"} (for one column) or \code{"cluster"}. The log is
+that of the estimate and the limits, and stays finite in many columns, where the density does
+not.}
 
 \item{level}{The posterior probability of the equal-tailed interval, between 0 and 1.}
 

@@ -39,7 +39,9 @@ partition_prior <- function(sizes, prior) {
     }
     m <- k:60
     mass <- function(m) {
-      if (is.numeric(prior$components)) m == prior$components else unlist(density(prior$components, m))
+      if (is.numeric(prior$components)) m == prior$components else unlist(
+        density(prior$components, m)
+      )
     }
     sum(mass(m) * rising(m - k + 1, k) / rising(c * m, n)) * prod(rising(c, sizes)) / (1 - mass(0))
   }
@@ -98,7 +100,9 @@ run_moves <- function(x, kernel, prior, moves, draws = 5000, thin = 10) {
   plan <- list(
     chains = 2L, draws = draws, warmup = 50, thin = thin, moves = moves, label_bytes = Inf
   )
-  sample_mixture(new_host(2), read_mixture_data(x, kernel, FALSE, NULL), kernel, as_prior(prior), plan)
+  sample_mixture(
+    new_host(2), read_mixture_data(x, kernel, FALSE, NULL), kernel, as_prior(prior), plan
+  )
 }
 
 quick_mixture <- function(x, ...) {

@@ -33,9 +33,13 @@ test_that("eight galaxies give the reference values", {
   x <- MASS::galaxies[seq(1, 78, 11)] / 1000 - 20
   priors <- list(list(), list(discount = 0.5), list(components = dist_poisson(2)))
   for (i in 1:3) {
-    fit <- rlang::inject(dp_mixture(x, dp_kernel_normal(0, 0.1, 4, 2), 1, draws = 1e4, !!!priors[[i]]))
+    fit <- rlang::inject(
+      dp_mixture(x, dp_kernel_normal(0, 0.1, 4, 2), 1, draws = 1e4, !!!priors[[i]])
+    )
     counts <- matrix(fit$summaries[, "n_clusters"], ncol = 4)
-    expect_within(mean(counts), c(4.499993, 6.612554, 3.625665)[i], 5 * posterior::mcse_mean(counts))
+    expect_within(
+      mean(counts), c(4.499993, 6.612554, 3.625665)[i], 5 * posterior::mcse_mean(counts)
+    )
   }
 })
 

@@ -45,7 +45,9 @@ test_that("fits of format 1 still open whole", {
   now <- use_fits(saved$fits, limits = "posterior")
   # The mixture's error was once about another centre, which moves it a little.
   saved$results[[4]]$std.error <- now[[4]]$std.error <- NULL
-  added <- c("class", "heading", "rule", "alpha", "allowances", "marks", "sources", "notes", "agreement")
+  added <- c(
+    "class", "heading", "rule", "alpha", "allowances", "marks", "sources", "notes", "agreement"
+  )
   expect_equal(now, saved$results, tolerance = 1e-7, ignore_attr = added)
   expect_equal(confint(saved$fits$regression), confint(make_fits()$regression))
   expect_refusal(predict(saved$fits$regression, data.frame(weight = 3)), "wt")

@@ -60,6 +60,7 @@ class RestoredDraws {
   }
 
  private:
+  // Keeping the draws only saves time, so it takes a small part of the limit on memory.
   static constexpr double kMostKeptBytes = 2e8;
 
   Urn urn(std::size_t s) const { return {stored_.strengths[s], stored_.discounts[s]}; }

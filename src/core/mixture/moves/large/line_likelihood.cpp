@@ -66,6 +66,7 @@ bool add_series(const Bump& bump, double radius, Series& series) {
 }  // namespace
 
 double sorted_log_likelihood(const std::vector<double>& sorted, const std::vector<Bump>& bumps) {
+  // Enough rows to repay building a series for each bump.
   constexpr std::size_t kNeighbours = 512;
   static const std::array<double, kNeighbours> kOnes = [] {
     std::array<double, kNeighbours> ones;
