@@ -124,9 +124,8 @@ stored_draws <- function(fit, draws = seq_len(nrow(fit$summaries))) {
   columns <- sequence(counts[draws], (cumsum(counts) - counts + 1)[draws])
   whole <- identical(columns, seq_len(ncol(fit$clusters)))
   rlang::list2(
-    cluster_counts = counts[draws], !!!urns_of(fit, draws), weights = rep(
-      1 / length(draws), length(draws)
-    ),
+    cluster_counts = counts[draws], !!!urns_of(fit, draws),
+    weights = rep(1 / length(draws), length(draws)),
     hyperparameters = fit$hyperparameters[, draws, drop = FALSE],
     clusters = if (whole) fit$clusters else fit$clusters[, columns, drop = FALSE]
   )

@@ -24,9 +24,8 @@ compare_concentrations <- function(fit, alternative, refit, settings) {
   with_ratios <- function(x, arg) mixture_draws(x, variables, ratios, arg, call)
   draws <- read_draws(with_ratios(fit, "x"), call = call)
   draws$mixing <- judge_mixing(settings$host, draws)
-  refit <- if (rlang::is_bare_list(refit)) lapply(
-    refit, with_ratios, "refit"
-  ) else with_ratios(refit, "refit")
+  by_name <- rlang::is_bare_list(refit)
+  refit <- if (by_name) lapply(refit, with_ratios, "refit") else with_ratios(refit, "refit")
   tried <- Map(function(law, prior) law[names(prior)], laws, c(alternatives, list(fit$prior)))
   c(
     compare_ratios(draws, ratios, refit, settings),
