@@ -181,6 +181,30 @@ cpp_line_log_likelihood <- function(x, mass, mean, variance) {
     .Call(`_bnprobust_cpp_line_log_likelihood`, x, mass, mean, variance)
 }
 
+cpp_link <- function(column, x, what) {
+    .Call(`_bnprobust_cpp_link`, column, x, what)
+}
+
+cpp_mixture_densities <- function(host, key, model, draws, points, given, log, log_jacobians, alpha) {
+    .Call(`_bnprobust_cpp_mixture_densities`, host, key, model, draws, points, given, log, log_jacobians, alpha)
+}
+
+cpp_draw_log_densities <- function(host, key, model, draws, points, given) {
+    .Call(`_bnprobust_cpp_draw_log_densities`, host, key, model, draws, points, given)
+}
+
+cpp_mixture_curves <- function(host, key, model, draws, given, column, sizes, type, at, alpha) {
+    .Call(`_bnprobust_cpp_mixture_curves`, host, key, model, draws, given, column, sizes, type, at, alpha)
+}
+
+cpp_complete_rows <- function(host, key, model, draws, rows, from) {
+    .Call(`_bnprobust_cpp_complete_rows`, host, key, model, draws, rows, from)
+}
+
+cpp_leave_out <- function(host, key, model, draws, data, labels) {
+    .Call(`_bnprobust_cpp_leave_out`, host, key, model, draws, data, labels)
+}
+
 cpp_cluster_count_prior <- function(host, prior, n) {
     .Call(`_bnprobust_cpp_cluster_count_prior`, host, prior, n)
 }
@@ -189,16 +213,8 @@ cpp_integrate_prior <- function(host, prior, n, counts, sizes, uniforms) {
     .Call(`_bnprobust_cpp_integrate_prior`, host, prior, n, counts, sizes, uniforms)
 }
 
-cpp_predict_mixture <- function(host, key, model, draws, points, type, log_jacobians, alpha) {
-    .Call(`_bnprobust_cpp_predict_mixture`, host, key, model, draws, points, type, log_jacobians, alpha)
-}
-
-cpp_draw_log_densities <- function(host, key, model, draws, points) {
-    .Call(`_bnprobust_cpp_draw_log_densities`, host, key, model, draws, points)
-}
-
-cpp_likeliest_clusters <- function(host, model, draws, points, sampled) {
-    .Call(`_bnprobust_cpp_likeliest_clusters`, host, model, draws, points, sampled)
+cpp_likeliest_clusters <- function(host, key, model, draws, points, sampled) {
+    .Call(`_bnprobust_cpp_likeliest_clusters`, host, key, model, draws, points, sampled)
 }
 
 cpp_search_partitions <- function(host, key, labels, counts, binder) {
@@ -213,8 +229,8 @@ cpp_rand_indices <- function(labels, counts, summary) {
     .Call(`_bnprobust_cpp_rand_indices`, labels, counts, summary)
 }
 
-cpp_classify <- function(host, model, draws, labelings, summary, points, best) {
-    .Call(`_bnprobust_cpp_classify`, host, model, draws, labelings, summary, points, best)
+cpp_classify <- function(host, key, model, draws, labelings, summary, points, best) {
+    .Call(`_bnprobust_cpp_classify`, host, key, model, draws, labelings, summary, points, best)
 }
 
 cpp_similarity <- function(host, labels, rows) {

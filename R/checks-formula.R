@@ -4,7 +4,7 @@
 # `variables` has no rows of each variable that the formula needs from new data.
 read_frame <- function(formula, data, request, na.action, env, call,
                        extras = c("weights", "counts", "cluster", "subset", "offset"),
-                       arg = "formula") {
+                       arg = "formula", keep_missing = FALSE) {
   check_that(
     formula, inherits(formula, "formula") && length(formula) == 3, "a formula with a response",
     arg, call
@@ -28,7 +28,7 @@ read_frame <- function(formula, data, request, na.action, env, call,
     drop.unused.levels = TRUE
   )
   frame <- safe_data(from_user(eval(request, env), failure, call))
-  if (anyNA(frame, recursive = TRUE)) {
+  if (!keep_missing && anyNA(frame, recursive = TRUE)) {
     refuse("The data must have no missing values once {.arg na.action} has acted.", call)
   }
   attr(frame, "by_trials") <- by_trials

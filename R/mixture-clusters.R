@@ -45,13 +45,11 @@ dp_clusters <- function(fit, loss = "components", threads = getOption("mc.cores"
   summary <- summary_partition(host, fit, loss)
   probability <- summary$probability %||%
     cpp_shares_kept(summary$sampled, summary$draws$cluster_counts, summary$cluster - 1L)
-  agreement <- partition_agreement(summary)
-  structure(
-    new_estimates(
-      list(cluster = summary$cluster, probability = probability), describe_agreement(agreement)
-    ),
-    agreement = agreement
+  agreement <- partition_agreement(fit, summary)
+  table <- new_estimates(
+    list(cluster = summary$cluster, probability = probability), describe_agreement(agreement, summary)
   )
+  structure(with_row_names(table, row_names_of(fit$data$frame)), agreement = agreement)
 }
 
 #' @rdname dp_clusters
@@ -66,7 +64,8 @@ dp_similarity <- function(fit, rows = NULL, threads = getOption("mc.cores", 2L))
   }
   check_size(as.double(length(index))^2)
   found <- in_core(cpp_similarity(new_host(threads), fit$labels, index - 1L))
-  `dimnames<-`(found, list(index, index))
+  labels <- rownames(fit$data$frame)[index]
+  `dimnames<-`(found, list(labels, labels))
 }
 
 summary_losses <- c("components", "vi", "binder")
@@ -77,7 +76,7 @@ summary_draws <- function(fit, most = 400) {
 }
 
 fitted_rows <- function(fit) {
-  model_rows(fit$model, fit$data$values, fit$data$size)
+  core_rows(fit$model, fit$data, NULL)
 }
 
 # The `cluster` of each row, with the `draws` that it summarises and their `sampled` labels. For
@@ -89,31 +88,42 @@ summary_partition <- function(host, fit, loss) {
   used <- summary_draws(fit, if (by_components) min(max(affordable, 50), 400) else 400)
   draws <- stored_draws(fit, fit$labelled[used])
   sampled <- fit$labels[, used, drop = FALSE]
+  rows <- fitted_rows(fit)
   in_core(call = host$call, {
     likeliest <- if (by_components) {
-      cpp_likeliest_clusters(host, fit$model, draws, fitted_rows(fit), sampled)
+      cpp_likeliest_clusters(host, fit$key, fit$model, draws, rows, sampled)
     }
     found <- cpp_search_partitions(
       host, fit$key, likeliest %||% sampled, draws$cluster_counts, loss == "binder"
     )
   })
+  found <- commonest_by(row_kinds(fit$data), found)
   cluster <- match(found, largest_first(found))
   summary <- list(
     cluster = cluster, searched = cluster, draws = draws, sampled = sampled, likeliest = likeliest
   )
-  if (by_components) place_rows(host, fit, summary) else summary
+  if (by_components) place_rows(host, fit, summary, rows) else summary
+}
+
+# Identical rows get the label that most of them have.
+commonest_by <- function(kind, labels) {
+  if (max(kind) == length(kind)) {
+    return(labels)
+  }
+  pairs <- largest_first(vctrs::data_frame(kind = as.vector(kind), label = labels))
+  pairs$label[match(kind, pairs$kind)]
 }
 
 largest_first <- function(labels) {
   counts <- vctrs::vec_count(labels, "location")
-  counts$key[order(-counts$count)]
+  vctrs::vec_slice(counts$key, order(-counts$count))
 }
 
 # Each row goes to its most probable component. One that is left with no rows was not found after
 # all.
-place_rows <- function(host, fit, summary) {
+place_rows <- function(host, fit, summary, rows) {
   repeat {
-    best <- classify(host, fit, summary, fitted_rows(fit), best = TRUE)
+    best <- classify(host, fit, summary, rows, best = TRUE)
     kept <- largest_first(best[, 1])
     summary$cluster <- match(best[, 1], kept)
     searched <- match(summary$searched, kept)
@@ -128,17 +138,33 @@ place_rows <- function(host, fit, summary) {
 classify <- function(host, fit, summary, rows, best) {
   labelings <- Filter(Negate(is.null), summary[c("likeliest", "sampled")])
   in_core(
-    cpp_classify(host, fit$model, summary$draws, labelings, summary$searched - 1L, rows, best),
+    cpp_classify(
+      host, fit$key, fit$model, summary$draws, labelings, summary$searched - 1L, rows, best
+    ),
     host$call
   )
 }
 
-partition_agreement <- function(summary) {
-  indices <- cpp_rand_indices(summary$sampled, summary$draws$cluster_counts, summary$cluster - 1L)
+partition_agreement <- function(fit, summary) {
+  sampled <- summary$sampled
+  # The clusters that share a point mass are one and the same, if nothing else tells them apart.
+  if (length(fit$model$columns) == 1 && length(fit$model$columns[[1]]$masses) > 0) {
+    kind <- row_kinds(fit$data)
+    sampled <- sampled[match(kind, kind), , drop = FALSE]
+  }
+  indices <- cpp_rand_indices(sampled, summary$draws$cluster_counts, summary$cluster - 1L)
   new_estimates(cpp_summarise_columns(cbind(indices), NULL, 0.025))
 }
 
-describe_agreement <- function(agreement) {
+# Against one cluster the index is 0 for any other partition, however near.
+describe_agreement <- function(agreement, summary) {
+  if (max(summary$cluster) == 1) {
+    largest <- apply(summary$sampled, 2, function(labels) max(tabulate(labels)) / length(labels))
+    return(paste(
+      "No division was found. In half the draws the largest cluster has",
+      format_percent(signif(stats::median(largest), 2)), "of the rows or more."
+    ))
+  }
   sprintf(
     "Adjusted Rand index of this partition with the true one: %.2f (95%% interval %.2f to %.2f).",
     agreement$estimate, agreement$conf.low, agreement$conf.high

@@ -6,37 +6,40 @@ partition_variables <- c("n_clusters", "entropy", "log_posterior", "n_components
 different_modes_rhat <- 1.2
 
 quartile_rows <- function(fit) {
-  stats::setNames(
-    order(fit$data$values[, 1])[ceiling(nrow(fit$labels) * 1:3 / 4)], paste0(25 * 1:3, "%")
-  )
+  first <- fit$data$frame[[1]]
+  seen <- which(!is_missing_cell(first))
+  values <- xtfrm(if (inherits(first, "Surv")) unclass(first)[seen, 1] else first[seen])
+  stats::setNames(seen[order(values)[ceiling(length(seen) * 1:3 / 4)]], paste0(25 * 1:3, "%"))
 }
 
 # A row from every cluster of each chain's last draw, up to `most` of the largest.
 cluster_rows <- function(fit, most = 300) {
   rows <- integer()
+  blank <- Reduce(`&`, lapply(fit$data$frame, is_missing_cell))
   for (column in ncol(fit$labels) / fit$chains * seq_len(fit$chains)) {
-    labels <- fit$labels[, column]
+    labels <- replace(fit$labels[, column], blank, NA)
     largest <- utils::head(order(-tabulate(labels)), most)
     rows <- c(rows, match(setdiff(largest, labels[rows]), labels))
   }
+  rows <- rows[!is.na(rows)]
   stats::setNames(rows, paste("row", rows))
 }
 
 # A row for each of the `draws`, and a column for each of the named `rows`. A draw takes about 9
 # atoms for each unit of concentration, so past 100 they are integrated out.
 log_density_draws <- function(fit, draws, threads, rows = quartile_rows(fit)) {
-  points <- model_rows(fit$model, fit$data$values[rows, , drop = FALSE], fit$data$size[rows])
+  points <- core_rows(fit$model, slice_data(fit$data, rows), NULL)
   stored <- stored_draws(fit, draws)
-  key <- if (mean(stored$strengths) <= 100) fit$key
-  logs <- in_core(cpp_draw_log_densities(new_host(threads), key, fit$model, stored, points))
+  key <- if (mean(stored$strengths) <= 100 || anyNA(points$values)) fit$key
+  logs <- in_core(cpp_draw_log_densities(new_host(threads), key, fit$model, stored, points, NULL))
   colnames(logs) <- paste0("log_dens[", names(rows), "]")
-  logs - sum(log(fit$model$unit))
+  logs + rep(points$log_jacobians, each = nrow(logs))
 }
 
 # Evenly spaced within each chain. A subset of a long chain shows a failure just as well.
 spaced_draws <- function(fit, most) {
   each <- nrow(fit$summaries) / fit$chains
-  as.vector(outer(seq(1, each, by = ceiling(each / most)), each * (seq_len(fit$chains) - 1), `+`))
+  as.vector(outer(seq(1, each, by = max(1, ceiling(each / most))), each * (seq_len(fit$chains) - 1), `+`))
 }
 
 by_chain <- function(draws, chains, measure) {
@@ -132,7 +135,7 @@ mixture_diagnostics <- function(fit, threads = getOption("mc.cores", 2L)) {
   checked <- check_chains(fit, threads)
   fixed <- sub("components", "n_components", names(Filter(is.numeric, fit$prior)))
   draws <- cbind(
-    fit$summaries[, setdiff(colnames(fit$summaries), fixed), drop = FALSE],
+    fit$summaries[, setdiff(colnames(fit$summaries), c(fixed, "log_lik")), drop = FALSE],
     log_density_draws(
       fit, seq_len(nrow(fit$summaries)), threads, c(quartile_rows(fit), checked$row)
     )

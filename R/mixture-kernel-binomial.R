@@ -11,38 +11,42 @@ dp_kernel_binomial <- function(size, shape1 = 1, shape2 = 1) {
 }
 
 #' @export
-kernel_trials.dp_kernel_binomial <- function(kernel, n, call) {
-  if (!length(kernel$size) %in% c(1, n)) {
-    refuse("{.arg size} must have length 1 or {n}, not {length(kernel$size)}.", call)
-  }
-  rep_len(kernel$size, n)
+kernel_sizes.dp_kernel_binomial <- function(kernel, n, call) {
+  check_length(kernel$size, n, "size", call)
 }
 
 #' @export
-kernel_model.dp_kernel_binomial <- function(kernel, data, call) {
-  counts <- single_counts(kernel, data$values, call)
-  over <- which(counts > data$size)[1]
+new_sizes.dp_column_binomial <- function(column, size, n, call) {
+  check_length(check_counts(check_numbers(size, call = call), "`size`", call), n, "size", call)
+}
+
+#' @export
+kernel_column.dp_kernel_binomial <- function(kernel, x, context) {
+  counts <- read_count_column(x, context)
+  over <- which(counts > context$size)[1]
   if (!is.na(over)) {
     refuse(
-      "{.arg x} must be at most {.arg size}, but has {counts[over]} of {data$size[over]}.", call
+      "{context$what} must be at most {.arg size}, but has {counts[over]} of {context$size[over]}.",
+      context$call
     )
   }
-  new_model(
-    "binomial", "binomial",
-    cells = 3, discrete = TRUE, shape1 = kernel$shape1, shape2 = kernel$shape2
-  )
-}
-
-# src/core/mixture/kernels/counts.cpp describes the columns.
-#' @export
-model_rows.dp_model_binomial <- function(model, values, size = NULL) {
-  x <- round(values[, 1])
-  cbind(x, size - x, lchoose(size, x))
+  new_column("binomial", summed = new_summed("binomial", kernel$shape1, kernel$shape2))
 }
 
 #' @export
-model_parameters.dp_model_binomial <- function(model, rows, cluster, hyper, columns) {
-  sums <- rowsum(rows, cluster)
+column_cells.dp_column_binomial <- function(column, x, context) {
+  size <- context$size
+  count_cells(x, size, context, function(k) c(k, size - k, lchoose(size, k)))
+}
+
+#' @export
+column_values.dp_column_binomial <- function(column, drawn, size) {
+  stats::rbinom(length(size), size, drawn("summed"))
+}
+
+#' @export
+column_parameters.dp_column_binomial <- function(column, cells, cluster, hyper) {
+  sums <- rowsum(matrix(cells$sums, ncol = 3), cluster)
   a <- hyper[1] + sums[, 1]
   b <- hyper[2] + sums[, 2]
   list(prob = list(a / (a + b), quantile = function(p) stats::qbeta(p, a, b)))

@@ -8,20 +8,26 @@
 #' where \eqn{w} is `mean_weight`. In one dimension, and for each column of the diagonal form,
 #' \eqn{\sigma^2 \sim InverseGamma(df / 2, scale / 2)}.
 #'
-#' Left out, `mean` is the columns' medians, and `df` is 3 more than the dimension (4 for the
-#' diagonal form). `mean_weight` and each diagonal element of `scale` get the hyperprior `Gamma(1/2,
-#' 1/2)`, floored at `1e-12`. For this each column is divided by the range of its central 80% over
-#' 2.56, which for normal data is the standard deviation. Where that range is 0, the mean distance
-#' from the median stands in. So units do not matter.
+#' Left out, `mean` is the columns' medians. `mean_weight` and each diagonal element of `scale` get
+#' the hyperprior `Gamma(1/2, 1/2)`, floored at `1e-12`. For this each column is divided by the range
+#' of its central 80% over 2.56, which for normal data is the standard deviation. Where that range is
+#' 0, the mean distance from the median stands in. So units do not matter.
 #'
-#' With a learned scale, tied values would become clusters of no width. So they are taken to be
-#' rounded: each group of ties is spread smoothly over one typical gap between distinct values. A
-#' constant column is an error, as is, for a full covariance, a column that the others determine.
+#' Left out, `df` is 3 more than the dimension (4 for the diagonal form). With a full covariance and
+#' `scale` left out too, the data say how alike the clusters' shapes are. `df` then gains \eqn{e}
+#' from 0 to 256, with a prior in proportion to \eqn{1 / (e + 2)}, and `scale` grows in proportion
+#' to `df`. Given over twice as many rows as columns, a learned `scale` has a uniform correlation
+#' matrix, and otherwise it is diagonal.
 #'
-#' @section Counts:
-#' The Poisson mean is `Gamma(shape, rate)`. Left out, `shape` is 1 and `rate` has an exponential
-#' hyperprior centred where the prior mean is the data's. The binomial probability is
-#' `Beta(shape1, shape2)`, uniform by default.
+#' With a learned scale, a constant column is an error, as is, for a full covariance, a column that
+#' the others determine. For a column with bounds, `mean` and `scale` are on the log or probit scale:
+#' see [dp_mixture()].
+#'
+#' @section Counts and categories:
+#' The Poisson mean, for each unit of `exposure`, is `Gamma(shape, rate)`. Left out, `shape` is 1 and
+#' `rate` has an exponential hyperprior centred where the prior mean is the data's. The binomial
+#' probability is `Beta(shape1, shape2)`, uniform by default. The probabilities of up to 1000
+#' categories are Dirichlet, each with the parameter `shape`. A factor keeps its unused levels.
 #'
 #' @param mean A number, or one for each column. Here and in `scale`, names are matched to the
 #'   columns' names.
@@ -30,6 +36,7 @@
 #' @param scale A positive number, one for each column, or a positive definite matrix.
 #' @param covariance `"full"`, for up to 100 columns, or `"diagonal"`.
 #' @param size The number of trials: one whole number, or one for each observation.
+#' @param exposure One positive number, or one for each observation.
 #' @returns A kernel for [dp_mixture()].
 #' @examples
 #' dp_kernel_normal()
@@ -40,39 +47,80 @@ NULL
 
 # Each family is a class with a file of its own, and methods for the generics below.
 
-# The number of trials of each of `n` rows, for a kernel that has them.
-kernel_trials <- function(kernel, n, call) {
-  UseMethod("kernel_trials")
+# The trials or the exposure of each of `n` rows, for a kernel that has them.
+kernel_sizes <- function(kernel, n, call) {
+  UseMethod("kernel_sizes")
 }
 
 #' @export
-kernel_trials.default <- function(kernel, n, call) {
+kernel_sizes.default <- function(kernel, n, call) {
   NULL
 }
 
-# Checks the `data`, and gives the model that src/bind_mixture.cpp reads, from new_model().
-kernel_model <- function(kernel, data, call) {
-  UseMethod("kernel_model")
+# Checks the column `x`, and describes it with new_column(). mixture_model() gives the `context`.
+kernel_column <- function(kernel, x, context) {
+  UseMethod("kernel_column")
 }
 
-# The rows as the core takes them.
-model_rows <- function(model, values, size = NULL) {
-  UseMethod("model_rows")
+# For core_rows(), a list of those that it has among: the normal `value` with its `lower` and `upper`
+# ends, the `code`, the `sums`, the `log_jacobian`, and which cells are `impossible`.
+column_cells <- function(column, x, context) {
+  UseMethod("column_cells")
 }
 
-# Given the `cluster` of each of the `rows`, and the hyperparameters: for each parameter, a list of
-# its posterior mean in each cluster and, for a location, its `quantile` function.
-model_parameters <- function(model, rows, cluster, hyper, columns) {
-  UseMethod("model_parameters")
+# Values as the user holds them. `drawn(kind)` is the core's column of that kind, once completed.
+column_values <- function(column, drawn, size) {
+  UseMethod("column_values")
 }
 
-# `cells` is the numbers that a stored cluster takes. The core sees the data in their `unit`.
-new_model <- function(class, family, cells, discrete, unit = 1, ...) {
+# Given the `cluster` of each of the `cells`, and the column's share of the hyperparameters: for each
+# parameter, a list of its posterior mean in each cluster and, for a location, its `quantile` function.
+# A parameter of one level has that as its `level`.
+column_parameters <- function(column, cells, cluster, hyper) {
+  UseMethod("column_parameters")
+}
+
+# The `size` of each of `n` new rows.
+new_sizes <- function(column, size, n, call) {
+  UseMethod("new_sizes")
+}
+
+# The core sees a `continuous` column through its `support`, `centre` and `unit`: see
+# src/core/mixture/summary/link.h. One with levels has a Dirichlet `shape`, and `summed` is for
+# src/core/mixture/kernels/summed.h.
+new_column <- function(class, ..., continuous = FALSE, n_levels = 0L, masses = double(),
+                       support = c(-Inf, Inf), centre = 0, unit = 1) {
   structure(
-    list(family = family, cells = cells, discrete = discrete, unit = unit, ...),
-    class = paste0("dp_model_", class)
+    list(
+      continuous = continuous, n_levels = n_levels, masses = masses, support = support,
+      centre = centre, unit = unit, ...
+    ),
+    class = paste0("dp_column_", class)
   )
 }
+
+new_summed <- function(family, first, second, learn = c(FALSE, FALSE), log_peak = 0) {
+  list(
+    family = family, first = first, second = second, learn_first = learn[1],
+    learn_second = learn[2], log_peak = log_peak
+  )
+}
+
+# One kernel is for the columns that it suits. The rest, and those that a list leaves out, go by
+# their types.
+kernels_by_column <- function(kernel, data, call) {
+  is_category <- vapply(data$frame, function(x) {
+    is.factor(x) || is.character(x) || (is.logical(x) && !inherits(kernel, count_kernels))
+  }, logical(1))
+  suits <- inherits(kernel, "dp_kernel_categorical") | !is_category
+  if (!any(suits) && inherits(kernel, count_kernels)) suits <- !suits
+  given <- by_column(kernel, data, suits, "kernel", call)
+  Map(function(own, category) {
+    own %||% if (category) structure(dp_kernel_categorical(), by_type = TRUE) else dp_kernel_normal()
+  }, given, is_category)
+}
+
+count_kernels <- c("dp_kernel_poisson", "dp_kernel_binomial")
 
 #' @export
 print.dp_kernel <- function(x, ...) {
@@ -86,6 +134,7 @@ new_kernel <- function(family, ...) {
 
 format_kernel <- function(kernel) {
   fields <- kernel[setdiff(names(kernel), c("family", "covariance"))]
+  if (is.null(fields$exposure)) fields$exposure <- NULL
   given <- !vapply(fields, is.null, logical(1))
   shown <- vapply(fields[given], function(value) list_some(format(value, digits = 3)), character(1))
   details <- c(
@@ -111,9 +160,23 @@ check_counts <- function(x, what, call) {
   round(x)
 }
 
-single_counts <- function(kernel, values, call) {
-  if (ncol(values) != 1) {
-    refuse("For a {kernel$family} kernel {.arg x} must have 1 column, not {ncol(values)}.", call)
+check_length <- function(x, n, arg, call) {
+  if (!length(x) %in% c(1, n)) {
+    refuse("{.arg {arg}} must have length 1 or {n}, not {length(x)}.", call)
   }
-  check_counts(values, "`x`", call)
+  rep_len(x, n)
+}
+
+read_count_column <- function(x, context) {
+  values <- as_doubles(x, context$what, context$call)
+  check_counts(values[!is.na(values)], context$what, context$call)
+  round(values)
+}
+
+# `sums` takes possible counts, and gives the core's three columns.
+count_cells <- function(x, most, context, sums) {
+  values <- as_doubles(x, context$what, context$call)
+  check_finite(values[!is.na(values)], context$what, context$call)
+  nearest <- pmin(pmax(round(values), 0), most)
+  list(sums = sums(nearest) %|% 0, impossible = abs(nearest - values) > 1e-8)
 }

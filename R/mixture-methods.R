@@ -53,19 +53,24 @@ tidy.dp_mixture <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate
   cluster <- summary$cluster
   size <- tabulate(cluster)
   columns <- list(cluster = seq_along(size), size = size, proportion = size / sum(size))
-  parameters <- model_parameters(
-    x$model, fitted_rows(x), cluster, rowMeans(x$hyperparameters),
-    mixture_columns(x)
-  )
-  for (name in names(parameters)) {
-    quantile <- parameters[[name]]$quantile
-    columns[[name]] <- (if (is.null(quantile)) identity else transform)(parameters[[name]][[1]])
-    if (conf.int && !is.null(quantile)) {
-      limits <- paste0(c("conf.low", "conf.high"), sub("^[a-z]+", "", name))
-      columns[limits] <- lapply(c(alpha, 1 - alpha), function(p) transform(quantile(p)))
+  hyper <- rowMeans(x$hyperparameters)
+  for (name in names(x$model$columns)) {
+    column <- x$model$columns[[name]]
+    cells <- column_cells(column, x$data$frame[[name]], list(size = x$data$sizes[[name]], fitted = FALSE))
+    parameters <- column_parameters(column, cells, cluster, column_prior(x$model, column, hyper))
+    suffix <- if (length(x$model$columns) > 1) name
+    for (k in seq_along(parameters)) {
+      label <- function(start) paste(c(start, suffix, parameters[[k]]$level), collapse = "_")
+      quantile <- parameters[[k]]$quantile
+      shown <- if (is.null(quantile)) identity else transform
+      columns[[label(names(parameters)[k])]] <- shown(parameters[[k]][[1]])
+      if (conf.int && !is.null(quantile)) {
+        columns[[label("conf.low")]] <- transform(quantile(alpha))
+        columns[[label("conf.high")]] <- transform(quantile(1 - alpha))
+      }
     }
   }
-  new_estimates(columns, describe_agreement(partition_agreement(summary)))
+  new_estimates(columns, describe_agreement(partition_agreement(x, summary), summary))
 }
 
 #' @export
@@ -97,24 +102,4 @@ print_diagnostics <- function(table) {
   })
   table$rhat <- formatC(table$rhat, digits = 2, format = "f")
   print(table, digits = 1, row.names = FALSE)
-}
-
-describe_mixture <- function(fit) {
-  c(
-    cli::pluralize(
-      "{prior_family(fit$prior)} mixture of {nrow(fit$labels)} row{?s} ",
-      "of {ncol(fit$data$values)} column{?s}"
-    ),
-    strwrap(paste("Kernel:", format_kernel(fit$kernel)), getOption("width"), exdent = 2),
-    paste0(
-      sub("^(.)", "\\U\\1", names(fit$prior), perl = TRUE), ": ", vapply(fit$prior, format, "")
-    ),
-    cli::pluralize("{fit$chains} chain{?s} of {nrow(fit$summaries) / fit$chains} draw{?s}"),
-    ""
-  )
-}
-
-mixture_columns <- function(fit) {
-  values <- fit$data$values
-  make.unique(colnames(values) %||% paste0("x", if (ncol(values) > 1) seq_len(ncol(values))))
 }

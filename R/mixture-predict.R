@@ -1,121 +1,118 @@
-#' Densities and memberships from a mixture
+#' Densities, curves and memberships from a mixture
 #'
-#' The density is \eqn{\int kernel(x | \theta) \, dP(\theta)}. Its time grows as the distinct points
-#' times the draws, and in proportion to a large concentration.
+#' The density is \eqn{\int kernel(x | \theta) \, dP(\theta)}. For a fit to a formula, every curve
+#' is that of the response given the predictors. Time grows as the distinct points times the draws,
+#' and in proportion to a large concentration.
 #'
-#' The bands come from draws of the mixture's weights and parameters, so they carry all the
-#' posterior's uncertainty. For less noise, the estimate of the density integrates out those of
-#' clusters below 500 rows. A fit always gives the same result: it holds its own random key. With a
-#' `discount` or `components`, equal atoms of the right mean and variance stand for the empty
-#' components past the first 16.
+#' A row may be incomplete: its missing cells are integrated out, and a censored cell gives the
+#' probability of its interval. At a category, a count or a point mass the "density" is a
+#' probability. A rounded column has the density of its values before rounding.
+#'
+#' The bands are pointwise, and come from draws of the mixture's weights and parameters, so they
+#' carry all the posterior's uncertainty. The estimate is the posterior mean. On the log scale of a
+#' column with one bound, a mean or a quantile has no posterior mean, so its median is given, with half
+#' its central 68% as the error. Quantiles, and all that is conditional, use up to 1000 evenly spaced
+#' draws. A fit always gives the same result: it holds its own random key. With a `discount` or
+#' `components`, equal atoms of the right mean and variance stand for the empty components past the
+#' first 16.
 #'
 #' Memberships concern the summary clusters of [dp_clusters()]. In each draw a row is shared among
-#' that draw's clusters by their predictive densities, and each of those among the summary clusters
-#' by the rows that they have in common: under the default `loss`, the rows for which it is the most
-#' probable cluster.
+#' that draw's clusters, and a new one, by their predictive densities. Each cluster is shared among
+#' the summary clusters by the rows that they have in common: under the default `loss`, the rows for
+#' which it is the most probable cluster.
 #'
 #' @param object A `dp_mixture`.
-#' @param newdata Points in the form of the fitted data, whose columns are matched by name where
-#'   both have names. The default is the fitted data.
-#' @param type `"density"`, `"log_density"`, `"cdf"` (for one column) or `"cluster"`. The log is
-#'   that of the estimate and the limits, and stays finite in many columns, where the density does
-#'   not.
+#' @param newdata Rows in the form of the fitted data, whose columns are matched by name where both
+#'   have names. The default is the fitted data.
+#' @param type One of these. All but the first three need a formula, or a fit to one column.
+#'
+#'   * `"density"` or `"log_density"`. The log is that of the estimate and the limits, and stays finite
+#'     in many columns, where the density does not. Its error is that of the draws' logs.
+#'   * `"cluster"`: memberships.
+#'   * `"cdf"` or `"survival"`, at the `times`, or else at each row's own response.
+#'   * `"quantile"`, at the `probs`. Two of them make a predictive interval.
+#'   * `"mean"`, which for categories is the probability of each. It is the default where `newdata`
+#'     lacks a formula's response and no `times` are given.
+#' @param probs Probabilities strictly between 0 and 1.
+#' @param times Values of the response, at each of which every row is predicted; or `NULL`.
 #' @param concentration,discount,components As for [dp_mixture()], to reweight the fit to another
 #'   prior, or `NULL`. See [prior_sensitivity()] for how they combine, and whether that is reliable.
-#' @param size For a binomial kernel, the trials of the new rows. The default is the kernel's.
+#' @param size The binomial trials or the Poisson exposure of the new rows, or a list of them named by
+#'   column. The default is the kernel's, if that is the same for every row.
 #' @inheritParams dp_mean
 #' @inheritParams dp_clusters
 #' @param ... Must be empty.
-#' @returns For `"cluster"`, a matrix of probabilities with a column for each summary cluster.
-#'   Otherwise a data frame with `estimate`, `std.error`, `conf.low` and `conf.high`.
+#' @returns For `"cluster"`, a matrix of probabilities with a column for each summary cluster, and
+#'   `new` for none of them. Otherwise a data frame with `estimate`, `std.error`, `conf.low` and
+#'   `conf.high`. Where a row has several results they are adjacent, after the `row` and its `prob`,
+#'   `time` or `category`. If the fit has point masses, `mass` marks the densities that are at one.
 #' @examples
 #' fit <- dp_mixture(faithful)
-#' predict(fit, data.frame(eruptions = c(2, 4.5), waiting = c(55, 80)))
+#' predict(fit, data.frame(eruptions = c(2, NA), waiting = c(55, 80)))
 #' predict(fit, faithful[1:3, ], type = "cluster")
+#'
+#' fit <- dp_mixture(waiting ~ eruptions, faithful)
+#' predict(fit, data.frame(eruptions = c(2, 4.5)), type = "quantile", probs = c(0.05, 0.95))
 #' @export
 predict.dp_mixture <- function(object, newdata = NULL, type = "density", level = 0.95, ...,
                                concentration = NULL, size = NULL, loss = "components",
                                threads = getOption("mc.cores", 2L), discount = NULL,
-                               components = NULL) {
+                               components = NULL, probs = 0.5, times = NULL) {
   call <- environment()
-  object <- check_mixture(object)
+  fit <- check_mixture(object)
   check_dots_unused(...)
-  check_choice(type, c("density", "log_density", "cdf", "cluster"))
+  conditional <- !is.null(fit$data$formula)
+  if (missing(type) && is.null(times) && lacks_response(fit, newdata)) type <- "mean"
+  check_choice(type, c("density", "log_density", "cdf", "survival", "quantile", "mean", "cluster"))
   check_choice(loss, summary_losses)
-  alpha <- tail_probability(level)
   host <- new_host(threads, "Predicting")
-  points <- read_new_points(object, newdata, size, call)
   changes <- Filter(Negate(is.null), mget(prior_fields))
+  context <- paste0('`type = "', type, '"`')
+  if (type != "quantile") check_unused(list(probs = if (!missing(probs)) probs), context, call)
+  if (type %in% c("quantile", "mean", "cluster")) check_unused(list(times = times), context, call)
   if (type == "cluster") {
     check_unused(changes, "memberships", call)
-    return(memberships(host, object, points, loss))
+    return(memberships(host, fit, read_new_data(fit, newdata, size, call), loss))
   }
-  if (type == "cdf" && ncol(points$values) > 1) {
-    refuse("For {.val cdf} the fit must have 1 column, not {ncol(points$values)}.", call)
-  }
-  draws <- stored_draws(object)
+  most <- if (conditional || type == "quantile") 1000 else Inf
+  draws <- stored_draws(fit, spaced_draws(fit, if (length(changes) > 0) Inf else most / fit$chains))
   if (length(changes) > 0) {
-    draws <- reweight_stored(host, draws, object, changes)
+    draws <- reweight_stored(host, draws, fit, changes)
   }
   # Each thread holds the atoms of a whole draw: with no discount, about 9 for each unit of
   # strength.
   atoms <- max(ifelse(draws$discounts == 0, 9 * draws$strengths, 1e4))
   check_size(host$threads * atoms * (25 + 4 * nrow(draws$clusters)))
+  job <- list(host = host, fit = fit, draws = draws, type = type, alpha = tail_probability(level))
+  if (type %in% c("density", "log_density") && is.null(times)) {
+    check_response_given(fit, newdata, type, call)
+    return(predict_density(job, read_new_data(fit, newdata, size, call)))
+  }
+  predict_response(job, newdata, size, probs, times)
+}
+
+predict_density <- function(job, data) {
+  fit <- job$fit
+  call <- job$host$call
   # Counts and rounded data repeat a few rows many times.
-  kind <- vctrs::vec_group_id(points$rows)
-  distinct <- points$rows[!duplicated(kind), , drop = FALSE]
-  jacobians <- rep(-sum(log(object$model$unit)), nrow(distinct))
-  columns <- in_core(
-    cpp_predict_mixture(host, object$key, object$model, draws, distinct, type, jacobians, alpha)
-  )
-  outside <- !(if (type == "cdf") points$reached else points$possible)
-  least <- if (type == "log_density") c(-Inf, 0, -Inf, -Inf) else 0
-  new_estimates(Map(function(column, value) replace(column[kind], outside, value), columns, least))
-}
-
-# `rows` are for the core. Counts are first moved to the nearest value below that is `possible`.
-read_new_points <- function(fit, newdata, size, call) {
-  fitted <- fit$data$values
-  values <- if (is.null(newdata)) fitted else match_new_columns(newdata, fit, call)
-  if (is.null(fit$data$size)) {
-    check_unused(list(size = size), "this kernel", call)
-  } else if (is.null(size) && is.null(newdata)) {
-    size <- fit$data$size
-  } else {
-    trials <- check_numbers(size %||% unique(fit$kernel$size), arg = "size", call = call)
-    check_that(
-      size, !is.null(size) || length(trials) == 1, "given, since the fitted trials vary", "size",
-      call
-    )
-    fit$kernel$size <- check_counts(trials, "`size`", call)
-    size <- kernel_trials(fit$kernel, nrow(values), call)
+  kind <- row_kinds(data)
+  distinct <- slice_data(data, which(!duplicated(kind)))
+  rows <- core_rows(fit$model, distinct, call)
+  given <- if (!is.null(data$formula)) given_rows(fit, data, call, which(!duplicated(kind)))
+  log <- job$type == "log_density"
+  columns <- in_core(cpp_mixture_densities(
+    job$host, fit$key, fit$model, job$draws, rows, given, log,
+    rows$log_jacobians - (given$log_jacobians %||% 0), job$alpha
+  ), call)
+  least <- if (log) c(-Inf, 0, -Inf, -Inf) else 0
+  columns <- Map(function(x, value) replace(x, !is.na(rows$impossible), value)[kind], columns, least)
+  described <- if (is.null(given)) fit$model$columns else fit$model$columns[1]
+  for (name in names(Filter(function(column) length(column$masses) > 0, described))) {
+    column <- described[[name]]
+    values <- read_intervals(data$frame[[name]], column$units, "", call)$lower
+    columns$mass <- (columns$mass %||% FALSE) | !is.na(match_masses(values, column$masses))
   }
-  nearest <- values
-  if (fit$model$discrete) {
-    nearest[] <- pmin(pmax(floor(values), 0), size %||% 1e15)
-  }
-  list(
-    values = values, rows = pmin(pmax(model_rows(fit$model, nearest, size), -1e100), 1e100),
-    possible = nearest[, 1] == values[, 1], reached = nearest[, 1] <= values[, 1]
-  )
-}
-
-match_new_columns <- function(newdata, fit, call) {
-  fitted <- fit$data$values
-  wanted <- colnames(fitted)
-  if (is.null(dim(newdata)) && ncol(fitted) > 1 && is.atomic(newdata)) {
-    newdata <- as_rows(newdata, "newdata", call)
-  }
-  if (!is.null(wanted) && !anyDuplicated(wanted) && all(wanted %in% colnames(newdata))) {
-    newdata <- as.data.frame(newdata)[wanted]
-  }
-  units <- fit$data$units
-  atoms <- as_atoms(newdata, "newdata", call, if (!is.list(units)) units)
-  atoms <- match_columns(atoms, fitted, "newdata", call)
-  if (is.list(units) && is.data.frame(atoms)) {
-    atoms[] <- Map(as_doubles, atoms, name_column(names(atoms)), list(call), units)
-  }
-  check_finite(as_double_matrix(atoms, "newdata", call), "`newdata`", call)
+  with_row_names(new_estimates(columns), row_names_of(data$frame))
 }
 
 # The view of some draws that src/bind_mixture.cpp reads.
@@ -131,14 +128,11 @@ stored_draws <- function(fit, draws = seq_len(nrow(fit$summaries))) {
   )
 }
 
-memberships <- function(host, fit, points, loss) {
-  if (!all(points$possible)) {
-    refuse(
-      "{.arg newdata} must be possible counts, not {points$values[!points$possible][1]}.", host$call
-    )
-  }
+memberships <- function(host, fit, data, loss) {
+  rows <- check_possible(core_rows(fit$model, data, host$call), host$call)
   summary <- summary_partition(host, fit, loss)
-  check_size(as.double(nrow(points$rows)) * max(summary$cluster), host$call)
-  found <- classify(host, fit, summary, points$rows, best = FALSE)
-  `colnames<-`(found / rowSums(found), seq_len(ncol(found)))
+  check_size(as.double(nrow(data$frame)) * max(summary$cluster), host$call)
+  found <- classify(host, fit, summary, rows, best = FALSE)
+  dimnames(found) <- list(row_names_of(data$frame), c(seq_len(ncol(found) - 1), "new"))
+  found / rowSums(found)
 }

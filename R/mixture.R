@@ -75,13 +75,22 @@
 #' # How many groups?
 #' summary(dp_mixture(faithful, components = dist_poisson(3)))$n_components
 #' @export
-dp_mixture <- function(x, kernel = dp_kernel_normal(),
-                       concentration = if (is.null(components)) dist_gamma(2, 2) else 1, chains = 4,
-                       draws = 1000, warmup = 500, thin = NULL, label_bytes = 5e7,
-                       na.rm = FALSE, threads = getOption("mc.cores", 2L), discount = 0,
-                       components = NULL) {
+dp_mixture <- function(x, ...) {
+  check_that(x, TRUE, "a vector, matrix, data frame or formula", "x", environment())
+  UseMethod("dp_mixture")
+}
+
+#' @rdname dp_mixture
+#' @export
+dp_mixture.default <- function(x, kernel = dp_kernel_normal(),
+                               concentration = if (is.null(components)) dist_gamma(2, 2) else 1,
+                               chains = 4, draws = 1000, warmup = 500, thin = NULL,
+                               label_bytes = 5e7, na.rm = FALSE,
+                               threads = getOption("mc.cores", 2L), discount = 0, components = NULL,
+                               support = NULL, resolution = NULL, ...) {
   call <- environment()
-  kernel <- check_kernel(kernel, "kernel", call)
+  check_dots_unused(...)
+  kernel <- check_kernels(kernel, call)
   check_flag(na.rm)
   data <- read_mixture_data(x, kernel, na.rm, call)
   prior <- new_partition_prior(concentration, discount, components, call)
@@ -91,42 +100,23 @@ dp_mixture <- function(x, kernel = dp_kernel_normal(),
     label_bytes = check_optional_positive(label_bytes) %||% Inf
   )
   host <- new_host(threads, "Sampling")
-  fit <- sample_mixture(host, data, kernel, prior, plan)
+  model <- mixture_model(data, kernel, support, resolution, call)
+  fit <- sample_mixture(host, data, kernel, model, prior, plan)
   warn_unless_converged(fit, host)
   fit
 }
 
-read_mixture_data <- function(x, kernel, drop_missing, call) {
-  check_that(x, !is.null(x), "a vector, matrix or data frame", "x", call)
-  # The trials go through as counts do, so that they follow their rows.
-  trials <- kernel_trials(kernel, NROW(x), call)
-  data <- read_observations(x, trials, drop_missing, units_of(x), call)
-  list(
-    values = as_double_matrix(data$atoms, "x", call), size = data$counts, units = column_units(x)
-  )
-}
-
-# The units of a single column, or a list of them for several.
-column_units <- function(x) {
-  if (is.data.frame(x) && length(x) > 1) unname(lapply(x, units_of)) else units_of(x)
-}
-
 # A `plan` may leave out `thin` and the `moves`, which src/core/mixture/plan.h then chooses.
-sample_mixture <- function(host, data, kernel, prior, plan) {
+sample_mixture <- function(host, data, kernel, model, prior, plan) {
   call <- host$call
-  n <- nrow(data$values)
-  model <- kernel_model(kernel, data, call)
-  rows <- model_rows(model, data$values, data$size)
-  if (max(abs(rows)) > 1e20) {
-    refuse(
-      "{.arg x} must lie within 1e20 of the kernel's scales, but reaches {max(abs(rows))}.", call
-    )
-  }
-  if (isTRUE(model$learn_scale)) {
-    rows[] <- apply(rows, 2, spread_ties)
+  n <- nrow(data$frame)
+  rows <- core_rows(model, data, call, fitted = TRUE)
+  reach <- max(0, abs(rows$values[, seq_along(model$normal$mean)]), na.rm = TRUE)
+  if (reach > 1e20) {
+    refuse("{.arg x} must lie within 1e20 of the kernel's scales, but reaches {reach}.", call)
   }
   laws <- prior_laws(prior, call, n)
-  plan$moves <- plan$moves %||% in_core(cpp_choose_moves(model, rows, laws), call)
+  plan$moves <- plan$moves %||% in_core(cpp_choose_moves(model, rows$values, laws), call)
   plan$thin <- plan$thin %||% plan$moves$thin
   total <- as.double(plan$draws) * plan$chains
   kept <- max(1, min(plan$draws, plan$label_bytes %/% (4 * n * plan$chains)))
@@ -134,11 +124,11 @@ sample_mixture <- function(host, data, kernel, prior, plan) {
   # A chain's vectors grow by doubling, and are then copied for R.
   copies <- 3
   check_size(
-    copies * total * (8 + ncol(rows) + model$cells) + kept * plan$chains * n, call
+    copies * total * (8 + 2 * model$cells) + kept * plan$chains * n, call
   )
   plan$most_cells <- memory_limit(call) / 8 / copies / plan$chains
 
-  job <- list(key = new_key(), model = model, rows = rows, prior = prior, plan = plan)
+  job <- list(key = new_key(), model = model, rows = rows[1:3], prior = prior, plan = plan)
   chains <- seq_len(plan$chains)
   found <- if (has_workers()) {
     join_chains(on_workers(host, chains, run_chains, job))
@@ -148,7 +138,7 @@ sample_mixture <- function(host, data, kernel, prior, plan) {
   unused <- c("discount", "n_components")[!c("discount", "components") %in% names(prior)]
   summaries <- do.call(cbind, found$summaries[setdiff(names(found$summaries), unused)])
   logs <- c("log_lik", "log_posterior")
-  summaries[, logs] <- summaries[, logs] - n * sum(log(model$unit))
+  summaries[, logs] <- summaries[, logs] + sum(rows$log_jacobians)
   dim(found$hyperparameters) <- c(length(found$hyperparameters) / total, total)
   dim(found$clusters) <- c(length(found$clusters) / sum(summaries[, 1]), sum(summaries[, 1]))
   dim(found$labels) <- c(n, length(found$labels) / n)
@@ -166,7 +156,7 @@ sample_mixture <- function(host, data, kernel, prior, plan) {
 }
 
 run_chains <- function(host, chains, job) {
-  laws <- prior_laws(job$prior, host$call, nrow(job$rows))
+  laws <- prior_laws(job$prior, host$call, job$model$observations)
   in_core(
     cpp_fit_mixture(host, job$key, job$model, job$rows, laws, job$plan, chains - 1L), host$call
   )

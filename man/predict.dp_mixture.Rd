@@ -2,7 +2,7 @@
 % Please edit documentation in R/mixture-predict.R
 \name{predict.dp_mixture}
 \alias{predict.dp_mixture}
-\title{Densities and memberships from a mixture}
+\title{Densities, curves and memberships from a mixture}
 \usage{
 \method{predict}{dp_mixture}(
   object,
@@ -15,18 +15,27 @@
   loss = "components",
   threads = getOption("mc.cores", 2L),
   discount = NULL,
-  components = NULL
+  components = NULL,
+  probs = 0.5,
+  times = NULL
 )
 }
 \arguments{
 \item{object}{A \code{dp_mixture}.}
 
-\item{newdata}{Points in the form of the fitted data, whose columns are matched by name where
-both have names. The default is the fitted data.}
+\item{newdata}{Rows in the form of the fitted data, whose columns are matched by name where both
+have names. The default is the fitted data.}
 
-\item{type}{\code{"density"}, \code{"log_density"}, \code{"cdf"} (for one column) or \code{"cluster"}. The log is
-that of the estimate and the limits, and stays finite in many columns, where the density does
-not.}
+\item{type}{One of these. All but the first three need a formula, or a fit to one column.
+\itemize{
+\item \code{"density"} or \code{"log_density"}. The log is that of the estimate and the limits, and stays finite
+in many columns, where the density does not. Its error is that of the draws' logs.
+\item \code{"cluster"}: memberships.
+\item \code{"cdf"} or \code{"survival"}, at the \code{times}, or else at each row's own response.
+\item \code{"quantile"}, at the \code{probs}. Two of them make a predictive interval.
+\item \code{"mean"}, which for categories is the probability of each. It is the default where \code{newdata}
+lacks a formula's response and no \code{times} are given.
+}}
 
 \item{level}{The posterior probability of the equal-tailed interval, between 0 and 1.}
 
@@ -35,34 +44,51 @@ not.}
 \item{concentration, discount, components}{As for \code{\link[=dp_mixture]{dp_mixture()}}, to reweight the fit to another
 prior, or \code{NULL}. See \code{\link[=prior_sensitivity]{prior_sensitivity()}} for how they combine, and whether that is reliable.}
 
-\item{size}{For a binomial kernel, the trials of the new rows. The default is the kernel's.}
+\item{size}{The binomial trials or the Poisson exposure of the new rows, or a list of them named by
+column. The default is the kernel's, if that is the same for every row.}
 
 \item{loss}{\code{"components"}, \code{"vi"} or \code{"binder"}: see \code{\link[=dp_clusters]{dp_clusters()}}.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
+
+\item{probs}{Probabilities strictly between 0 and 1.}
+
+\item{times}{Values of the response, at each of which every row is predicted; or \code{NULL}.}
 }
 \value{
-For \code{"cluster"}, a matrix of probabilities with a column for each summary cluster.
-Otherwise a data frame with \code{estimate}, \code{std.error}, \code{conf.low} and \code{conf.high}.
+For \code{"cluster"}, a matrix of probabilities with a column for each summary cluster, and
+\code{new} for none of them. Otherwise a data frame with \code{estimate}, \code{std.error}, \code{conf.low} and
+\code{conf.high}. Where a row has several results they are adjacent, after the \code{row} and its \code{prob},
+\code{time} or \code{category}. If the fit has point masses, \code{mass} marks the densities that are at one.
 }
 \description{
-The density is \eqn{\int kernel(x | \theta) \, dP(\theta)}. Its time grows as the distinct points
-times the draws, and in proportion to a large concentration.
+The density is \eqn{\int kernel(x | \theta) \, dP(\theta)}. For a fit to a formula, every curve
+is that of the response given the predictors. Time grows as the distinct points times the draws,
+and in proportion to a large concentration.
 }
 \details{
-The bands come from draws of the mixture's weights and parameters, so they carry all the
-posterior's uncertainty. For less noise, the estimate of the density integrates out those of
-clusters below 500 rows. A fit always gives the same result: it holds its own random key. With a
-\code{discount} or \code{components}, equal atoms of the right mean and variance stand for the empty
-components past the first 16.
+A row may be incomplete: its missing cells are integrated out, and a censored cell gives the
+probability of its interval. At a category, a count or a point mass the "density" is a
+probability. A rounded column has the density of its values before rounding.
+
+The bands are pointwise, and come from draws of the mixture's weights and parameters, so they
+carry all the posterior's uncertainty. The estimate is the posterior mean. On the log scale of a
+column with one bound, a mean or a quantile has no posterior mean, so its median is given, with half
+its central 68\% as the error. Quantiles, and all that is conditional, use up to 1000 evenly spaced
+draws. A fit always gives the same result: it holds its own random key. With a \code{discount} or
+\code{components}, equal atoms of the right mean and variance stand for the empty components past the
+first 16.
 
 Memberships concern the summary clusters of \code{\link[=dp_clusters]{dp_clusters()}}. In each draw a row is shared among
-that draw's clusters by their predictive densities, and each of those among the summary clusters
-by the rows that they have in common: under the default \code{loss}, the rows for which it is the most
-probable cluster.
+that draw's clusters, and a new one, by their predictive densities. Each cluster is shared among
+the summary clusters by the rows that they have in common: under the default \code{loss}, the rows for
+which it is the most probable cluster.
 }
 \examples{
 fit <- dp_mixture(faithful)
-predict(fit, data.frame(eruptions = c(2, 4.5), waiting = c(55, 80)))
+predict(fit, data.frame(eruptions = c(2, NA), waiting = c(55, 80)))
 predict(fit, faithful[1:3, ], type = "cluster")
+
+fit <- dp_mixture(waiting ~ eruptions, faithful)
+predict(fit, data.frame(eruptions = c(2, 4.5)), type = "quantile", probs = c(0.05, 0.95))
 }

@@ -554,14 +554,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_fit_mixture
-Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::NumericMatrix& data, const Rcpp::List& laws, const Rcpp::List& plan, const std::vector<int>& numbers);
+Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& data, const Rcpp::List& laws, const Rcpp::List& plan, const std::vector<int>& numbers);
 RcppExport SEXP _bnprobust_cpp_fit_mixture(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP dataSEXP, SEXP lawsSEXP, SEXP planSEXP, SEXP numbersSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type laws(lawsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type plan(planSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type numbers(numbersSEXP);
@@ -579,6 +579,100 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const std::vector<double>& >::type mean(meanSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type variance(varianceSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_line_log_likelihood(x, mass, mean, variance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_link
+Rcpp::NumericVector cpp_link(const Rcpp::List& column, const Rcpp::NumericVector& x, const std::string& what);
+RcppExport SEXP _bnprobust_cpp_link(SEXP columnSEXP, SEXP xSEXP, SEXP whatSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type column(columnSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type what(whatSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_link(column, x, what));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mixture_densities
+Rcpp::List cpp_mixture_densities(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::List& points, SEXP given, bool log, const Rcpp::NumericVector& log_jacobians, double alpha);
+RcppExport SEXP _bnprobust_cpp_mixture_densities(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP, SEXP givenSEXP, SEXP logSEXP, SEXP log_jacobiansSEXP, SEXP alphaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< bool >::type log(logSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type log_jacobians(log_jacobiansSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mixture_densities(host, key, model, draws, points, given, log, log_jacobians, alpha));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_log_densities
+Rcpp::NumericMatrix cpp_draw_log_densities(const Rcpp::List& host, SEXP key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::List& points, SEXP given);
+RcppExport SEXP _bnprobust_cpp_draw_log_densities(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP, SEXP givenSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_log_densities(host, key, model, draws, points, given));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_mixture_curves
+Rcpp::List cpp_mixture_curves(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::List& given, const Rcpp::List& column, const Rcpp::NumericVector& sizes, const std::string& type, const Rcpp::NumericMatrix& at, double alpha);
+RcppExport SEXP _bnprobust_cpp_mixture_curves(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP givenSEXP, SEXP columnSEXP, SEXP sizesSEXP, SEXP typeSEXP, SEXP atSEXP, SEXP alphaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type column(columnSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sizes(sizesSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type at(atSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_mixture_curves(host, key, model, draws, given, column, sizes, type, at, alpha));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_complete_rows
+Rcpp::NumericMatrix cpp_complete_rows(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::List& rows, const std::vector<int>& from);
+RcppExport SEXP _bnprobust_cpp_complete_rows(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP rowsSEXP, SEXP fromSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type from(fromSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_complete_rows(host, key, model, draws, rows, from));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_leave_out
+Rcpp::NumericMatrix cpp_leave_out(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::List& data, const Rcpp::IntegerMatrix& labels);
+RcppExport SEXP _bnprobust_cpp_leave_out(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP dataSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_leave_out(host, key, model, draws, data, labels));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -609,48 +703,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_predict_mixture
-Rcpp::List cpp_predict_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& points, const std::string& type, const Rcpp::NumericVector& log_jacobians, double alpha);
-RcppExport SEXP _bnprobust_cpp_predict_mixture(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP, SEXP typeSEXP, SEXP log_jacobiansSEXP, SEXP alphaSEXP) {
+// cpp_likeliest_clusters
+Rcpp::IntegerMatrix cpp_likeliest_clusters(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::List& points, const Rcpp::IntegerMatrix& sampled);
+RcppExport SEXP _bnprobust_cpp_likeliest_clusters(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP, SEXP sampledSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type log_jacobians(log_jacobiansSEXP);
-    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_predict_mixture(host, key, model, draws, points, type, log_jacobians, alpha));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_draw_log_densities
-Rcpp::NumericMatrix cpp_draw_log_densities(const Rcpp::List& host, SEXP key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& points);
-RcppExport SEXP _bnprobust_cpp_draw_log_densities(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type key(keySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_log_densities(host, key, model, draws, points));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_likeliest_clusters
-Rcpp::IntegerMatrix cpp_likeliest_clusters(const Rcpp::List& host, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::NumericMatrix& points, const Rcpp::IntegerMatrix& sampled);
-RcppExport SEXP _bnprobust_cpp_likeliest_clusters(SEXP hostSEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP pointsSEXP, SEXP sampledSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type sampled(sampledSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_likeliest_clusters(host, model, draws, points, sampled));
+    rcpp_result_gen = Rcpp::wrap(cpp_likeliest_clusters(host, key, model, draws, points, sampled));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -693,18 +757,19 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_classify
-Rcpp::NumericMatrix cpp_classify(const Rcpp::List& host, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::List& labelings, const std::vector<int>& summary, const Rcpp::NumericMatrix& points, bool best);
-RcppExport SEXP _bnprobust_cpp_classify(SEXP hostSEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP labelingsSEXP, SEXP summarySEXP, SEXP pointsSEXP, SEXP bestSEXP) {
+Rcpp::NumericMatrix cpp_classify(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& model, const Rcpp::List& draws, const Rcpp::List& labelings, const std::vector<int>& summary, const Rcpp::List& points, bool best);
+RcppExport SEXP _bnprobust_cpp_classify(SEXP hostSEXP, SEXP keySEXP, SEXP modelSEXP, SEXP drawsSEXP, SEXP labelingsSEXP, SEXP summarySEXP, SEXP pointsSEXP, SEXP bestSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type labelings(labelingsSEXP);
     Rcpp::traits::input_parameter< const std::vector<int>& >::type summary(summarySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
     Rcpp::traits::input_parameter< bool >::type best(bestSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_classify(host, model, draws, labelings, summary, points, best));
+    rcpp_result_gen = Rcpp::wrap(cpp_classify(host, key, model, draws, labelings, summary, points, best));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1062,15 +1127,19 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_choose_moves", (DL_FUNC) &_bnprobust_cpp_choose_moves, 3},
     {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 7},
     {"_bnprobust_cpp_line_log_likelihood", (DL_FUNC) &_bnprobust_cpp_line_log_likelihood, 4},
+    {"_bnprobust_cpp_link", (DL_FUNC) &_bnprobust_cpp_link, 3},
+    {"_bnprobust_cpp_mixture_densities", (DL_FUNC) &_bnprobust_cpp_mixture_densities, 9},
+    {"_bnprobust_cpp_draw_log_densities", (DL_FUNC) &_bnprobust_cpp_draw_log_densities, 6},
+    {"_bnprobust_cpp_mixture_curves", (DL_FUNC) &_bnprobust_cpp_mixture_curves, 10},
+    {"_bnprobust_cpp_complete_rows", (DL_FUNC) &_bnprobust_cpp_complete_rows, 6},
+    {"_bnprobust_cpp_leave_out", (DL_FUNC) &_bnprobust_cpp_leave_out, 6},
     {"_bnprobust_cpp_cluster_count_prior", (DL_FUNC) &_bnprobust_cpp_cluster_count_prior, 3},
     {"_bnprobust_cpp_integrate_prior", (DL_FUNC) &_bnprobust_cpp_integrate_prior, 6},
-    {"_bnprobust_cpp_predict_mixture", (DL_FUNC) &_bnprobust_cpp_predict_mixture, 8},
-    {"_bnprobust_cpp_draw_log_densities", (DL_FUNC) &_bnprobust_cpp_draw_log_densities, 5},
-    {"_bnprobust_cpp_likeliest_clusters", (DL_FUNC) &_bnprobust_cpp_likeliest_clusters, 5},
+    {"_bnprobust_cpp_likeliest_clusters", (DL_FUNC) &_bnprobust_cpp_likeliest_clusters, 6},
     {"_bnprobust_cpp_search_partitions", (DL_FUNC) &_bnprobust_cpp_search_partitions, 5},
     {"_bnprobust_cpp_shares_kept", (DL_FUNC) &_bnprobust_cpp_shares_kept, 3},
     {"_bnprobust_cpp_rand_indices", (DL_FUNC) &_bnprobust_cpp_rand_indices, 3},
-    {"_bnprobust_cpp_classify", (DL_FUNC) &_bnprobust_cpp_classify, 7},
+    {"_bnprobust_cpp_classify", (DL_FUNC) &_bnprobust_cpp_classify, 8},
     {"_bnprobust_cpp_similarity", (DL_FUNC) &_bnprobust_cpp_similarity, 3},
     {"_bnprobust_cpp_draw_coefficients", (DL_FUNC) &_bnprobust_cpp_draw_coefficients, 9},
     {"_bnprobust_cpp_reduce_design", (DL_FUNC) &_bnprobust_cpp_reduce_design, 4},

@@ -44,16 +44,30 @@ Rcpp::List summary_columns(const std::vector<bnp::Chain>& chains) {
 }  // namespace
 
 std::unique_ptr<bnp::MixtureModel> as_model(const Rcpp::List& model) {
-  const std::string family = model["family"];
-  if (family == "poisson")
-    return bnp::poisson_model(model["shape"], model["rate"], model["learn_rate"]);
-  if (family == "binomial") return bnp::binomial_model(model["shape1"], model["shape2"]);
-  const bnp::NormalSettings settings{
-      model["mean"],  model["mean_weight"],       model["df"],
-      model["scale"], model["learn_mean_weight"], model["learn_scale"]};
-  const std::size_t observations = Rcpp::as<int>(model["observations"]);
-  return family == "diagonal" ? bnp::diagonal_normal_model(settings, observations)
-                              : bnp::full_normal_model(settings, observations);
+  bnp::KernelSettings settings{{}, {}, {}, as_count(model["observations"])};
+  settings.normal.diagonal = true;
+  if (!Rf_isNull(model["normal"])) {
+    const Rcpp::List normal = model["normal"];
+    settings.normal = {normal["diagonal"],    normal["mean"],     normal["mean_weight"],
+                       normal["df"],          normal["scale"],    normal["learn_mean_weight"],
+                       normal["learn_scale"], normal["learn_df"], normal["learn_correlation"]};
+  }
+  const Rcpp::IntegerVector levels = model["levels"];
+  settings.categorical = {{levels.begin(), levels.end()}, model["shapes"]};
+  for (const Rcpp::List part : Rcpp::List(model["summed"])) {
+    const std::string family = part["family"];
+    using Family = bnp::SummedFamily;
+    settings.summed.push_back({family == "poisson"    ? Family::poisson
+                               : family == "binomial" ? Family::binomial
+                                                      : Family::effect,
+                               part["first"], part["second"], part["learn_first"],
+                               part["learn_second"], part["log_peak"]});
+  }
+  return (settings.normal.diagonal ? bnp::diagonal_model : bnp::full_model)(settings);
+}
+
+bnp::Rows as_rows(const Rcpp::List& rows) {
+  return {view(rows["values"]), view(rows["lower"]), view(rows["upper"])};
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -75,9 +89,8 @@ Rcpp::List cpp_choose_moves(const Rcpp::List& model, const Rcpp::NumericMatrix& 
 // Runs the chains with these `numbers`, which count from 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& key,
-                           const Rcpp::List& model, const Rcpp::NumericMatrix& data,
-                           const Rcpp::List& laws, const Rcpp::List& plan,
-                           const std::vector<int>& numbers) {
+                           const Rcpp::List& model, const Rcpp::List& data, const Rcpp::List& laws,
+                           const Rcpp::List& plan, const std::vector<int>& numbers) {
   const Rcpp::List chosen = plan["moves"];
   const bnp::Moves moves{as_count(chosen["split_merges"]),
                          as_count(chosen["small_split_merges"]),
@@ -92,14 +105,14 @@ Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& ke
                                as_count(plan["thin"]),      moves,
                                as_count(plan["label_gap"]), plan["most_cells"]};
   const std::unique_ptr<bnp::MixtureModel> mixture = as_model(model);
-  const bnp::MatrixView<const double> rows = view(data);
-  const std::unique_ptr<bnp::PartitionPrior> prior = as_prior(laws, rows.rows);
+  const bnp::Rows rows = as_rows(data);
+  const std::unique_ptr<bnp::PartitionPrior> prior = as_prior(laws, rows.size());
   const bnp::Key stream_key = as_key(key);
   const double sweeps = 1.0 * (schedule.warmup + schedule.draws) * schedule.thin;
 
   bnp::Host lent = as_host(host);
   std::vector<bnp::Chain> chains(numbers.size());
-  lent.run(chains.size(), prior->thread_safe() ? 50 * sweeps * rows.rows : 0,
+  lent.run(chains.size(), prior->thread_safe() ? 50 * sweeps * rows.size() : 0,
            [&](std::size_t index) {
              bnp::Random random(stream_key, numbers[index]);
              chains[index] = mixture->run(rows, *prior, schedule, random, lent);

@@ -1,4 +1,3 @@
-#include "core/simd/routines.h"
 #include "special.h"
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <boost/math/special_functions/log1p.hpp>
 #include <cmath>
 
+#include "core/simd/routines.h"
 #include "solve.h"
 
 namespace bnp {

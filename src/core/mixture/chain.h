@@ -40,15 +40,15 @@ inline void check_storage(const Chain& chain, std::size_t draws, const Schedule&
 }
 
 template <typename Kernel>
-Chain run_chain(const Kernel& kernel, const PartitionPrior& prior, MatrixView<const double> data,
-                const Schedule& schedule, Random& random, Host& host) {
-  Sampler<Kernel> sampler(kernel, prior, data, schedule.moves, random);
+Chain run_chain(const Kernel& kernel, const PartitionPrior& prior, const Rows& data,
+                std::size_t located, const Schedule& schedule, Random& random, Host& host) {
+  Sampler<Kernel> sampler(kernel, prior, data, located, schedule.moves, random);
   Start(sampler, data, random, host).run();
   Chain chain;
-  chain.labels.reserve(data.rows * Blocks{schedule.draws, schedule.label_gap}.count());
+  chain.labels.reserve(data.size() * Blocks{schedule.draws, schedule.label_gap}.count());
   const std::size_t sweeps = (schedule.warmup + schedule.draws) * schedule.thin;
   // Short sweeps report in batches.
-  const std::size_t batch = 1 + 4096 / (data.rows * data.columns);
+  const std::size_t batch = 1 + 4096 / (data.size() * data.values.columns);
   for (std::size_t sweep = 1; sweep <= sweeps; ++sweep) {
     const std::size_t draw = (sweep - 1) / schedule.thin;
     sampler.sweep(draw < schedule.warmup);

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "chain.h"
+#include "core/mixture/summary/complete.h"
+#include "core/mixture/summary/leave_out.h"
+#include "core/mixture/summary/memberships.h"
 #include "core/mixture/summary/predictor.h"
 
 namespace bnp {
@@ -9,32 +12,53 @@ namespace bnp {
 template <typename Kernel>
 class ModelOf final : public MixtureModel {
  public:
-  explicit ModelOf(Kernel kernel) : kernel_(std::move(kernel)) {}
+  explicit ModelOf(const KernelSettings& settings) : settings_(settings), kernel_(settings) {}
 
   bool has_line_atoms() const override { return kHasLineAtoms<Kernel>; }
-  Chain run(MatrixView<const double> data, const PartitionPrior& prior, const Schedule& schedule,
-            Random& random, Host& host) const override {
-    return run_chain(kernel_, prior, data, schedule, random, host);
+  Chain run(const Rows& data, const PartitionPrior& prior, const Schedule& schedule, Random& random,
+            Host& host) const override {
+    // Distances between codes mean little, so they serve only where there is nothing else.
+    const std::size_t located =
+        settings_.dimension() > 0 ? settings_.dimension() : settings_.width();
+    return run_chain(kernel_, prior, data, located, schedule, random, host);
   }
-  std::vector<Estimate> predict(Host& host, Key key, const StoredDraws& draws,
-                                MatrixView<const double> points,
-                                const Request& request) const override {
-    return Predictor(host, kernel_, draws, key, points).predict(request);
+  std::vector<Estimate> densities(Host& host, Key key, const StoredDraws& draws, const Rows& points,
+                                  const Rows* given, const DensityRequest& request) const override {
+    return predict_densities(Scorer(host, kernel_, draws, key), points, given, request);
   }
   void draw_log_densities(Host& host, std::optional<Key> key, const StoredDraws& draws,
-                          MatrixView<const double> points, MatrixView<double> out) const override {
-    Predictor(host, kernel_, draws, key, points).draw_log_densities(out);
+                          const Rows& points, const Rows* given,
+                          MatrixView<double> out) const override {
+    log_densities_by_draw(Scorer(host, kernel_, draws, key), points, given, out);
   }
-  void likeliest_clusters(Host& host, const StoredDraws& draws, MatrixView<const double> points,
+  std::vector<Estimate> curves(Host& host, Key key, const StoredDraws& draws, const Rows& given,
+                               const CurveRequest& request) const override {
+    return predict_curves(Scorer(host, kernel_, draws, key), settings_, given, request);
+  }
+  void likeliest_clusters(Host& host, Key key, const StoredDraws& draws, const Rows& points,
                           MatrixView<int> out) const override {
-    Predictor(host, kernel_, draws, std::nullopt, points).likeliest_clusters(out);
+    find_likeliest(Scorer(host, kernel_, draws, key_if_open(key, points)), points, out);
   }
-  void classify(Host& host, const StoredDraws& draws, const Shares& shares, std::size_t labels,
-                MatrixView<const double> points, const TakeChances& take) const override {
-    Predictor(host, kernel_, draws, std::nullopt, points).classify(shares, labels, take);
+  void classify(Host& host, Key key, const StoredDraws& draws, const Shares& shares,
+                std::size_t labels, const Rows& points, const TakeChances& take) const override {
+    classify_points(Scorer(host, kernel_, draws, key_if_open(key, points)), shares, labels, points,
+                    take);
+  }
+  void complete(Host& host, Key key, const StoredDraws& draws, const Rows& rows,
+                const std::vector<int>& from, MatrixView<double> out) const override {
+    complete_rows(Scorer(host, kernel_, draws, key), settings_, rows, from, out);
+  }
+  void leave_out(Host& host, Key key, const StoredDraws& draws, const Rows& data,
+                 MatrixView<const int> labels, MatrixView<double> out) const override {
+    leave_rows_out(host, kernel_, key, draws, data, labels, out);
   }
 
  private:
+  static std::optional<Key> key_if_open(Key key, const Rows& rows) {
+    return rows.lower.columns > 0 ? std::optional(key) : std::nullopt;
+  }
+
+  KernelSettings settings_;
   Kernel kernel_;
 };
 

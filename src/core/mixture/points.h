@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
@@ -20,14 +21,19 @@ struct Point {
 // Observations in the blocks that the vector routines take. The last one fills its block.
 class Points {
  public:
-  explicit Points(MatrixView<const double> rows)
-      : size_(rows.rows), dimension_(rows.columns), values_(blocks() * kBlockSize * dimension_) {
+  // `cell` takes a row and a column.
+  template <typename Cell>
+  Points(std::size_t size, std::size_t dimension, const Cell& cell)
+      : size_(size), dimension_(dimension), values_(blocks() * kBlockSize * dimension_) {
     for (std::size_t i = 0; i < blocks() * kBlockSize; ++i) {
-      for (std::size_t j = 0; j < dimension_; ++j) {
-        values_[offset(i) + j * kBlockSize] = rows(std::min(i, size_ - 1), j);
-      }
+      for (std::size_t j = 0; j < dimension_; ++j) at(i, j) = cell(std::min(i, size_ - 1), j);
     }
   }
+  // Open cells start at 0.
+  explicit Points(MatrixView<const double> rows)
+      : Points(rows.rows, rows.columns, [&](std::size_t i, std::size_t j) {
+          return std::isnan(rows(i, j)) ? 0 : rows(i, j);
+        }) {}
 
   std::size_t size() const { return size_; }
   std::size_t dimension() const { return dimension_; }
@@ -39,6 +45,7 @@ class Points {
     return values_.data() + offset(index * kBlockSize);
   }
   Point operator[](std::size_t i) const { return {values_.data() + offset(i)}; }
+  double& at(std::size_t i, std::size_t j) { return values_[offset(i) + j * kBlockSize]; }
 
  private:
   std::size_t offset(std::size_t i) const {

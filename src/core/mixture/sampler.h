@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/mixture/cells/cells.h"
 #include "core/mixture/kernels/traits.h"
 #include "core/mixture/moves/gibbs.h"
 #include "core/mixture/moves/large/held_atoms.h"
@@ -18,9 +19,13 @@ class Sampler {
  public:
   using State = MixtureState<Kernel>;
 
-  Sampler(const Kernel& kernel, const PartitionPrior& prior, MatrixView<const double> data,
+  // `data` must outlive it.
+  Sampler(const Kernel& kernel, const PartitionPrior& prior, const Rows& data, std::size_t located,
           const Moves& moves, Random& random)
-      : state_(kernel, prior, data), moves_(moves), random_(random) {
+      : state_(kernel, prior, data.values, located),
+        moves_(moves),
+        random_(random),
+        cells_(data, state_.points, random) {
     if (moves.line_steps > 0) line_.emplace(state_.points, moves);
   }
 
@@ -28,6 +33,7 @@ class Sampler {
   const Moves& moves() const { return moves_; }
 
   void sweep(bool warming) {
+    redraw_cells(warming);
     learn();
     for (std::size_t i = 0; i < moves_.split_merges; ++i) split_merge_.run(random_);
     if (moves_.small_split_merges > 0 && sweeps_ % kSweepsBetweenPools == 0) {
@@ -36,6 +42,7 @@ class Sampler {
     }
     hold();
     if constexpr (kHasLineAtoms<Kernel>) {
+      if (line_ && std::exchange(line_is_stale_, false)) line_->follow_points();
       if (line_) move_held_atoms(state_, random_, moves_.holding_rate, *line_);
     }
     if (moves_.gibbs) gibbs_.run(random_, moves_.open_share);
@@ -43,14 +50,38 @@ class Sampler {
     if (line_ && warming) adapt();
   }
 
-  // The hyperparameters. The kernel's go through a draw of every cluster's parameters.
+  // Rounded cells that hide little are drawn seldom. Warm-up sets how seldom.
+  void redraw_cells(bool warming) {
+    const bool rounded = cells_.rounded.any() && ++rounded_wait_ >= rounded_gap_;
+    if (!rounded && cells_.open_rows() == 0) return;
+    parameters_.resize(state_.occupied);
+    for (std::size_t k = 0; k < state_.occupied; ++k) {
+      state_.kernel.draw(random_, state_.clusters[k + 1], parameters_[k]);
+    }
+    if (rounded) {
+      cells_.redraw_rounded(state_.kernel, parameters_, random_, state_.labels.data(),
+                            state_.points);
+      rounded_wait_ = 0;
+      if (warming)
+        rounded_gap_ = sweeps_between_roundings(cells_.rounded.hidden_share(), rounded_gap_);
+    }
+    redraw_open_cells(parameters_, share_of_open_rows(cells_.open_rows()));
+  }
+
+  // Label k has the atom k - 1.
+  void redraw_open_cells(const std::vector<typename Kernel::Parameters>& atoms, double share) {
+    cells_.redraw_open(state_.kernel, atoms, state_.prior->discount(), share, random_,
+                       state_.labels.data(), state_.points);
+    state_.settle(true);
+    line_is_stale_ = true;
+  }
+
+  // The hyperparameters.
   void learn() {
     if (state_.kernel.learns()) {
-      parameters_.resize(state_.occupied);
-      for (std::size_t k = 0; k < state_.occupied; ++k) {
-        state_.kernel.draw(random_, state_.clusters[k + 1], parameters_[k]);
-      }
-      state_.kernel.learn(random_, parameters_);
+      clusters_.clear();
+      for (std::size_t k = 1; k <= state_.occupied; ++k) clusters_.push_back(&state_.clusters[k]);
+      state_.kernel.learn(random_, clusters_);
       state_.refresh();
     }
     state_.prior->update(random_, state_.sizes());
@@ -84,11 +115,14 @@ class Sampler {
   State state_;
   Moves moves_;
   Random& random_;
+  IncompleteCells cells_;
   GibbsSweep<State> gibbs_{state_};
   SplitMerge<State> split_merge_{state_};
   std::optional<LineMoves> line_;
   std::vector<typename Kernel::Parameters> parameters_;
-  std::size_t sweeps_ = 0;
+  std::vector<typename Kernel::Cluster*> clusters_;
+  std::size_t sweeps_ = 0, rounded_wait_ = 0, rounded_gap_ = 1;
+  bool line_is_stale_ = false;
 };
 
 }  // namespace bnp

@@ -23,10 +23,12 @@ struct MixtureState {
     Parameters parameters;
   };
 
-  MixtureState(Kernel kernel, const PartitionPrior& prior, MatrixView<const double> data)
+  MixtureState(Kernel kernel, const PartitionPrior& prior, MatrixView<const double> data,
+               std::size_t located)
       : kernel(std::move(kernel)),
         prior(prior.clone()),
         points(data),
+        located(located),
         labels(points.blocks() * kBlockSize) {
     add_slots(1);
   }
@@ -163,7 +165,9 @@ struct MixtureState {
 
   Kernel kernel;
   std::unique_ptr<PartitionPrior> prior;
-  const Points points;
+  Points points;
+  // Heuristics take distances in so many of the first columns.
+  const std::size_t located;
   // Doubles, which the vector routines compare directly. The padding is 0.
   std::vector<double> labels;
   std::vector<Cluster> clusters;

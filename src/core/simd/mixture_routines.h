@@ -10,7 +10,7 @@ BNP_INLINE void squared_distances(const Ellipse& e, const double* x, Real (&sums
     Real gaps[kBlocks];
 #pragma GCC unroll 4
     for (std::size_t b = 0; b < kBlocks; ++b) {
-      gaps[b] = load(x + (b * e.dimension + j) * kGenerators) - e.centre[j];
+      gaps[b] = load(x + (b * e.width + j) * kGenerators) - e.centre[j];
     }
     if (e.diagonal) {
 #pragma GCC unroll 4
@@ -36,7 +36,7 @@ BNP_INLINE void normal_logs_from(std::size_t& block, const Ellipse& e, double co
   for (; block + kBlocks <= run.blocks; block += kBlocks) {
     for (std::size_t lane = 0; lane < kGenerators; lane += kWidth) {
       Real squares[kBlocks] = {};
-      squared_distances(e, run.first + block * e.dimension * kGenerators + lane, squares);
+      squared_distances(e, run.first + block * e.width * kGenerators + lane, squares);
 #pragma GCC unroll 4
       for (std::size_t b = 0; b < kBlocks; ++b) {
         store(out + (block + b) * run.out_stride + lane, constant - 0.5 * squares[b]);
@@ -87,8 +87,35 @@ void student_logs(const Ellipse& e, const StudentTerms* terms, const BlockQuery&
                                  terms[0].constant + query.offset[0]);
     const Real power = either(labels, query.label, terms[1].power, terms[0].power);
     for (std::size_t b = 0; b < query.blocks; ++b) {
-      const double* x = query.block + b * e.dimension * kGenerators + lane;
+      const double* x = query.block + b * e.width * kGenerators + lane;
       store(out + b * kGenerators + lane, constant + power * log_student_base(e, slope, x));
+    }
+  }
+}
+
+void add_level_logs(const LevelLogs& table, BlockRun run, std::size_t width, double* out) {
+  // Comparing a register with each of so many levels is faster than a look-up for each lane.
+  constexpr std::size_t kMostCompared = 2 * kWidth;
+  for (std::size_t b = 0; b < run.blocks; ++b) {
+    for (std::size_t lane = 0; lane < kGenerators; lane += kWidth) {
+      const double* logs = table.logs;
+      Real sum = load(out + b * run.out_stride + lane);
+      for (std::size_t j = 0; j < table.columns; logs += table.levels[j++]) {
+        const Real codes = load(run.first + (b * width + j) * kGenerators + lane);
+        const std::ptrdiff_t levels = table.levels[j];
+        Real found = {}, level = {};
+        if (table.levels[j] <= kMostCompared) {
+          for (std::ptrdiff_t k = 0; k < levels; ++k, level += 1.0)
+            found = codes == level ? splat(logs[k]) : found;
+        } else {
+          for (std::size_t i = 0; i < kWidth; ++i) {
+            const std::ptrdiff_t code = codes[i];
+            found[i] = code < levels ? logs[code] : 0;
+          }
+        }
+        sum += found;
+      }
+      store(out + b * run.out_stride + lane, sum);
     }
   }
 }

@@ -45,6 +45,8 @@ struct Ellipse {
   std::size_t dimension;
   bool diagonal;
   const double *centre, *factor;
+  // The columns of a block, of which it reads the first `dimension`.
+  std::size_t width = dimension;
 };
 
 // A log density is constant + power * log(1 + slope * squared distance).
@@ -68,6 +70,21 @@ struct ChoiceTable {
   std::size_t rows;
   // Weights that rounding would lose from the sum are left at 0. No log may change afterwards.
   bool sparse;
+};
+
+// Columns of codes from 0 to below their `levels`, with one log for each level of each in turn. The
+// code `levels` is a missing cell.
+struct LevelLogs {
+  const std::size_t* levels;
+  std::size_t columns;
+  const double* logs;
+};
+
+// A normal mixture for each of `count` lanes, which are whole blocks. Weights and means have a row
+// of lanes for each atom, and `roots` are the inverse deviations.
+struct LaneMixtures {
+  const double *weights, *means, *roots;
+  std::size_t atoms, count;
 };
 
 // height * exp(-z^2 / 2), where z = root * (x - centre).
@@ -153,6 +170,15 @@ struct Routines {
   // Picks a row for each lane. Only the `changed` rows have new logs; none means all.
   void (*choose_rows)(const ChoiceTable& table, const std::size_t* changed, std::size_t changes,
                       const double* uniform, double* chosen);
+
+  // Adds the logs of the levels, from blocks of `width` columns.
+  void (*add_level_logs)(const LevelLogs& table, BlockRun run, std::size_t width, double* out);
+
+  // The mass below `at`, or with a `sign` of -1 above it.
+  void (*mixture_tails)(const LaneMixtures& mixtures, const double* at, double sign, double* out);
+  // Where the mass below reaches `masses`. `guess` is about that many deviations from the mean.
+  void (*mixture_quantiles)(const LaneMixtures& mixtures, const double* masses, double guess,
+                            double* out);
 
   // The weighted sum, over the points, of the log of the sum of the bumps and any series.
   double (*bump_log_likelihood)(WeightedPoints points, const Bump* bumps, std::size_t count,

@@ -6,6 +6,7 @@
 #include "bump_routines.h"
 #include "dirichlet_routines.h"
 #include "mixture_routines.h"
+#include "quantile_routines.h"
 #include "random_routines.h"
 #include "regression_routines.h"
 // clang-format on
@@ -34,6 +35,9 @@ constexpr Routines kTable = {kName,
                              student_logs,
                              bounded_odds,
                              choose_rows,
+                             add_level_logs,
+                             mixture_tails,
+                             mixture_quantiles,
                              bump_log_likelihood,
                              bump_moments,
                              add_products,

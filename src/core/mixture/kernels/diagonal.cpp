@@ -1,6 +1,6 @@
 // Independent normal coordinates, each with a normal and inverse gamma prior.
-#include "core/mixture/model_of.h"
 #include "normal.h"
+#include "product.h"
 
 namespace bnp {
 namespace {
@@ -33,14 +33,17 @@ class DiagonalNormal : public NormalKernel<true> {
       p.distance += precision * (p.centre[j] - prior_.mean[j]) * (p.centre[j] - prior_.mean[j]);
       determinant.times(precision);
     }
-    p.precisions = p.factor;
+    p.precision = p.factor;
     p.constant = determinant.value() / 2 - dimension_ * kLogRootTwoPi;
   }
 
-  // These four are for one dimension.
-  double cdf(const Parameters& p, Point x) const {
-    return normal_tail((x[0] - p.centre[0]) * std::sqrt(p.precisions[0]), Tail::lower);
+  void learn(Random& random, const std::vector<Cluster*>& clusters) {
+    drawn_.resize(clusters.size());
+    for (std::size_t k = 0; k < clusters.size(); ++k) draw(random, *clusters[k], drawn_[k]);
+    learn_given_atoms(random);
   }
+
+  // These three are for one dimension.
   LineShape line_shape() const {
     return {prior_.mean[0], prior_.mean_weight, prior_.df, prior_.scale[0]};
   }
@@ -54,13 +57,12 @@ class DiagonalNormal : public NormalKernel<true> {
   }
 };
 
-static_assert(kHasCdf<DiagonalNormal> && kHasLineAtoms<DiagonalNormal>);
+static_assert(kHasLineAtoms<DiagonalNormal>);
 
 }  // namespace
 
-std::unique_ptr<MixtureModel> diagonal_normal_model(const NormalSettings& settings,
-                                                    std::size_t observations) {
-  return std::make_unique<ModelOf<DiagonalNormal>>(DiagonalNormal(settings, observations));
+std::unique_ptr<MixtureModel> diagonal_model(const KernelSettings& settings) {
+  return model_around<DiagonalNormal>(settings);
 }
 
 }  // namespace bnp

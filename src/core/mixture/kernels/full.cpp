@@ -3,8 +3,8 @@
 #include <Eigen/Core>
 #include <stdexcept>
 
-#include "core/mixture/model_of.h"
 #include "normal.h"
+#include "product.h"
 
 namespace bnp {
 namespace {
@@ -41,7 +41,7 @@ class FullNormal : public NormalKernel<false> {
     const Eigen::VectorXd standard = bartlett.diagonal();
     for (Eigen::Index j = 0; j < d; ++j) {
       bartlett(j, j) =
-          std::sqrt(2 * std::max(1e-100, random.gamma((prior_.df + c.size - d + j + 1) / 2)));
+          std::sqrt(2 * std::max(1e-100, random.gamma((df() + c.size - d + j + 1) / 2)));
     }
     root = root.lazyProduct(invert_lower(bartlett)).eval();
     const RowMatrix whitening = invert_lower(root);
@@ -50,14 +50,68 @@ class FullNormal : public NormalKernel<false> {
         root.lazyProduct(standard) / std::sqrt(prior_.mean_weight + c.size);
     const Eigen::VectorXd gap = centre - Eigen::Map<const Eigen::VectorXd>(prior_.mean.data(), d);
     p.distance = whitening.lazyProduct(gap).squaredNorm();
-    p.precisions.resize(d);
-    for (Eigen::Index j = 0; j < d; ++j) p.precisions[j] = whitening.col(j).squaredNorm();
+    p.precision.resize(d * d);
+    Eigen::Map<RowMatrix>(p.precision.data(), d, d) = whitening.transpose().lazyProduct(whitening);
     p.centre.assign(centre.data(), centre.data() + d);
     p.factor.assign(root.data(), root.data() + d * d);
     p.constant = -invert_diagonal(p.factor) - d * kLogRootTwoPi;
   }
 
+  void learn(Random& random, const std::vector<Cluster*>& clusters) {
+    if (prior_.learn_df) learn_df(random, clusters);
+    drawn_.resize(clusters.size());
+    for (std::size_t k = 0; k < clusters.size(); ++k) draw(random, *clusters[k], drawn_[k]);
+    learn_given_atoms(random);
+    if (prior_.learn_correlation) learn_whole_scale(random);
+  }
+
  private:
+  // A Metropolis step with the parameters integrated out, which would otherwise pin it. The prior
+  // of the extra degrees falls as 1 / (extra + 2), so each doubling is about as likely as another.
+  void learn_df(Random& random, const std::vector<Cluster*>& clusters) {
+    const std::size_t before = extra_df_, step = std::size_t{1} << random.index(7);
+    const std::size_t proposed = random.uniform() < 0.5 ? before + step : before - step;
+    if (proposed > kMostExtraDf) return;
+    const auto log_target = [&] {
+      double sum = -std::log(extra_df_ + 2.0);
+      for (const Cluster* c : clusters) sum += log_marginal(*c);
+      return sum;
+    };
+    const auto move_to = [&](std::size_t extra) {
+      const double factor = (prior_.df + extra) / df();
+      for (double& element : prior_.scale) element *= factor;
+      extra_df_ = extra;
+      refresh(empty_);
+      for (Cluster* c : clusters) refresh(*c);
+    };
+    const double needed = log_target() + std::log(random.uniform());
+    move_to(proposed);
+    if (!(log_target() > needed)) move_to(before);
+  }
+
+  // Its correlation matrix is uniform (Lewandowski, Kurowicka and Joe 2009). That prior is
+  // Wishart's but for a power of each diagonal element, which one gamma variate apiece removes.
+  void learn_whole_scale(Random& random) {
+    const Eigen::Index d = dimension_;
+    RowMatrix rate = RowMatrix::Zero(d, d), bartlett(d, d);
+    for (const Parameters& p : drawn_)
+      rate += Eigen::Map<const RowMatrix>(p.precision.data(), d, d);
+    random.normal(d * d, bartlett.data());
+    for (Eigen::Index j = 0; j < d; ++j) {
+      rate(j, j) += 1 / stretch() + 2 * random.gamma(d / 2.0) / prior_.scale[at(j, j)];
+      bartlett(j, j) = std::sqrt(2 * random.gamma((d + 1 + df() * drawn_.size() - j) / 2));
+    }
+    const Eigen::LLT<RowMatrix> factors(rate);
+    if (factors.info() != Eigen::Success) return;
+    const RowMatrix root = invert_lower(factors.matrixLLT())
+                               .transpose()
+                               .lazyProduct(RowMatrix(bartlett.triangularView<Eigen::Lower>()));
+    const RowMatrix scale = root.lazyProduct(root.transpose());
+    std::vector<double> drawn(scale.data(), scale.data() + d * d), factor = drawn;
+    if (scale.diagonal().minCoeff() > kFloor && factorise_keeping_digits(factor))
+      prior_.scale = drawn;
+  }
+
   // A pivot below this share of its diagonal element has lost half its digits.
   static constexpr double kLeastPivot = 1e-9;
 
@@ -105,13 +159,14 @@ class FullNormal : public NormalKernel<false> {
     }
     return determinant.value();
   }
+
+  Cluster empty_ = empty_cluster();
 };
 
 }  // namespace
 
-std::unique_ptr<MixtureModel> full_normal_model(const NormalSettings& settings,
-                                                std::size_t observations) {
-  return std::make_unique<ModelOf<FullNormal>>(FullNormal(settings, observations));
+std::unique_ptr<MixtureModel> full_model(const KernelSettings& settings) {
+  return model_around<FullNormal>(settings);
 }
 
 }  // namespace bnp

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "atoms.h"
 #include "core/math/special.h"
 #include "core/mixture/model.h"
 #include "core/mixture/points.h"
@@ -24,23 +25,16 @@ class NormalKernel {
     StudentTerms terms[2] = {};
   };
 
-  struct Parameters {
-    std::vector<double> centre, factor;
-    double constant = 0;
-    // For the hyperparameters: the diagonal of the precision, and the squared distance of the
-    // prior's mean.
-    std::vector<double> precisions;
-    double distance = 0;
-  };
+  using Parameters = NormalAtom;
 
-  NormalKernel(const NormalSettings& settings, std::size_t observations)
-      : prior_(settings),
-        dimension_(settings.mean.size()),
+  explicit NormalKernel(const KernelSettings& settings)
+      : prior_(settings.normal),
+        dimension_(settings.dimension()),
         block_(kDiagonal ? 1 : dimension_),
-
-        log_weights_(std::min(observations + 2, kMostRemembered), kNotANumber) {
-    std::vector<double> sums(observations + 2);
-    for (std::size_t n = 0; n <= observations; ++n) {
+        width_(settings.width()),
+        log_weights_(std::min(settings.observations + 2, kMostRemembered), kNotANumber) {
+    std::vector<double> sums(settings.observations + 2 + prior_.learn_df * kMostExtraDf);
+    for (std::size_t n = 0; n + 1 < sums.size() && dimension_ > 0; ++n) {
       const double step = log_rising((prior_.df + n + 1 - block_) / 2, block_ / 2.0);
       sums[n + 1] = sums[n] + step * (dimension_ / block_) - dimension_ * std::log(kPi) / 2;
     }
@@ -79,84 +73,107 @@ class NormalKernel {
   }
 
   double log_marginal(const Cluster& c) const {
-    return (*log_gammas_)[c.size] + dimension_ * (log_weight(0) - log_weight(c.size)) / 2 +
-           (prior_.df * prior_log_determinant_ - (prior_.df + c.size) * c.log_determinant) / 2;
+    return log_gammas(c.size) - log_gammas(0) +
+           dimension_ * (log_weight(0) - log_weight(c.size)) / 2 +
+           (df() * prior_log_determinant_ - (df() + c.size) * c.log_determinant) / 2;
   }
 
   void log_predictive(const Cluster& c, const BlockQuery& query, double* out) const {
-    routines().student_logs({dimension_, kDiagonal, c.centre.data(), c.factor.data()}, c.terms,
-                            query, out);
+    routines().student_logs({dimension_, kDiagonal, c.centre.data(), c.factor.data(), width_},
+                            c.terms, query, out);
   }
 
   void log_density(const Parameters& p, double offset, BlockRun run, double* out) const {
-    routines().normal_logs({dimension_, kDiagonal, p.centre.data(), p.factor.data()},
+    routines().normal_logs({dimension_, kDiagonal, p.centre.data(), p.factor.data(), width_},
                            p.constant + offset, run, out);
   }
 
   static double log_peak(const Cluster& c) { return c.terms[0].constant; }
   static double log_peak(const Parameters& p) { return p.constant; }
 
-  bool learns() const { return prior_.learn_mean_weight || prior_.learn_scale; }
+  static AtomParts parts(const Parameters& p) { return {p, nullptr, nullptr}; }
 
-  // Both have a Gamma(1/2, 1/2) hyperprior. Its floor keeps data that lie in a plane from drawing
-  // the scale down to 0; a Gibbs draw that is refused below it leaves the floored posterior
-  // invariant.
-  void learn(Random& random, const std::vector<Parameters>& clusters) {
-    const auto redraw = [&](double& value, double shape_each, const auto& statistic) {
-      double rate = 0.5;
-      for (const Parameters& p : clusters) rate += statistic(p) / 2;
-      const double drawn = random.gamma(0.5 + shape_each * clusters.size() / 2) / rate;
-      if (drawn > kFloor) value = drawn;
-    };
-    if (prior_.learn_mean_weight) {
-      redraw(prior_.mean_weight, dimension_, [](const Parameters& p) { return p.distance; });
-      forget_weights();
-    }
-    for (std::size_t j = 0; j < dimension_ && prior_.learn_scale; ++j) {
-      redraw(prior_.scale[at(j, j)], prior_.df,
-             [j](const Parameters& p) { return p.precisions[j]; });
-    }
-  }
+  bool learns() const { return prior_.learn_mean_weight || prior_.learn_scale; }
 
   // Of the logs of the hyperparameters, which is the scale that they vary on.
   double log_hyperprior() const {
     const auto term = [](double value) { return (std::log(value) - value) / 2 - kLogRootTwoPi; };
     double sum = prior_.learn_mean_weight ? term(prior_.mean_weight) : 0;
     for (std::size_t j = 0; j < dimension_ && prior_.learn_scale; ++j)
-      sum += term(prior_.scale[at(j, j)]);
+      sum += term(prior_.scale[at(j, j)] / stretch());
     return sum;
   }
 
   // The mean, then the sums of squares about it.
   void save(const Cluster& c, std::vector<double>& out) const {
-    for (std::size_t j = 0; j < dimension_; ++j) out.push_back(c.origin[j] + c.sums[j] / c.size);
+    const double size = std::max<std::size_t>(c.size, 1);
+    for (std::size_t j = 0; j < dimension_; ++j) out.push_back(c.origin[j] + c.sums[j] / size);
     for (std::size_t j = 0; j < dimension_; ++j) {
       for (std::size_t k = first_partner(j); k <= j; ++k) {
-        out.push_back(c.squares[at(k, j)] - c.sums[k] * c.sums[j] / c.size);
+        out.push_back(c.squares[at(k, j)] - c.sums[k] * c.sums[j] / size);
       }
     }
   }
 
-  void restore(Cluster& c, const double* from) const {
+  // Returns where its numbers end, as restore_hyperparameters() does.
+  const double* restore(Cluster& c, const double* from) const {
     clear(c);
     for (std::size_t j = 0; j < dimension_; ++j) c.origin[j] = *from++;
     for (std::size_t j = 0; j < dimension_; ++j) {
       for (std::size_t k = first_partner(j); k <= j; ++k) c.squares[at(k, j)] = *from++;
     }
+    return from;
   }
 
   void save_hyperparameters(std::vector<double>& out) const {
     out.push_back(prior_.mean_weight);
     for (std::size_t j = 0; j < dimension_; ++j) out.push_back(prior_.scale[at(j, j)]);
+    if (prior_.learn_df) out.push_back(df());
+    for (std::size_t j = 0; j < dimension_ && prior_.learn_correlation; ++j) {
+      for (std::size_t k = 0; k < j; ++k) out.push_back(prior_.scale[at(k, j)]);
+    }
   }
 
-  void restore_hyperparameters(const double* from) {
+  const double* restore_hyperparameters(const double* from) {
     prior_.mean_weight = *from++;
     for (std::size_t j = 0; j < dimension_; ++j) prior_.scale[at(j, j)] = *from++;
+    if (prior_.learn_df) extra_df_ = std::lround(*from++ - prior_.df);
+    for (std::size_t j = 0; j < dimension_ && prior_.learn_correlation; ++j) {
+      for (std::size_t k = 0; k < j; ++k) prior_.scale[at(k, j)] = *from++;
+    }
     forget_weights();
+    return from;
   }
 
  protected:
+  // With so many more, the clusters all but share one covariance.
+  static constexpr std::size_t kMostExtraDf = 256;
+  // Keeps data that lie in a plane from drawing the scale down to 0. A Gibbs draw that is refused
+  // below it leaves the floored posterior invariant.
+  static constexpr double kFloor = 1e-12;
+
+  double df() const { return prior_.df + extra_df_; }
+  // The scale grows with the degrees of freedom, so that a typical covariance does not change.
+  double stretch() const { return df() / prior_.df; }
+
+  // Given `drawn_`. Each has a Gamma(1/2, 1/2) hyperprior, the scale's before it is stretched.
+  void learn_given_atoms(Random& random) {
+    const auto redraw = [&](double& value, double rate, double shape_each, const auto& statistic) {
+      for (const Parameters& p : drawn_) rate += statistic(p) / 2;
+      const double drawn = random.gamma(0.5 + shape_each * drawn_.size() / 2) / rate;
+      if (drawn > kFloor) value = drawn;
+    };
+    if (prior_.learn_mean_weight) {
+      redraw(prior_.mean_weight, 0.5, dimension_, [](const Parameters& p) { return p.distance; });
+      forget_weights();
+    }
+    if (!prior_.learn_scale || prior_.learn_correlation) return;
+    for (std::size_t j = 0; j < dimension_; ++j) {
+      redraw(prior_.scale[at(j, j)], 0.5 / stretch(), df(),
+             [&](const Parameters& p) { return p.precision[at(j, j)]; });
+    }
+  }
+
   // The mean of a cluster less the prior's. Its square times shift_weight() adds to the scale.
   double shift(const Cluster& c, std::size_t j) const {
     return c.origin[j] - prior_.mean[j] + c.sums[j] * (1.0 / c.size);
@@ -190,13 +207,13 @@ class NormalKernel {
   void update_terms(Cluster& c, double log_determinant) {
     c.log_determinant = log_determinant;
     if (c.size == 0) prior_log_determinant_ = log_determinant;
-    const double weight = prior_.mean_weight + c.size, df = prior_.df + c.size;
+    const double weight = prior_.mean_weight + c.size, df = this->df() + c.size;
     const auto constant = [&](std::size_t n) {
-      return (*log_gammas_)[n + 1] - (*log_gammas_)[n] +
+      return log_gammas(n + 1) - log_gammas(n) +
              (dimension_ * (log_weight(n) - log_weight(n + 1)) - log_determinant) / 2;
     };
     c.terms[0] = {constant(c.size), -(df + 1) / 2, weight / (weight + 1)};
-    c.terms[1] = c.size < 2
+    c.terms[1] = c.size == 0
                      ? c.terms[0]
                      : StudentTerms{constant(c.size - 1), (df - 1) / 2, -weight / (weight - 1)};
   }
@@ -205,10 +222,11 @@ class NormalKernel {
 
   NormalSettings prior_;
   // `block_` coordinates share one covariance matrix.
-  std::size_t dimension_, block_;
+  std::size_t dimension_, block_, width_;
+  std::size_t extra_df_ = 0;
+  std::vector<Parameters> drawn_;
 
  private:
-  static constexpr double kFloor = 1e-12;
   // Small clusters change most often, and forgetting a longer table would cost more than its logs.
   static constexpr std::size_t kMostRemembered = 4096;
 
@@ -219,6 +237,7 @@ class NormalKernel {
     std::fill(c.squares.begin(), c.squares.end(), 0.0);
   }
 
+  double log_gammas(std::size_t n) const { return (*log_gammas_)[n + extra_df_]; }
   double log_weight(std::size_t n) const {
     if (n >= log_weights_.size()) return std::log(prior_.mean_weight + n);
     if (std::isnan(log_weights_[n])) log_weights_[n] = std::log(prior_.mean_weight + n);

@@ -46,7 +46,7 @@ class SplitMerge {
 
   double squared_distance(std::size_t i, std::size_t j) const {
     double sum = 0;
-    for (std::size_t k = 0; k < s_.points.dimension(); ++k)
+    for (std::size_t k = 0; k < s_.located; ++k)
       sum += std::pow(s_.points[i][k] - s_.points[j][k], 2);
     return sum;
   }

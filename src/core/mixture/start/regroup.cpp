@@ -4,11 +4,10 @@
 
 namespace bnp {
 
-std::vector<bool> two_means(Random& random, const Points& points,
+std::vector<bool> two_means(Random& random, const Points& points, std::size_t d,
                             const std::vector<std::size_t>& members) {
   // The sweeps that follow refine the cut, so a rough one is enough.
   constexpr std::size_t kRounds = 20, kMostSampled = 2000;
-  const std::size_t d = points.dimension();
   std::vector<double> centres(2 * d), sums(2 * d);
   for (const std::size_t side : {0, 1}) {
     const Point seed = points[members[random.index(members.size())]];

@@ -13,14 +13,15 @@
 
 namespace bnp {
 
-// Which members lie on one side of the plane that two-means clustering puts between them.
-std::vector<bool> two_means(Random& random, const Points& points,
+// Which members lie on one side of the plane that two-means clustering puts between them, in the
+// first `d` columns.
+std::vector<bool> two_means(Random& random, const Points& points, std::size_t d,
                             const std::vector<std::size_t>& members);
 
 // Each half needs enough members to have a shape of its own.
 template <typename State>
 bool can_bisect(const State& state, std::size_t size) {
-  return size >= 20 + 6 * state.points.dimension();
+  return size >= 20 + 6 * state.located;
 }
 
 // Returns how many it has cut.
@@ -33,7 +34,7 @@ std::size_t bisect_clusters(State& state, Random& random) {
     if (!can_bisect(state, cluster.size()) || state.occupied >= state.prior->most_clusters())
       continue;
     ++count;
-    const std::vector<bool> sides = two_means(random, state.points, cluster);
+    const std::vector<bool> sides = two_means(random, state.points, state.located, cluster);
     const std::size_t opened = state.open();
     for (std::size_t k = 0; k < cluster.size(); ++k) {
       if (sides[k]) state.relabel(cluster[k], opened);

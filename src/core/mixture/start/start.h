@@ -15,16 +15,16 @@ namespace bnp {
 template <typename Kernel>
 class Start {
  public:
-  Start(Sampler<Kernel>& sampler, MatrixView<const double> data, Random& random, Host& host)
+  Start(Sampler<Kernel>& sampler, const Rows& data, Random& random, Host& host)
       : sampler_(sampler), s_(sampler.state()), data_(data), random_(random), host_(host) {}
 
   void run(bool with_fine = true) {
-    const bool fine_here = with_fine && data_.rows <= kMostFineRows;
-    if (sampler_.moves().holding_rate > 0 && data_.rows > kMostCollapsedRows) {
+    const bool fine_here = with_fine && data_.size() <= kMostFineRows;
+    if (sampler_.moves().holding_rate > 0 && data_.size() > kMostCollapsedRows) {
       extend_from_sample(with_fine && !fine_here);
     } else {
       // In many dimensions, random clusters of few rows would fit their own noise and never merge.
-      s_.assign(std::vector<std::size_t>(data_.rows));
+      s_.assign(std::vector<std::size_t>(data_.size()));
     }
     improve();
     if (fine_here) try_fine();
@@ -61,6 +61,7 @@ class Start {
   void settle_in() {
     for (std::size_t sweep = 1; sweep <= kSweeps; ++sweep) {
       host_.checkpoint();
+      sampler_.redraw_cells(true);
       sampler_.learn();
       sampler_.draw_labels();
       if (sweep % kSweepsBetweenMerges == 0) merge_needless_clusters(s_, host_);
@@ -68,13 +69,19 @@ class Start {
   }
 
   void try_fine() {
-    const double coarse_mass = log_mode_mass(s_);
-    std::vector<std::size_t> coarse(data_.rows);
-    for (std::size_t i = 0; i < data_.rows; ++i) coarse[i] = s_.label(i);
+    const double coarse_mass = log_mode_mass(s_, data_, random_);
+    std::vector<std::size_t> coarse(data_.size());
+    for (std::size_t i = 0; i < data_.size(); ++i) coarse[i] = s_.label(i);
     const Kernel kernel = s_.kernel;
     std::unique_ptr<PartitionPrior> prior = s_.prior->clone();
+    const Points points = s_.points;
 
-    s_.assign(fine_partition(host_, random_, data_, s_.prior->most_clusters()));
+    std::vector<double> places;
+    for (std::size_t j = 0; j < s_.located; ++j) {
+      for (std::size_t i = 0; i < points.size(); ++i) places.push_back(points[i][j]);
+    }
+    s_.assign(fine_partition(host_, random_, {places.data(), points.size(), s_.located},
+                             s_.prior->most_clusters()));
     for (std::size_t step = 0; step < kLearningSteps; ++step) {
       host_.checkpoint();
       sampler_.learn();
@@ -82,40 +89,44 @@ class Start {
     settle_in();
     // Between modes of like mass the choice is random, so that the chains can show both.
     const double u = random_.uniform();
-    if (log_mode_mass(s_) - coarse_mass > std::log(u / (1 - u))) return;
+    if (log_mode_mass(s_, data_, random_) - coarse_mass > std::log(u / (1 - u))) return;
     s_.kernel = kernel;
+    s_.points = points;
     s_.prior = std::move(prior);
     s_.assign(coarse);
   }
 
   void extend_from_sample(bool with_fine) {
-    const std::size_t rows = data_.rows / kGrowth;
-    std::vector<double> values(rows * data_.columns);
-    for (std::size_t i = 0; i < rows; ++i) {
-      const std::size_t row = kGrowth * i + random_.index(kGrowth);
-      for (std::size_t j = 0; j < data_.columns; ++j) values[i + j * rows] = data_(row, j);
-    }
-    const MatrixView<const double> sample{values.data(), rows, data_.columns};
+    std::vector<std::size_t> chosen(data_.size() / kGrowth);
+    for (std::size_t i = 0; i < chosen.size(); ++i)
+      chosen[i] = kGrowth * i + random_.index(kGrowth);
+    const RowSample sample(data_, chosen);
     Moves fewer = sampler_.moves();
     fewer.line_steps -= fewer.line_steps / 2;
-    Sampler<Kernel> part(s_.kernel, *s_.prior, sample, fewer, random_);
-    Start(part, sample, random_, host_).run(with_fine);
+    Sampler<Kernel> part(s_.kernel, *s_.prior, sample.rows(), s_.located, fewer, random_);
+    Start(part, sample.rows(), random_, host_).run(with_fine);
 
     s_.kernel = part.state().kernel;
     s_.refresh();
-    for (std::size_t k = 1; k < part.state().slots; ++k) {
-      const typename Kernel::Cluster& cluster = part.state().clusters[k];
-      s_.kernel.draw(random_, cluster, s_.hold(s_.open(), kGrowth * cluster.size));
+    std::vector<typename Kernel::Parameters> atoms(part.state().occupied);
+    for (std::size_t k = 0; k < atoms.size(); ++k) {
+      const typename Kernel::Cluster& cluster = part.state().clusters[k + 1];
+      s_.kernel.draw(random_, cluster, atoms[k]);
+      s_.hold(s_.open(), kGrowth * cluster.size) = atoms[k];
     }
-    std::fill_n(s_.labels.begin(), data_.rows, 1);
+    std::fill_n(s_.labels.begin(), data_.size(), 1);
     s_.held_sums_current = false;
     GibbsSweep(s_).run(random_);
-    s_.settle(true);
+    while (atoms.size() + 1 < s_.slots) {
+      const typename Kernel::Cluster& opened = s_.clusters[atoms.size() + 1];
+      s_.kernel.draw(random_, opened, atoms.emplace_back());
+    }
+    sampler_.redraw_open_cells(atoms, 1);
   }
 
   Sampler<Kernel>& sampler_;
   MixtureState<Kernel>& s_;
-  MatrixView<const double> data_;
+  const Rows& data_;
   Random& random_;
   Host& host_;
 };

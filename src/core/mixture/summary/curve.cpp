@@ -16,17 +16,16 @@ double exponentiate(double* logs, std::size_t count) {
 
 }  // namespace
 
-Estimate summarise_curve(double* drawn, double* expected, const StoredDraws& stored,
-                         const Request& request, std::size_t point) {
+Estimate summarise_density(double* drawn, double* expected, const StoredDraws& stored,
+                           const DensityRequest& request, std::size_t point) {
   const auto summarise = [&] {
     return summarise_draws(drawn, stored.weights, stored.count, request.alpha);
   };
-  if (request.curve == Curve::cdf) return summarise();
   const double jacobian = request.log_jacobians[point],
                shift = exponentiate(expected, stored.count);
   const double log_mean =
       jacobian + shift + std::log(routines().dot(expected, stored.weights, stored.count));
-  if (request.curve == Curve::log_density) {
+  if (request.log) {
     const Estimate logs = summarise();
     return {log_mean, logs.sd, logs.low + jacobian, logs.high + jacobian};
   }
@@ -34,6 +33,21 @@ Estimate summarise_curve(double* drawn, double* expected, const StoredDraws& sto
   const Estimate relative = summarise();
   const auto scaled = [&](double x) { return std::exp(top + std::log(x)); };
   return {std::exp(log_mean), scaled(relative.sd), scaled(relative.low), scaled(relative.high)};
+}
+
+// Where the draws have no finite moments, the median and the central two thirds stand in.
+Estimate summarise_curve(const double* drawn, const StoredDraws& stored,
+                         const CurveRequest& request) {
+  Estimate found = summarise_draws(drawn, stored.weights, stored.count, request.alpha);
+  if (request.response.link.is_logarithmic() &&
+      (request.curve == Curve::mean || request.curve == Curve::quantile)) {
+    const double probabilities[] = {0.15865525, 0.5, 0.84134475};
+    double ends[3];
+    weighted_quantiles(drawn, stored.weights, stored.count, probabilities, 3, ends);
+    found.estimate = ends[1];
+    found.sd = (ends[2] - ends[0]) / 2;
+  }
+  return found;
 }
 
 }  // namespace bnp

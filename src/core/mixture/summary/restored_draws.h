@@ -46,6 +46,14 @@ class RestoredDraws {
   // Draws too large to keep are restored at each visit, from the same random numbers.
   bool kept() const { return !kept_.empty(); }
 
+  // One draw, which may be put in `room`.
+  const Draw& one(std::size_t s, Draw& room) const {
+    if (kept()) return kept_[s];
+    Kernel own = kernel_;
+    restore(own, s, room);
+    return room;
+  }
+
   // Calls use(index, draw) for each draw in turn.
   template <typename Use>
   void visit(Host& host, const Use& use) const {

@@ -40,11 +40,14 @@ LineMoves::LineMoves(const Points& points, const Moves& moves)
       steps_(most_steps_),
       bins_(moves.line_bins),
       budget_(moves.line_budget) {
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    sorted_.push_back(points[i][0]);
-  }
+  follow_points();
+}
+
+void LineMoves::follow_points() {
+  sorted_.resize(points_.size());
+  for (std::size_t i = 0; i < points_.size(); ++i) sorted_[i] = points_[i][0];
   std::sort(sorted_.begin(), sorted_.end());
-  condensed_ = condense(sorted_, bins_, {});
+  condensed_ = condense(sorted_, bins_, guide_);
 }
 
 bool LineMoves::worthwhile() const {
@@ -55,7 +58,8 @@ void LineMoves::adapt() {
   steps_ = std::clamp<double>(budget_ / (bins_ * (1 + accepted_.size())), 1, most_steps_);
   if (checks_ < kChecksToAdapt) return;
   if (errors_ > kTolerableError * checks_ && bins_ < kMostBins) bins_ += bins_ / 2;
-  condensed_ = condense(sorted_, bins_, accepted_);
+  guide_ = accepted_;
+  condensed_ = condense(sorted_, bins_, guide_);
   checks_ = errors_ = 0;
 }
 

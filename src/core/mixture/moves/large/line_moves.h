@@ -22,6 +22,8 @@ class LineMoves {
  public:
   LineMoves(const Points& points, const Moves& moves);
 
+  // Call this after the points have changed.
+  void follow_points();
   // `others` are the observations that belong to no held atom.
   void run(Random& random, const LinePrior& prior, const std::vector<std::size_t>& others,
            LineAtoms& atoms);
@@ -49,6 +51,8 @@ class LineMoves {
   double budget_;
   LinePoints condensed_, sketch_;
   LinePrior prior_;
+  // The atoms that the condensing suits. Only warm-up changes them.
+  LineAtoms guide_;
   LineAtoms accepted_, current_, proposal_;
   double current_log_likelihood_ = 0, log_shape_constant_ = 0;
   // Since the last adaptation: the proposals, and the sum of the sizes of their errors.
