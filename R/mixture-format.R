@@ -46,7 +46,7 @@ from_mixture_format_1 <- function(fit) {
   })
   normal <- if (fit$kernel$family == "normal") {
     c(old[c("mean", "mean_weight", "df", "scale", "learn_mean_weight", "learn_scale")], list(
-      diagonal = old$family == "diagonal", learn_df = FALSE, learn_correlation = FALSE
+      diagonal = old$family == "diagonal", learn_mean = FALSE, learn_df = FALSE, learn_correlation = FALSE
     ))
   }
   fit$model <- new_model(columns, normal, nrow(frame))

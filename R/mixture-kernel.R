@@ -13,11 +13,16 @@
 #' of its central 80% over 2.56, which for normal data is the standard deviation. Where that range is
 #' 0, the mean distance from the median stands in. So units do not matter.
 #'
-#' Left out, `df` is 3 more than the dimension (4 for the diagonal form). With a full covariance and
-#' `scale` left out too, the data say how alike the clusters' shapes are. `df` then gains \eqn{e}
-#' from 0 to 256, with a prior in proportion to \eqn{1 / (e + 2)}, and `scale` grows in proportion
-#' to `df`. Given over twice as many rows as columns, a learned `scale` has a uniform correlation
-#' matrix, and otherwise it is diagonal.
+#' Left out, `df` is 3 more than the dimension (4 for the diagonal form).
+#'
+#' With a full covariance and `scale` left out, the data also say how alike the clusters are:
+#'
+#' * The hyperprior is for `scale / df`, a typical covariance.
+#' * A `df` that is left out gains \eqn{e} from 0 to 256, with a prior in proportion to
+#'   \eqn{1 / (e + 2)}.
+#' * A `mean` that is left out is normal about the medians, with a deviation of 10.
+#' * For a formula, with over twice as many rows as columns, `scale` has a uniform correlation matrix,
+#'   so that clusters share their slopes. Otherwise it is diagonal.
 #'
 #' With a learned scale, a constant column is an error, as is, for a full covariance, a column that
 #' the others determine. For a column with bounds, `mean` and `scale` are on the log or probit scale:

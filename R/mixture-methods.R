@@ -1,12 +1,22 @@
 #' Summaries and plots of a mixture
 #'
 #' `tidy()` describes the summary clusters of [dp_clusters()]. Their parameters are posterior means
-#' *given that clustering*, and so are the limits, which leave out the uncertainty about it.
+#' *given that clustering*, and so are the limits, which leave out the uncertainty about it. A
+#' numeric column has a `mean` and an `sd` on its own scale, and each category or point mass a `prob`.
 #'
 #' @param x,object A `dp_mixture`.
-#' @param type `"density"`, the posterior density over the data, for one or two columns;
-#'   `"clusters"`, in pairs beyond two columns (the first 6); or `"trace"`. The default is the
-#'   density for one column and the clusters for more.
+#' @param type The first of these that suits the fit is the default.
+#'
+#'   * `"quantiles"`: for a formula with a numeric predictor, the data under quantile curves, or the
+#'     probability of each category. The other predictors are integrated out.
+#'   * `"density"`: the posterior density over the data of one column; or a response's density at each
+#'     row of `at`, and for censored times its survival. Two numeric columns give contours.
+#'   * `"clusters"`: numeric columns, in pairs beyond two (the first 6).
+#'   * `"profiles"`: each of the first 16 columns in each cluster. It is the default with categories.
+#'   * `"trace"`.
+#' @param along The name of the predictor for the horizontal axis, or `NULL` for the first numeric one.
+#' @param probs The probabilities of the quantile curves.
+#' @param at A data frame of predictors, or `NULL` for the levels or quartiles of the first.
 #' @param conf.int `TRUE` to add limits for each cluster's mean.
 #' @param exponentiate `TRUE` to exponentiate the means and their limits.
 #' @inheritParams summary.bnprobust_draws
@@ -100,6 +110,7 @@ print_diagnostics <- function(table) {
   table[estimate_columns] <- lapply(table[estimate_columns], function(x) {
     sub("\\.$", "", formatC(x, digits = 3, format = "fg", flag = "#"))
   })
+  names(table)[2:3] <- c("mean", "sd")
   table$rhat <- formatC(table$rhat, digits = 2, format = "f")
   print(table, digits = 1, row.names = FALSE)
 }

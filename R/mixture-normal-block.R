@@ -41,9 +41,11 @@ normal_block <- function(kernel, columns, data, call) {
   list(columns = columns, settings = list(
     diagonal = !full, mean = (mean - centre) / unit, mean_weight = kernel$mean_weight %||% 0.2, df = df,
     scale = if (full) as.vector(scale) else diag(scale), learn_mean_weight = is.null(kernel$mean_weight),
-    learn_scale = learn, learn_df = getOption("x.df", TRUE) && learn && full && is.null(kernel$df),
-    # With fewer rows the data lie in or near a plane, onto which the scale would collapse.
-    learn_correlation = getOption("x.cor", TRUE) && learn && full && min(colSums(!is.na(values))) > 2 * d
+    learn_scale = learn, learn_mean = learn && full && is.null(kernel[["mean"]]),
+    learn_df = learn && full && is.null(kernel$df),
+    # Shared slopes predict better, but split groups that are not normal. With fewer rows the data lie
+    # near a plane, onto which the scale would collapse.
+    learn_correlation = !is.null(data$formula) && learn && full && min(colSums(!is.na(values))) > 2 * d
   ))
 }
 
@@ -67,7 +69,8 @@ column_prior <- function(model, column, hyper) {
     normal <- model$normal
     d <- length(normal$mean)
     list(
-      weight = hyper[1], scale = hyper[1 + place[["normal"]]], mean = normal$mean[place[["normal"]]],
+      weight = hyper[1], scale = hyper[1 + place[["normal"]]], 
+      mean = (if (normal$learn_mean) hyper[-seq_len(1 + d + normal$learn_df)] else normal$mean)[place[["normal"]]],
       df = (if (normal$learn_df) hyper[d + 2] else normal$df) - (!normal$diagonal) * (d - 1)
     )
   }

@@ -1,102 +1,90 @@
 #' @rdname summary.dp_mixture
 #' @export
-plot.dp_mixture <- function(x, type = NULL, level = 0.95, loss = "components", ...) {
+plot.dp_mixture <- function(x, type = NULL, level = 0.95, loss = "components", ..., along = NULL,
+                            probs = c(0.1, 0.5, 0.9), at = NULL) {
+  call <- environment()
   check_dots_unused(...)
-  x <- check_mixture(x)
+  fit <- check_mixture(x)
   level <- check_fraction(level)
-  width <- ncol(x$data$values)
-  type <- type %||% if (width == 1) "density" else "clusters"
-  check_choice(type, c(if (width <= 2) "density", "clusters", "trace"))
+  types <- plot_types(fit)
+  type <- check_choice(type %||% if (is.null(at)) types[1] else "density", types, "type")
+  conditional <- !is.null(fit$data$formula) && length(fit$model$columns) > 1
+  if (type != "quantiles") check_unused(list(along = along), "this plot", call)
+  if (type != "density" || !conditional) check_unused(list(at = at), "this plot", call)
   switch(type,
-    density = if (width == 1) plot_line_density(x, level) else plot_plane_density(x),
-    clusters = plot_clusters(x, dp_clusters(x, loss)),
-    trace = plot_traces(x)
+    quantiles = plot_quantile_curves(fit, along, probs, level, call),
+    density = if (conditional) {
+      plot_conditional_densities(fit, at, level, call)
+    } else if (length(fit$model$columns) == 1) {
+      plot_line_density(fit, level)
+    } else {
+      plot_plane_density(fit)
+    },
+    clusters = plot_clusters(fit, dp_clusters(fit, loss)),
+    profiles = plot_profiles(fit, dp_clusters(fit, loss)),
+    trace = plot_traces(fit)
   )
 }
 
-padded_grid <- function(x, points, spread) {
-  padding <- max(diff(range(x)) / 12, spread / 2)
-  seq(min(x) - padding, max(x) + padding, length.out = points)
+is_categorical <- function(column) {
+  inherits(column, "dp_column_categorical")
 }
 
-plot_line_density <- function(fit, level) {
-  x <- fit$data$values[, 1]
-  counts <- fit$model$discrete
-  grid <- if (counts) {
-    unique(round(seq(0, max(x) + 2, length.out = 300)))
-  } else {
-    padded_grid(x, 300, fit$model$unit)
+is_discrete <- function(column) {
+  !column$continuous
+}
+
+# The default comes first.
+plot_types <- function(fit) {
+  columns <- fit$model$columns
+  numeric <- !vapply(columns, is_categorical, logical(1))
+  conditional <- !is.null(fit$data$formula)
+  smooth <- vapply(columns, function(column) column$continuous && column$n_levels == 0, logical(1))
+  unique(c(
+    if (conditional && !all(vapply(columns[-1], is_discrete, TRUE))) "quantiles",
+    if (conditional || length(columns) == 1) "density", if (!all(numeric)) "profiles",
+    if (any(numeric)) "clusters", if (length(columns) == 2 && all(smooth)) "density", "profiles", "trace"
+  ))
+}
+
+# A column as plain numbers, or a categorical one as a factor. A censored cell is at its first time.
+plotted_column <- function(fit, name) {
+  x <- fit$data$frame[[name]]
+  column <- fit$model$columns[[name]]
+  if (is_categorical(column)) {
+    return(factor(as.character(x), as.character(column$values), exclude = NULL))
   }
-  curve <- cbind(x = grid, predict_over_trials(fit, grid, level))
-  # A whole number of steps, so that rounded data fill every bin alike.
-  step <- if (counts) 1 else ggplot2::resolution(x, FALSE)
-  width <- step * max(1, round(diff(range(grid)) / min(60, 2 * sqrt(length(x))) / step))
-  interval <- ggplot2::aes(y = .data$estimate, ymin = .data$conf.low, ymax = .data$conf.high)
-  ggplot2::ggplot(curve, ggplot2::aes(.data$x)) +
-    ggplot2::geom_histogram(
-      ggplot2::aes(y = ggplot2::after_stat(.data$density)), data.frame(x = x),
-      binwidth = width, boundary = min(x) - step / 2, fill = "grey80"
-    ) +
-    (if (counts) {
-      ggplot2::geom_pointrange(interval, colour = palette_of[["posterior"]], size = 0.2)
-    } else {
-      ggplot2::geom_smooth(
-        interval, stat = "identity", colour = palette_of[["posterior"]],
-        fill = palette_of[["band"]], alpha = 0.6
-      )
-    }) +
-    ggplot2::labs(
-      x = mixture_columns(fit), y = if (counts) "Probability" else "Density",
-      caption = paste("Posterior mean and", format_percent(level), "pointwise band")
-    )
+  if (inherits(x, "Surv")) unclass(x)[, 1] else as_doubles(x, "", NULL)
 }
 
-# Where the trials vary, the curve is for a typical number of them.
-predict_over_trials <- function(fit, grid, level) {
-  size <- if (!is.null(fit$data$size)) round(stats::median(fit$data$size))
-  stats::predict(fit, grid, level = level, size = size)
+plotted_values <- function(fit) {
+  names <- names(Filter(Negate(is_categorical), fit$model$columns))
+  do.call(cbind, lapply(stats::setNames(nm = names), plotted_column, fit = fit))[plotted_rows(fit), , drop = FALSE]
 }
 
 # More points than this hide each other, and are slow to draw. An irrational stride cannot fall in
 # step with a pattern in the rows.
 plotted_rows <- function(fit, most = 5000) {
-  n <- nrow(fit$data$values)
+  n <- nrow(fit$data$frame)
   if (n <= most) seq_len(n) else unique(ceiling(n * as.vector(even_points(most, 1))))
 }
 
 rows_caption <- function(fit) {
-  shown <- c(length(plotted_rows(fit)), nrow(fit$data$values))
+  shown <- c(length(plotted_rows(fit)), nrow(fit$data$frame))
   if (shown[1] < shown[2]) paste(format_count(shown[1]), "of", format_count(shown[2]), "rows shown")
 }
 
-plot_plane_density <- function(fit) {
-  values <- fit$data$values[plotted_rows(fit), , drop = FALSE]
-  grid <- expand.grid(
-    x = padded_grid(values[, 1], 50, fit$model$unit[1]),
-    y = padded_grid(values[, 2], 50, fit$model$unit[2])
-  )
-  grid$density <- stats::predict(fit, unname(as.matrix(grid)))$estimate
-  ggplot2::ggplot(grid, ggplot2::aes(.data$x, .data$y)) +
-    ggplot2::geom_point(
-      data = data.frame(x = values[, 1], y = values[, 2]), colour = "grey40", size = 0.8
-    ) +
-    ggplot2::geom_contour(ggplot2::aes(z = .data$density), colour = palette_of[["posterior"]]) +
-    ggplot2::labs(
-      x = mixture_columns(fit)[1], y = mixture_columns(fit)[2],
-      caption = paste(
-        c("Contours of the posterior mean density", rows_caption(fit)), collapse = "; "
-      )
-    )
+# The palette has 8 colours.
+shown_clusters <- function(cluster) {
+  labels <- c(1:7, if (max(cluster) > 8) "8 and up" else 8)
+  factor(labels[pmin(cluster, 8L)], labels)
 }
 
 plot_clusters <- function(fit, clusters) {
-  values <- fit$data$values[plotted_rows(fit), , drop = FALSE]
+  values <- plotted_values(fit)
   clusters <- clusters[plotted_rows(fit), ]
-  columns <- mixture_columns(fit)
-  # The palette has 8 colours.
-  group <- pmin(clusters$cluster, 8L)
-  labels <- c(1:7, if (max(clusters$cluster) > 8) "8 and up" else 8)
-  points <- data.frame(cluster = factor(labels[group], labels), probability = clusters$probability)
+  columns <- colnames(values)
+  points <- data.frame(cluster = shown_clusters(clusters$cluster), probability = clusters$probability)
   pairs <- if (length(columns) > 1) utils::combn(min(length(columns), 6), 2) else cbind(c(1, 1))
   long <- do.call(rbind, lapply(seq_len(ncol(pairs)), function(k) {
     data.frame(
@@ -111,7 +99,7 @@ plot_clusters <- function(fit, clusters) {
   ggplot2::ggplot(
     long, ggplot2::aes(.data$x, .data$y, colour = .data$cluster, shape = .data$cluster)
   ) +
-    ggplot2::geom_point(ggplot2::aes(alpha = .data$probability)) +
+    ggplot2::geom_point(ggplot2::aes(alpha = .data$probability), na.rm = TRUE) +
     ggplot2::scale_colour_manual(values = group_colours) +
     ggplot2::scale_shape_manual(values = c(16, 17, 15, 3, 4, 8, 1, 2)) +
     ggplot2::scale_alpha(limits = 0:1, range = c(0.3, 1)) +
@@ -120,6 +108,39 @@ plot_clusters <- function(fit, clusters) {
       x = axes[[1]], y = axes[[2]], colour = "Cluster", shape = "Cluster", alpha = "Probability",
       caption = rows_caption(fit)
     )
+}
+
+plot_profiles <- function(fit, clusters) {
+  names <- utils::head(names(fit$data$frame), 16)
+  cluster <- shown_clusters(clusters$cluster)
+  parts <- lapply(names, function(name) {
+    x <- plotted_column(fit, name)
+    seen <- !is_missing_cell(fit$data$frame[[name]])
+    column <- factor(name, names)
+    if (!is_discrete(fit$model$columns[[name]]) || !is.null(fit$model$columns[[name]]$summed)) {
+      return(list(numbers = data.frame(column, cluster, value = x)[intersect(plotted_rows(fit), which(seen)), ]))
+    }
+    shares <- as.data.frame(prop.table(table(cluster = cluster[seen], level = x[seen]), 1))
+    list(shares = data.frame(column, shares, shade = as.integer(shares$level) %% 3)[which(shares$Freq > 0), ])
+  })
+  part <- function(name) do.call(rbind, lapply(parts, `[[`, name))
+  stacked <- ggplot2::aes(y = .data$Freq, group = .data$level)
+  ggplot2::ggplot(mapping = ggplot2::aes(.data$cluster)) +
+    (if (!is.null(part("numbers"))) {
+      ggplot2::geom_boxplot(ggplot2::aes(y = .data$value), part("numbers"), outlier.size = 0.5)
+    }) +
+    (if (!is.null(part("shares"))) {
+      list(
+        ggplot2::geom_col(utils::modifyList(stacked, ggplot2::aes(fill = .data$shade)), part("shares"), colour = "white"),
+        ggplot2::geom_text(
+          utils::modifyList(stacked, ggplot2::aes(label = ifelse(.data$Freq > 0.12, as.character(.data$level), ""))),
+          part("shares"), position = ggplot2::position_stack(0.5), size = 2.3
+        ),
+        ggplot2::scale_fill_gradient(low = "grey90", high = "#7FB8D8", guide = "none")
+      )
+    }) +
+    ggplot2::facet_wrap("column", scales = "free_y") +
+    ggplot2::labs(x = "Cluster", y = "Value, or share of the cluster")
 }
 
 plot_traces <- function(fit) {

@@ -27,7 +27,8 @@
 #' @param type One of these. All but the first three need a formula, or a fit to one column.
 #'
 #'   * `"density"` or `"log_density"`. The log is that of the estimate and the limits, and stays finite
-#'     in many columns, where the density does not. Its error is that of the draws' logs.
+#'     in many columns, where the density does not. Its error is that of the draws' logs, and far
+#'     from the data the estimate can lie above the limits.
 #'   * `"cluster"`: memberships.
 #'   * `"cdf"` or `"survival"`, at the `times`, or else at each row's own response.
 #'   * `"quantile"`, at the `probs`. Two of them make a predictive interval.

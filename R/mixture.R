@@ -1,10 +1,46 @@
 #' Fit a Dirichlet-process mixture
 #'
-#' Density estimation and clustering, with no limit on the number of clusters.
+#' Density estimation, clustering, imputation and density regression, with no limit on the number of
+#' clusters. It takes a table as it comes, and its print says what was inferred about each column.
 #'
 #' The model is \eqn{x_i \sim kernel(\theta_i)}, \eqn{\theta_i \sim P}, \eqn{P \sim DP(c, G_0)}.
 #' Chains run in parallel: on threads, or on the workers of a `future` plan (see
 #' [bnprobust-package]).
+#'
+#' @section Columns:
+#' Within a cluster, the numeric and `Surv` columns are one multivariate normal, and every other column
+#' is independent. Factor, text and logical columns are categorical. Text that looks like numbers, and
+#' a column that looks like identifiers, are refused unless `kernel` names them.
+#'
+#' A missing cell (`NA`, or blank text), a censored one and a rounded one are each an interval, and the
+#' posterior is exact for them. Cells are taken to be missing or censored at random.
+#'
+#' @section Ties:
+#' With a fixed `scale` and no `resolution`, values are exact. With a learned scale, ties would become
+#' clusters of no width, so they are read by these rules, unless `resolution` is 0:
+#'
+#' * A column of two values, or of up to 11 that recur as on a rating scale, has only those values.
+#' * A value with 1% of the column and five times the rows of its neighbours is a *point mass*. So is
+#'   a bound, or a least value of 0, that three rows lie on. Each cluster has its own chance of it. In a
+#'   single column, each point mass has clusters to itself.
+#' * If over 2% of the other values are repeats, they are rounded, to the step of their lattice. Where
+#'   there is none, or it cannot explain the ties, the step is the one that would.
+#'
+#' A formula's predictors have only piles and pairs of values as point masses, and a `Surv` column has
+#' none.
+#'
+#' @section Bounds:
+#' With one finite bound the log of the distance from it is normal, and with two the probit of the
+#' place between them. A lone value on a bound is the interval from there halfway to the next value.
+#' Left out, `support` starts at 0 for positive censored times, and for a column that starts with a
+#' point mass at 0, where another at its top is a bound too. Nothing is inferred if the kernel has a
+#' `mean` or a `scale`, except that a formula's `Surv` response is on the log scale.
+#'
+#' @section Formulas:
+#' `y ~ x + g` fits the response and the predictors together, and [predict.dp_mixture()] conditions on
+#' the predictors. The whole distribution of `y` may then change with them, interactions included, and
+#' any of them may be missing. A factor acts through the weights of the clusters that its groups share,
+#' so small effects of a factor are shrunk towards none. To estimate one, use [dp_lm()].
 #'
 #' @section Other priors for the partition:
 #' A Dirichlet process keeps opening small clusters as the data grow, so its `n_clusters` is no
@@ -17,7 +53,7 @@
 #' law, with many more small ones. [dp_n_clusters()] shows what each prior expects.
 #'
 #' @section The sampler:
-#' Each sweep updates the hyperparameters and the concentration, and then the label of every
+#' Each sweep updates any incomplete cells, the hyperparameters and the concentration, and then the label of every
 #' observation. The other moves follow from the size of the data. All leave the posterior
 #' invariant, and none truncates the process.
 #'
@@ -47,8 +83,15 @@
 #' Where one of those three has R-hat above 1.2, the warning says that the chains sit in different
 #' modes. No diagnostic can see a mode that no chain has found.
 #'
-#' @param x A numeric vector, or a numeric matrix or data frame with an observation in each row.
-#' @param kernel A kernel, such as [dp_kernel_normal()].
+#' @param x A vector, a `Surv` object, or a matrix or data frame with an observation in each row.
+#' @param formula,data,subset As for [lm()]. The response may be a factor or a `Surv` object.
+#' @param kernel A kernel, such as [dp_kernel_normal()], for the columns that it suits; or a list of
+#'   kernels named by column. The normal columns share one.
+#' @param support `NULL`, or the lower and upper bounds of the numeric columns (of the response, for a
+#'   formula); or a list of such pairs named by column. A bound may be infinite.
+#' @param resolution `NULL`, or the step of rounding, 0 for none; or a list named by column.
+#' @param na.rm `TRUE` to drop the rows with missing cells.
+#' @param ... For a formula, the other arguments. Otherwise it must be empty.
 #' @param concentration A positive number, or a distribution of positive numbers as its hyperprior.
 #' @param discount A number from 0 to below 1, or a distribution of such numbers as its hyperprior.
 #' @param components `NULL`, or the number of components: a whole number up to 100,000, or a
@@ -59,10 +102,12 @@
 #'   [dp_similarity()] use. A draw's labels take 4 bytes an observation. Past the limit they are
 #'   kept for evenly spaced draws, and for at least one in each chain.
 #' @inheritParams dp_posterior
-#' @returns A `dp_mixture`. See [predict.dp_mixture()], [dp_clusters()], [summary.dp_mixture()] and
-#'   [prior_sensitivity()]. Its draws, from [posterior::as_draws()], are `n_clusters`, the `entropy`
+#' @returns A `dp_mixture`. See [predict.dp_mixture()], [dp_clusters()], [summary.dp_mixture()],
+#'   [dp_impute()], [loo.dp_mixture()] and [prior_sensitivity()].
+#'   Its draws, from [posterior::as_draws()], are `n_clusters`, the `entropy`
 #'   of the proportions in nats, the `concentration`, `log_lik`, the log probability of the data
 #'   given the partition and the hyperparameters, and `log_posterior`, which adds their log prior.
+#'   Those two are no measure of fit, and count incomplete cells at their drawn values.
 #'   The other priors add the `discount`, or `n_components`, which counts empty components too.
 #' @references Miller and Harrison (2018), Mixture models with a prior on the number of components,
 #'   *Journal of the American Statistical Association* 113, 340-356.
@@ -71,6 +116,10 @@
 #' fit
 #' predict(fit, c(55, 80))
 #' plot(fit)
+#'
+#' # Missing cells, and a distribution that changes with a predictor.
+#' tidy(dp_mixture(airquality[1:4]))
+#' plot(dp_mixture(Ozone ~ Temp, airquality, support = c(0, Inf)))
 #'
 #' # How many groups?
 #' summary(dp_mixture(faithful, components = dist_poisson(3)))$n_components

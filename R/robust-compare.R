@@ -85,9 +85,11 @@ compare_prior <- function(draws, refit, ratio, baseline, settings) {
   mcse <- distance_error(sample)
   certified <- certify_draws(draws, refit, ratio, smoothed$weights, tv - 4 * mcse, settings)
   exact <- ratio$exact && certified$exact
+  # The draws say nothing of the mass that lies where their own prior has none.
+  unseen <- if (ratio$escapes && is.null(refit)) NA else 0
   list(
     overall = list(
-      tv = tv, mcse = mcse, bound = certified$bound,
+      tv = tv + unseen, mcse = mcse + unseen, bound = certified$bound,
       bound_concave = certified$bound_concave, local_separation = expm1(width_of(bulk)),
       pareto_k = smoothed$k, reliable = is.null(doubt %||% too_far), exact = exact
     ),

@@ -20,15 +20,25 @@ compare_concentrations <- function(fit, alternative, refit, settings) {
   } else {
     ratios <- lapply(ratios, function(ratio) ratio$without_components %||% ratio)
   }
-  settings$shown <- choose_variables(variables, settings$variable, call)
+  population <- if (inherits(fit, "dp_meta")) population_variables
+  shown <- choose_variables(
+    c(population, variables), settings$variable %||% if (!is.null(population)) c(population, "n_clusters"), call
+  )
+  settings$shown <- if (all(shown %in% population)) "n_clusters" else setdiff(shown, population)
+  # Weights from another family can be heavy where no diagnostic of their tail shows it.
+  settings$greatest_error <- 0.1
   with_ratios <- function(x, arg) mixture_draws(x, variables, ratios, arg, call)
   draws <- read_draws(with_ratios(fit, "x"), call = call)
   draws$mixing <- judge_mixing(settings$host, draws)
   by_name <- rlang::is_bare_list(refit)
-  refit <- if (by_name) lapply(refit, with_ratios, "refit") else with_ratios(refit, "refit")
+  refits <- if (by_name) lapply(refit, with_ratios, "refit") else with_ratios(refit, "refit")
   tried <- Map(function(law, prior) law[names(prior)], laws, c(alternatives, list(fit$prior)))
+  result <- compare_ratios(draws, ratios, refits, settings)
+  if (any(shown %in% population)) {
+    result <- compare_populations(result, fit, laws, intersect(shown, population), refit, settings)
+  }
   c(
-    compare_ratios(draws, ratios, refit, settings),
+    result,
     list(
       concentrations = varied_concentrations(tried),
       priors = prior_table(c(list(original = tried[[length(tried)]]), tried[-length(tried)]))
@@ -78,7 +88,7 @@ partition_alternatives <- function(alternative, fit, call) {
   priors <- lapply(changes, function(change) change_prior(fit$prior, change, call))
   labels <- mapply(function(change, given) {
     values <- vapply(change, function(x) format(x)[1], "")
-    if (is_changes(given)) toString(paste(names(change), values)) else values
+    if (is_changes(given) || length(fit$prior) > 1) toString(paste(names(change), values)) else values
   }, changes, several)
   stats::setNames(
     priors, make.unique(ifelse(rlang::have_name(several), rlang::names2(several), labels))
@@ -106,21 +116,32 @@ reweight_stored <- function(host, draws, fit, changes) {
   call <- host$call
   n <- nrow(fit$labels)
   laws <- lapply(list(fit$prior, change_prior(fit$prior, changes, call)), prior_laws, call, n)
-  under <- function(law, ...) {
-    integrate_prior(host, law, n, draws$cluster_counts, draws$clusters[1, ], ...)
+  if (has_more_clusters(laws[[2]], laws[[1]], n)) {
+    refuse(c(
+      "The prior from {.arg {names(changes)}} must allow no more clusters than the fit's does.",
+      i = "These draws never reach them, so refit under it."
+    ), call)
   }
-  other <- under(laws[[2]], redraw = TRUE)
-  draws$weights <- tilt(draws$weights, other$logs - under(laws[[1]])$logs)
+  draws <- redraw_prior(host, draws, fit, laws[[1]], laws[[2]])
   left <- 1 / sum(draws$weights^2)
-  if (has_more_clusters(laws[[2]], laws[[1]], n) || !is.finite(left) ||
-        left < min(100, length(draws$weights) / 4)) {
+  if (!is.finite(left) || left < min(100, length(draws$weights) / 4)) {
     refuse(c(
       "The prior from {.arg {names(changes)}} must be near enough to the fit's to reweight to.",
       i = "These draws say too little about it, so refit under it."
     ), call)
   }
-  kept <- other$logs > -Inf
-  for (name in c("strengths", "discounts")) draws[[name]][kept] <- other[[name]][kept]
+  draws
+}
+
+# Weights for the draws' partitions, and their hyperparameters drawn again, under the `other` laws.
+redraw_prior <- function(host, draws, fit, own, other) {
+  under <- function(law, ...) {
+    integrate_prior(host, law, nrow(fit$labels), draws$cluster_counts, draws$clusters[1, ], ...)
+  }
+  found <- under(other, redraw = TRUE)
+  draws$weights <- tilt(draws$weights, found$logs - under(own)$logs)
+  kept <- found$logs > -Inf
+  for (name in c("strengths", "discounts")) draws[[name]][kept] <- found[[name]][kept]
   draws
 }
 

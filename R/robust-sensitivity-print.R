@@ -46,6 +46,8 @@ print_moves <- function(x) {
       " interval, where it moves most:"
     ))
     print_some(moves_table(utils::head(moved, most_printed), x, doubted), nrow(moved), "tidy()")
+  } else if (all(!x$overall$reliable)) {
+    say("These draws cannot tell what the alternatives would do. Refit under them.")
   } else if (nrow(rows) > 0) {
     top <- rows[c(which.max(abs(rows$shift)), 1)[1], ]
     say(paste0(
@@ -123,7 +125,7 @@ bounds_table <- function(x) {
     )
   }
   # The shifts that matter have been shown, so they give way to a narrow console.
-  widths <- pmax(nchar(names(shown)), vapply(shown, function(text) max(nchar(text)), integer(1)))
+  widths <- pmax(nchar(names(shown)), vapply(shown, function(text) max(nchar(paste(text))), integer(1)))
   if (sum(widths + 1) >= getOption("width")) shown$`largest shift` <- NULL
   shown
 }

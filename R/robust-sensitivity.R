@@ -115,6 +115,7 @@
 #' as in the fit, except that `discount` and `components` replace each other, and the concentration
 #' then returns to its default. So `list(discount = 0)` is a Dirichlet process. `n_components` is
 #' compared only where the priors differ in `components` alone. A `refit` is a `dp_mixture`.
+#' For a [dp_meta()], the mean effect, a new study's and their spread are compared too.
 #'
 #' The standard panel scales the concentration, and the discount if there is one, or it halves and
 #' doubles the mean number of components. Where only the concentration varies, `plot()` draws the
@@ -124,7 +125,7 @@
 #' @inheritParams dr_breakdown
 #' @inheritParams dp_mean
 #' @param x Posterior draws, as for [dr_breakdown()], a `brmsfit` or `stanreg`, a `dp`, a
-#'   `dp_glm` or a `dp_mixture`.
+#'   `dp_glm`, a `dp_mixture` or a `dp_meta`.
 #' @param alternative Another prior in the form of `prior`, in which variables left out keep theirs,
 #'   or a named list of several. For a `dp` or a `dp_glm`: a [dp_prior()] or a concentration; with
 #'   groups, also a list of those named by group; or a list of several alternatives.
@@ -236,7 +237,8 @@ new_sensitivity <- function(result, settings) {
   overall <- stack("overall")
   overall$sensitive <- unname(vapply(comparisons, function(comparison) {
     variables <- comparison$variables
-    any(variables$tv > sensitive_distance, na.rm = TRUE) || all(is.na(variables$estimate))
+    any(variables$tv > sensitive_distance, na.rm = TRUE) || all(is.na(variables$estimate)) ||
+      (if (is.na(comparison$overall$tv)) NA else FALSE)
   }, logical(1)))
   grouped <- sources_by_note(lapply(comparisons, `[[`, "notes"))
   structure(

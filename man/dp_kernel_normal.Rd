@@ -56,11 +56,17 @@ the hyperprior \code{Gamma(1/2, 1/2)}, floored at \code{1e-12}. For this each co
 of its central 80\% over 2.56, which for normal data is the standard deviation. Where that range is
 0, the mean distance from the median stands in. So units do not matter.
 
-Left out, \code{df} is 3 more than the dimension (4 for the diagonal form). With a full covariance and
-\code{scale} left out too, the data say how alike the clusters' shapes are. \code{df} then gains \eqn{e}
-from 0 to 256, with a prior in proportion to \eqn{1 / (e + 2)}, and \code{scale} grows in proportion
-to \code{df}. Given over twice as many rows as columns, a learned \code{scale} has a uniform correlation
-matrix, and otherwise it is diagonal.
+Left out, \code{df} is 3 more than the dimension (4 for the diagonal form).
+
+With a full covariance and \code{scale} left out, the data also say how alike the clusters are:
+\itemize{
+\item The hyperprior is for \code{scale / df}, a typical covariance.
+\item A \code{df} that is left out gains \eqn{e} from 0 to 256, with a prior in proportion to
+\eqn{1 / (e + 2)}.
+\item A \code{mean} that is left out is normal about the medians, with a deviation of 10.
+\item For a formula, with over twice as many rows as columns, \code{scale} has a uniform correlation matrix,
+so that clusters share their slopes. Otherwise it is diagonal.
+}
 
 With a learned scale, a constant column is an error, as is, for a full covariance, a column that
 the others determine. For a column with bounds, \code{mean} and \code{scale} are on the log or probit scale:

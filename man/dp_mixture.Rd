@@ -29,11 +29,14 @@ dp_mixture(x, ...)
 )
 }
 \arguments{
-\item{...}{Arguments of the method. Any other is an error.}
+\item{formula, data, subset}{As for \code{\link[=lm]{lm()}}. The response may be a factor or a \code{Surv} object.}
 
-\item{x}{A numeric vector, or a numeric matrix or data frame with an observation in each row.}
+\item{...}{For a formula, the other arguments. Otherwise it must be empty.}
 
-\item{kernel}{A kernel, such as \code{\link[=dp_kernel_normal]{dp_kernel_normal()}}.}
+\item{x}{A vector, a \code{Surv} object, or a matrix or data frame with an observation in each row.}
+
+\item{kernel}{A kernel, such as \code{\link[=dp_kernel_normal]{dp_kernel_normal()}}, for the columns that it suits; or a list of
+kernels named by column. The normal columns share one.}
 
 \item{concentration}{A positive number, or a distribution of positive numbers as its hyperprior.}
 
@@ -45,7 +48,7 @@ dp_mixture(x, ...)
 \code{\link[=dp_similarity]{dp_similarity()}} use. A draw's labels take 4 bytes an observation. Past the limit they are
 kept for evenly spaced draws, and for at least one in each chain.}
 
-\item{na.rm}{\code{TRUE} to drop observations with missing values. Otherwise they are an error.}
+\item{na.rm}{\code{TRUE} to drop the rows with missing cells.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
 
@@ -53,22 +56,74 @@ kept for evenly spaced draws, and for at least one in each chain.}
 
 \item{components}{\code{NULL}, or the number of components: a whole number up to 100,000, or a
 distribution of whole numbers, which is taken given that it is at least 1.}
+
+\item{support}{\code{NULL}, or the lower and upper bounds of the numeric columns (of the response, for a
+formula); or a list of such pairs named by column. A bound may be infinite.}
+
+\item{resolution}{\code{NULL}, or the step of rounding, 0 for none; or a list named by column.}
 }
 \value{
-A \code{dp_mixture}. See \code{\link[=predict.dp_mixture]{predict.dp_mixture()}}, \code{\link[=dp_clusters]{dp_clusters()}}, \code{\link[=summary.dp_mixture]{summary.dp_mixture()}} and
-\code{\link[=prior_sensitivity]{prior_sensitivity()}}. Its draws, from \code{\link[posterior:as_draws]{posterior::as_draws()}}, are \code{n_clusters}, the \code{entropy}
+A \code{dp_mixture}. See \code{\link[=predict.dp_mixture]{predict.dp_mixture()}}, \code{\link[=dp_clusters]{dp_clusters()}}, \code{\link[=summary.dp_mixture]{summary.dp_mixture()}},
+\code{\link[=dp_impute]{dp_impute()}}, \code{\link[=loo.dp_mixture]{loo.dp_mixture()}} and \code{\link[=prior_sensitivity]{prior_sensitivity()}}.
+Its draws, from \code{\link[posterior:as_draws]{posterior::as_draws()}}, are \code{n_clusters}, the \code{entropy}
 of the proportions in nats, the \code{concentration}, \code{log_lik}, the log probability of the data
 given the partition and the hyperparameters, and \code{log_posterior}, which adds their log prior.
+Those two are no measure of fit, and count incomplete cells at their drawn values.
 The other priors add the \code{discount}, or \code{n_components}, which counts empty components too.
 }
 \description{
-Density estimation and clustering, with no limit on the number of clusters.
+Density estimation, clustering, imputation and density regression, with no limit on the number of
+clusters. It takes a table as it comes, and its print says what was inferred about each column.
 }
 \details{
 The model is \eqn{x_i \sim kernel(\theta_i)}, \eqn{\theta_i \sim P}, \eqn{P \sim DP(c, G_0)}.
 Chains run in parallel: on threads, or on the workers of a \code{future} plan (see
 \link{bnprobust-package}).
 }
+\section{Columns}{
+
+Within a cluster, the numeric and \code{Surv} columns are one multivariate normal, and every other column
+is independent. Factor, text and logical columns are categorical. Text that looks like numbers, and
+a column that looks like identifiers, are refused unless \code{kernel} names them.
+
+A missing cell (\code{NA}, or blank text), a censored one and a rounded one are each an interval, and the
+posterior is exact for them. Cells are taken to be missing or censored at random.
+}
+
+\section{Ties}{
+
+With a fixed \code{scale} and no \code{resolution}, values are exact. With a learned scale, ties would become
+clusters of no width, so they are read by these rules, unless \code{resolution} is 0:
+\itemize{
+\item A column of two values, or of up to 11 that recur as on a rating scale, has only those values.
+\item A value with 1\% of the column and five times the rows of its neighbours is a \emph{point mass}. So is
+a bound, or a least value of 0, that three rows lie on. Each cluster has its own chance of it. In a
+single column, each point mass has clusters to itself.
+\item If over 2\% of the other values are repeats, they are rounded, to the step of their lattice. Where
+there is none, or it cannot explain the ties, the step is the one that would.
+}
+
+A formula's predictors have only piles and pairs of values as point masses, and a \code{Surv} column has
+none.
+}
+
+\section{Bounds}{
+
+With one finite bound the log of the distance from it is normal, and with two the probit of the
+place between them. A lone value on a bound is the interval from there halfway to the next value.
+Left out, \code{support} starts at 0 for positive censored times, and for a column that starts with a
+point mass at 0, where another at its top is a bound too. Nothing is inferred if the kernel has a
+\code{mean} or a \code{scale}, except that a formula's \code{Surv} response is on the log scale.
+}
+
+\section{Formulas}{
+
+\code{y ~ x + g} fits the response and the predictors together, and \code{\link[=predict.dp_mixture]{predict.dp_mixture()}} conditions on
+the predictors. The whole distribution of \code{y} may then change with them, interactions included, and
+any of them may be missing. A factor acts through the weights of the clusters that its groups share,
+so small effects of a factor are shrunk towards none. To estimate one, use \code{\link[=dp_lm]{dp_lm()}}.
+}
+
 \section{Other priors for the partition}{
 
 A Dirichlet process keeps opening small clusters as the data grow, so its \code{n_clusters} is no
@@ -83,7 +138,7 @@ law, with many more small ones. \code{\link[=dp_n_clusters]{dp_n_clusters()}} sh
 
 \section{The sampler}{
 
-Each sweep updates the hyperparameters and the concentration, and then the label of every
+Each sweep updates any incomplete cells, the hyperparameters and the concentration, and then the label of every
 observation. The other moves follow from the size of the data. All leave the posterior
 invariant, and none truncates the process.
 \itemize{
@@ -123,6 +178,10 @@ fit <- dp_mixture(faithful$waiting)
 fit
 predict(fit, c(55, 80))
 plot(fit)
+
+# Missing cells, and a distribution that changes with a predictor.
+tidy(dp_mixture(airquality[1:4]))
+plot(dp_mixture(Ozone ~ Temp, airquality, support = c(0, Inf)))
 
 # How many groups?
 summary(dp_mixture(faithful, components = dist_poisson(3)))$n_components

@@ -29,7 +29,8 @@ have names. The default is the fitted data.}
 \item{type}{One of these. All but the first three need a formula, or a fit to one column.
 \itemize{
 \item \code{"density"} or \code{"log_density"}. The log is that of the estimate and the limits, and stays finite
-in many columns, where the density does not. Its error is that of the draws' logs.
+in many columns, where the density does not. Its error is that of the draws' logs, and far
+from the data the estimate can lie above the limits.
 \item \code{"cluster"}: memberships.
 \item \code{"cdf"} or \code{"survival"}, at the \code{times}, or else at each row's own response.
 \item \code{"quantile"}, at the \code{probs}. Two of them make a predictive interval.

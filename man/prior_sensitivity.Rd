@@ -26,7 +26,7 @@ prior_sensitivity(
 }
 \arguments{
 \item{x}{Posterior draws, as for \code{\link[=dr_breakdown]{dr_breakdown()}}, a \code{brmsfit} or \code{stanreg}, a \code{dp}, a
-\code{dp_glm} or a \code{dp_mixture}.}
+\code{dp_glm}, a \code{dp_mixture} or a \code{dp_meta}.}
 
 \item{alternative}{Another prior in the form of \code{prior}, in which variables left out keep theirs,
 or a named list of several. For a \code{dp} or a \code{dp_glm}: a \code{\link[=dp_prior]{dp_prior()}} or a concentration; with
@@ -220,6 +220,7 @@ or another. An alternative is a concentration or a hyperprior, or a list with an
 as in the fit, except that \code{discount} and \code{components} replace each other, and the concentration
 then returns to its default. So \code{list(discount = 0)} is a Dirichlet process. \code{n_components} is
 compared only where the priors differ in \code{components} alone. A \code{refit} is a \code{dp_mixture}.
+For a \code{\link[=dp_meta]{dp_meta()}}, the mean effect, a new study's and their spread are compared too.
 
 The standard panel scales the concentration, and the discount if there is one, or it halves and
 doubles the mean number of components. Where only the concentration varies, \code{plot()} draws the

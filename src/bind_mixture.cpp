@@ -48,9 +48,11 @@ std::unique_ptr<bnp::MixtureModel> as_model(const Rcpp::List& model) {
   settings.normal.diagonal = true;
   if (!Rf_isNull(model["normal"])) {
     const Rcpp::List normal = model["normal"];
-    settings.normal = {normal["diagonal"],    normal["mean"],     normal["mean_weight"],
-                       normal["df"],          normal["scale"],    normal["learn_mean_weight"],
-                       normal["learn_scale"], normal["learn_df"], normal["learn_correlation"]};
+    settings.normal = {normal["diagonal"],    normal["mean"],
+                       normal["mean_weight"], normal["df"],
+                       normal["scale"],       normal["learn_mean_weight"],
+                       normal["learn_scale"], normal["learn_mean"],
+                       normal["learn_df"],    normal["learn_correlation"]};
   }
   const Rcpp::IntegerVector levels = model["levels"];
   settings.categorical = {{levels.begin(), levels.end()}, model["shapes"]};

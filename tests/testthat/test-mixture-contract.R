@@ -1,42 +1,35 @@
 # What every kernel must do with the hyperparameters that it learns by default. Each oracle gives
 # the marginal probability of some rows at every point of a grid of equal prior masses. It takes its
-# scaling from the help page.
+# scaling from the help page. So many of the rows are `new` ones.
 
 normal_oracle <- function(x, full) {
   d <- ncol(x)
   unit <- apply(x, 2, function(column) diff(quantile(column, c(0.1, 0.9))) / 2.56)
   centre <- apply(x, 2, median)
-  grid <- qgamma(even_points(20000, 1 + d), 0.5, 0.5)
-  function(rows, hyper = grid) {
+  grid <- if (full) full_hyperprior(60000) else qgamma(even_points(20000, 1 + d), 0.5, 0.5)
+  function(rows, hyper = grid, new = 0) {
     z <- scale(rows, centre, unit)
     n <- nrow(z)
+    if (full) {
+      return(plane_evidence(z, hyper, 5) / (attr(hyper, "weights") %||% 1)^(new / 5) / prod(unit)^n)
+    }
     weight <- hyper[, 1]
-    entry <- function(j, k) {
-      (j == k) * hyper[, 1 + j] + sum(z[, j] * z[, k]) - sum(z[, j]) * sum(z[, k]) / (weight + n)
-    }
-    block <- function(size, df, prior, updated) {
-      gammas <- sum(lgamma((df + n + 1 - 1:size) / 2) - lgamma((df + 1 - 1:size) / 2))
-      exp(gammas) * (weight / (weight + n) / pi^n)^(size / 2) *
-        prior^(df / 2) / updated^((df + n) / 2)
-    }
-    blocks <- if (full) {
-      list(block(2, 5, hyper[, 2] * hyper[, 3], entry(1, 1) * entry(2, 2) - entry(1, 2)^2))
-    } else {
-      lapply(seq_len(d), function(j) block(1, 4, hyper[, 1 + j], entry(j, j)))
-    }
-    Reduce(`*`, blocks) / prod(unit)^n
+    Reduce(`*`, lapply(seq_len(d), function(j) {
+      updated <- hyper[, 1 + j] + sum(z[, j]^2) - sum(z[, j])^2 / (weight + n)
+      gamma(2 + n / 2) * sqrt(weight / (weight + n) / pi^n) * hyper[, 1 + j]^2 / updated^(2 + n / 2)
+    })) / prod(unit)^n
   }
 }
 
 poisson_oracle <- function(x) {
-  function(rows, hyper = cbind(1, qexp(ppoints(20000), mean(x)))) {
+  function(rows, hyper = cbind(1, qexp(ppoints(20000), mean(x))), new = 0) {
     rate <- hyper[, 2]
     ways <- lfactorial(sum(rows)) - sum(lfactorial(rows))
     exp(ways + log(rate) - (1 + sum(rows)) * log(rate + nrow(rows)))
   }
 }
 
-binomial_oracle <- function(rows, hyper = NULL) {
+binomial_oracle <- function(rows, hyper = NULL, new = 0) {
   prod(choose(9, rows)) * beta(1 + sum(rows), 1 + sum(9 - rows))
 }
 
@@ -64,9 +57,9 @@ enumerate_with <- function(case, row, of) {
     alone <- lapply(clusters, function(members) case$evidence(rows(members)))
     weight <- Reduce(`*`, alone) * prod(factorial(lengths(clusters) - 1))
     ratios <- Map(function(members, evidence) {
-      length(members) * case$evidence(rbind(rows(members), row)) / evidence
+      length(members) * case$evidence(rbind(rows(members), row), new = 1) / evidence
     }, clusters, alone)
-    ratios <- do.call(cbind, c(ratios, list(case$evidence(rbind(row)))))
+    ratios <- do.call(cbind, c(ratios, list(case$evidence(rbind(row), new = 1))))
     c(sum(weight), colSums(weight * cbind(of(clusters, ratios))))
   })
   rowSums(sums)[-1] / sum(sums[1, ])
@@ -80,7 +73,7 @@ test_that("each stored draw predicts by the ratio of marginals, at its own hyper
   set.seed(1)
   for (case in contract_cases) {
     fit <- quick_mixture(case$x, case$kernel, 1)
-    rows <- read_new_points(fit, case$new, NULL, NULL)$rows
+    rows <- core_rows(fit$model, read_new_data(fit, case$new, NULL, NULL), NULL)
     for (s in c(1, 150, 400)) {
       hyper <- rbind(fit$hyperparameters[, s])
       evidence <- function(members, row = NULL) {
@@ -95,10 +88,10 @@ test_that("each stored draw predicts by the ratio of marginals, at its own hyper
         (sum(joined) + evidence(integer(), row)) / 6
       })
       stored <- stored_draws(fit, s)
-      found <- cpp_predict_mixture(
-        new_host(1), fit$key, fit$model, stored, rows, "density", double(nrow(rows)), 0.025
+      found <- cpp_mixture_densities(
+        new_host(1), fit$key, fit$model, stored, rows, NULL, FALSE, rows$log_jacobians, 0.025
       )
-      expect_digits(found$estimate / prod(fit$model$unit), expected, 1e-9)
+      expect_digits(found$estimate, expected, 1e-9)
     }
     path <- withr::local_tempfile()
     saveRDS(fit, path)
@@ -121,7 +114,7 @@ test_that("the default density, distribution function and memberships match enum
       split <- do.call(
         rbind, lapply(clusters, function(k) tabulate(summary[k], max(summary)) / length(k))
       )
-      held %*% split / rowSums(held)
+      cbind(held %*% split, ratios[, ncol(ratios)]) / rowSums(ratios)
     })
     # Memberships use 400 draws, each a share between 0 and 1.
     found <- predict(fit, case$new, "cluster", loss = "vi")[2, ]

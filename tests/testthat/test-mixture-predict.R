@@ -48,7 +48,7 @@ test_that("bad requests are refused", {
   fit <- quick_mixture(cars)
   expect_refusal(predict(fit, type = "cdf"), "1 column")
   expect_refusal(predict(fit, women), "speed")
-  expect_refusal(predict(fit, c(1, NA)), "missing")
+  expect_refusal(predict(fit, c(1, Inf)), "finite")
   expect_refusal(predict(fit, levl = 0.9), "levl")
 })
 

@@ -119,15 +119,19 @@ test_that("learned hyperparameters are integrated out correctly", {
     }
   }
   hyper <- qgamma(even_points(400, 3), 0.5, 0.5)
-  standard <- function(x) model_rows(kernel_model(dp_kernel_normal(), list(values = x), NULL), x)
+  standard <- function(x) {
+    scale(x, apply(x, 2, median), apply(x, 2, function(x) diff(quantile(x, c(0.1, 0.9))) / 2.56))
+  }
   z <- standard(cbind(line[1:6]))
   check(line[1:6], dp_kernel_normal(), function(i) {
     apply(hyper, 1, function(h) normal_evidence(z[i, , drop = FALSE], 0, h[1], 4, h[2]))
   })
   z <- standard(plane[1:6, ])
-  check(plane[1:6, ], dp_kernel_normal(), function(i) {
-    apply(hyper, 1, function(h) normal_evidence(z[i, , drop = FALSE], 0, h[1], 5, diag(h[2:3])))
-  })
+  hyper <- full_hyperprior(2e5)
+  check(plane[1:6, ], dp_kernel_normal(), function(i) plane_evidence(z[i, , drop = FALSE], hyper))
+  hyper <- full_hyperprior(2e5, correlated = TRUE)
+  table <- structure(as.data.frame(plane[1:6, ]), bnprobust_formula = list())
+  check(table, dp_kernel_normal(), function(i) plane_evidence(z[i, , drop = FALSE], hyper))
   rates <- qexp(ppoints(400), mean(counts[1:6]))
   check(counts[1:6], dp_kernel_poisson(), function(i) poisson_evidence(counts[i], 1, rates))
 })
@@ -206,8 +210,6 @@ test_that("awkward data give a smooth fit or an error that names the cause", {
   expect_refusal(dp_mixture(3), "constant")
   expect_refusal(dp_mixture(data.frame(a = 1:9, b = 2)), "`b`.*constant")
   expect_refusal(dp_mixture(transform(cars, both = speed + dist)), "`both`.*linear")
-  expect_refusal(dp_mixture(iris), "Species")
-  expect_refusal(dp_mixture(c(1, NA, 2)), "1 observation with missing")
   expect_refusal(dp_mixture(1.5, dp_kernel_poisson()), "whole")
   expect_refusal(dp_mixture(7, dp_kernel_binomial(5)), "7 of 5")
   expect_refusal(dp_mixture(1:9, concentration = dist_normal(1, 1)), "below 0")

@@ -62,6 +62,7 @@ class FullNormal : public NormalKernel<false> {
     drawn_.resize(clusters.size());
     for (std::size_t k = 0; k < clusters.size(); ++k) draw(random, *clusters[k], drawn_[k]);
     learn_given_atoms(random);
+    if (prior_.learn_mean) learn_mean(random);
     if (prior_.learn_correlation) learn_whole_scale(random);
   }
 
@@ -87,6 +88,26 @@ class FullNormal : public NormalKernel<false> {
     const double needed = log_target() + std::log(random.uniform());
     move_to(proposed);
     if (!(log_target() > needed)) move_to(before);
+  }
+
+  // Fixed at the medians, it would pull small clusters off the plane that correlated columns lie
+  // near.
+  void learn_mean(Random& random) {
+    constexpr double kHyperpriorPrecision = 0.01;
+    const Eigen::Index d = dimension_;
+    RowMatrix precision = kHyperpriorPrecision * RowMatrix::Identity(d, d);
+    Eigen::VectorXd pull = Eigen::VectorXd::Zero(d), noise(d);
+    for (const Parameters& p : drawn_) {
+      const Eigen::Map<const RowMatrix> own(p.precision.data(), d, d);
+      precision += prior_.mean_weight * own;
+      pull += prior_.mean_weight *
+              own.lazyProduct(Eigen::Map<const Eigen::VectorXd>(p.centre.data(), d));
+    }
+    if (!factorise<Eigen::Dynamic>(precision.data(), d)) return;
+    const RowMatrix whitening = invert_lower(precision);
+    random.normal(d, noise.data());
+    noise += whitening.lazyProduct(pull);
+    Eigen::Map<Eigen::VectorXd>(prior_.mean.data(), d) = whitening.transpose().lazyProduct(noise);
   }
 
   // Its correlation matrix is uniform (Lewandowski, Kurowicka and Joe 2009). That prior is

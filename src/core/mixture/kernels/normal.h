@@ -129,6 +129,7 @@ class NormalKernel {
     out.push_back(prior_.mean_weight);
     for (std::size_t j = 0; j < dimension_; ++j) out.push_back(prior_.scale[at(j, j)]);
     if (prior_.learn_df) out.push_back(df());
+    if (prior_.learn_mean) out.insert(out.end(), prior_.mean.begin(), prior_.mean.end());
     for (std::size_t j = 0; j < dimension_ && prior_.learn_correlation; ++j) {
       for (std::size_t k = 0; k < j; ++k) out.push_back(prior_.scale[at(k, j)]);
     }
@@ -138,6 +139,7 @@ class NormalKernel {
     prior_.mean_weight = *from++;
     for (std::size_t j = 0; j < dimension_; ++j) prior_.scale[at(j, j)] = *from++;
     if (prior_.learn_df) extra_df_ = std::lround(*from++ - prior_.df);
+    for (std::size_t j = 0; j < dimension_ && prior_.learn_mean; ++j) prior_.mean[j] = *from++;
     for (std::size_t j = 0; j < dimension_ && prior_.learn_correlation; ++j) {
       for (std::size_t k = 0; k < j; ++k) prior_.scale[at(k, j)] = *from++;
     }
@@ -153,8 +155,9 @@ class NormalKernel {
   static constexpr double kFloor = 1e-12;
 
   double df() const { return prior_.df + extra_df_; }
-  // The scale grows with the degrees of freedom, so that a typical covariance does not change.
-  double stretch() const { return df() / prior_.df; }
+  // A full scale over the degrees of freedom is a typical covariance. With the hyperprior on the
+  // scale itself, many columns would rule out one cluster as wide as the data.
+  double stretch() const { return kDiagonal ? 1 : df(); }
 
   // Given `drawn_`. Each has a Gamma(1/2, 1/2) hyperprior, the scale's before it is stretched.
   void learn_given_atoms(Random& random) {

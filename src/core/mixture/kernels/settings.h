@@ -15,8 +15,8 @@ struct NormalSettings {
   double mean_weight, df;
   // The diagonal alone for a diagonal kernel.
   std::vector<double> scale;
-  // The last two are for a full covariance.
-  bool learn_mean_weight, learn_scale, learn_df, learn_correlation;
+  // The last three are for a full covariance.
+  bool learn_mean_weight, learn_scale, learn_mean, learn_df, learn_correlation;
 };
 
 struct CategoricalSettings {

@@ -16,10 +16,13 @@
 namespace bnp {
 namespace {
 
-// The base's mean is normal with this deviation, and its deviation is half Cauchy.
-constexpr double kMeanSpread = 100;
+// The base's mean is normal, and its deviation half normal, with these deviations.
+constexpr double kMeanSpread = 100, kDeviationSpread = 2;
 
-double log_half_cauchy(double deviation) { return -std::log(deviation + 1 / deviation); }
+// Of its log.
+double log_deviation_prior(double deviation) {
+  return std::log(deviation) - std::pow(deviation / kDeviationSpread, 2) / 2;
+}
 
 // Of the numbers x and y, under a prior that is worth the numbers a and b.
 double log_evidence(SummedFamily family, double a, double b, double x, double y) {
@@ -102,7 +105,7 @@ void Summed::learn_base(Random& random, const std::vector<Cluster*>& clusters) {
   constexpr double kWindow = 6;
   const auto log_target = [&](double deviation) {
     const double precision = 1 / (deviation * deviation);
-    double sum = log_half_cauchy(deviation);
+    double sum = log_deviation_prior(deviation);
     for (const Cluster* c : clusters)
       sum +=
           log_evidence(prior_.family, prior_.first * precision, precision, c->sums[0], c->sums[1]);
@@ -130,7 +133,7 @@ void Summed::learn_base(Random& random, const std::vector<Cluster*>& clusters) {
 
 double Summed::log_hyperprior() const {
   if (prior_.family == SummedFamily::effect) {
-    return (prior_.learn_second ? log_half_cauchy(prior_.second) : 0) -
+    return (prior_.learn_second ? log_deviation_prior(prior_.second) : 0) -
            prior_.learn_first * std::pow(prior_.first / kMeanSpread, 2) / 2;
   }
   const double ratio = prior_.second / typical_second_;
