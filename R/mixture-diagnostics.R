@@ -123,14 +123,6 @@ convergence_problem <- function(density, partition, chains) {
   }
 }
 
-warn_unless_converged <- function(fit, host) {
-  problem <- check_chains(fit, host$threads)$problem
-  if (!is.null(problem)) {
-    classes <- c(names(problem), "bnprobust_convergence")
-    rlang::warn(unname(problem), class = classes, call = host$call)
-  }
-}
-
 mixture_diagnostics <- function(fit, threads = getOption("mc.cores", 2L)) {
   checked <- check_chains(fit, threads)
   fixed <- sub("components", "n_components", names(Filter(is.numeric, fit$prior)))

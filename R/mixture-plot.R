@@ -127,11 +127,11 @@ plot_profiles <- function(fit, clusters) {
   stacked <- ggplot2::aes(y = .data$Freq, group = .data$level)
   ggplot2::ggplot(mapping = ggplot2::aes(.data$cluster)) +
     (if (!is.null(part("numbers"))) {
-      ggplot2::geom_boxplot(ggplot2::aes(y = .data$value), part("numbers"), outlier.size = 0.5)
+      ggplot2::geom_boxplot(ggplot2::aes(y = .data$value), part("numbers"), outlier.size = 0.5, width = 0.7)
     }) +
     (if (!is.null(part("shares"))) {
       list(
-        ggplot2::geom_col(utils::modifyList(stacked, ggplot2::aes(fill = .data$shade)), part("shares"), colour = "white"),
+        ggplot2::geom_col(utils::modifyList(stacked, ggplot2::aes(fill = .data$shade)), part("shares"), colour = "white", width = 0.9),
         ggplot2::geom_text(
           utils::modifyList(stacked, ggplot2::aes(label = ifelse(.data$Freq > 0.12, as.character(.data$level), ""))),
           part("shares"), position = ggplot2::position_stack(0.5), size = 2.3

@@ -62,7 +62,8 @@
 #' * One normal column of 200 rows or more: the held clusters also make births, deaths, splits,
 #'   merges and Hamiltonian steps with the labels summed out, unless warm-up finds them too many.
 #'
-#' The default `thin` is 1 in the last case and past 20,000 rows, and otherwise 2.
+#' The default `thin` is 1 in the last case and past 20,000 rows, and otherwise 2. If default
+#' chains on up to 5000 cells fail their diagnostics, they run once more with a `thin` of 8.
 #'
 #' Each chain tries two starts, and goes on from the one with more posterior mass: a coarse one,
 #' which cuts one cluster in two again and again, and a fine one from a tree of up to 600 groups of
@@ -151,9 +152,20 @@ dp_mixture.default <- function(x, kernel = dp_kernel_normal(),
   host <- new_host(threads, "Sampling")
   model <- mixture_model(data, kernel, support, resolution, call)
   fit <- sample_mixture(host, data, kernel, model, prior, plan)
-  warn_unless_converged(fit, host)
+  problem <- check_chains(fit, host$threads)$problem
+  by_default <- is.null(thin) && missing(draws) && missing(warmup)
+  if (!is.null(problem) && by_default && prod(dim(data$frame)) <= most_cells_to_rerun) {
+    fit <- sample_mixture(host, data, kernel, model, prior, replace(plan, "thin", 8L))
+    problem <- check_chains(fit, host$threads)$problem
+  }
+  if (!is.null(problem)) {
+    rlang::warn(unname(problem), class = c(names(problem), "bnprobust_convergence"), call = call)
+  }
   fit
 }
+
+# Up to here, chains four times as long take a few seconds.
+most_cells_to_rerun <- 5000
 
 # A `plan` may leave out `thin` and the `moves`, which src/core/mixture/plan.h then chooses.
 sample_mixture <- function(host, data, kernel, model, prior, plan) {

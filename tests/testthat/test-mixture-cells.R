@@ -97,10 +97,12 @@ test_that("incomplete rows have the enumerated density given the others, however
     # The ratios of drawn atoms are heavy, so their error is understated.
     expect_within(-log(colMeans(exp(-logs))), log(exact[scored]), 0.15)
     if (length(Filter(length, fit$data$sizes)) > 0) next
-    without <- dp_mixture(case$x[-6, , drop = FALSE], case$kernel, 1, draws = 2500)
-    found <- predict(without, case$x[6, , drop = FALSE])
-    # A hundredth is for the oracle's quadrature.
-    expect_within(found$estimate, exact[6], 5 * found$std.error / sqrt(5000) + exact[6] / 100)
+    for (i in 3:6) {
+      without <- dp_mixture(case$x[-i, , drop = FALSE], case$kernel, 1, draws = 1500)
+      found <- predict(without, case$x[i, , drop = FALSE])
+      # A hundredth is for the oracle's quadrature.
+      expect_within(found$estimate, exact[i], 5 * found$std.error / sqrt(3000) + exact[i] / 100)
+    }
   }
 })
 

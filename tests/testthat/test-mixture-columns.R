@@ -71,7 +71,7 @@ test_that("rows keep their names, dropped ones are counted, and a far row is new
   expect_identical(rownames(dp_clusters(fit)), rownames(na.omit(pima)))
   expect_identical(rownames(predict(fit)), rownames(na.omit(pima)))
   far <- data.frame(eruptions = c(30, 30, 2), waiting = c(-200, NA, NA))
-  expect_within(predict(quick_mixture(faithful), far, "cluster")[, "new"], c(1, 1, 0), c(0.1, 0.3, 0.1))
+  expect_within(predict(quick_mixture(faithful), far, "cluster")[, "new"], c(1, 1, 0), 0.1)
 })
 
 test_that("text, factors and logicals are categories, and other text is refused by name", {
@@ -131,8 +131,8 @@ test_that("mixed clusters and point masses are plotted", {
 
 test_that("few rows in many columns are one cluster, if they come from one", {
   set.seed(9)
-  for (shape in list(c(60, 10), c(30, 8), c(100, 20))) {
-    clusters <- dp_clusters(quick_mixture(matrix(rnorm(prod(shape)), shape[1])))
+  for (shape in list(c(60, 10), c(30, 8), c(20, 15))) {
+    clusters <- dp_clusters(suppressWarnings(dp_mixture(matrix(rnorm(prod(shape)), shape[1]), thin = 2)))
     expect_identical(max(clusters$cluster), 1L)
   }
   expect_match(printed(clusters), "No division was found")

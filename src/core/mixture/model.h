@@ -98,7 +98,7 @@ class MixtureModel {
   virtual std::vector<Estimate> densities(Host& host, Key key, const StoredDraws& draws,
                                           const Rows& points, const Rows* given,
                                           const DensityRequest& request) const = 0;
-  // A row of `out` for each draw, and a column for each point. With no key, which open cells need,
+  // A row of `out` for each draw, and a column for each point. With no key, which intervals need,
   // the weights and parameters are integrated out.
   virtual void draw_log_densities(Host& host, std::optional<Key> key, const StoredDraws& draws,
                                   const Rows& points, const Rows* given,

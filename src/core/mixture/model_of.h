@@ -37,12 +37,12 @@ class ModelOf final : public MixtureModel {
   }
   void likeliest_clusters(Host& host, Key key, const StoredDraws& draws, const Rows& points,
                           MatrixView<int> out) const override {
-    find_likeliest(Scorer(host, kernel_, draws, key_if_open(key, points)), points, out);
+    find_likeliest(Scorer(host, kernel_, draws, key_for_intervals(key, points)), points, out);
   }
   void classify(Host& host, Key key, const StoredDraws& draws, const Shares& shares,
                 std::size_t labels, const Rows& points, const TakeChances& take) const override {
-    classify_points(Scorer(host, kernel_, draws, key_if_open(key, points)), shares, labels, points,
-                    take);
+    classify_points(Scorer(host, kernel_, draws, key_for_intervals(key, points)), shares, labels,
+                    points, take);
   }
   void complete(Host& host, Key key, const StoredDraws& draws, const Rows& rows,
                 const std::vector<int>& from, MatrixView<double> out) const override {
@@ -54,8 +54,13 @@ class ModelOf final : public MixtureModel {
   }
 
  private:
-  static std::optional<Key> key_if_open(Key key, const Rows& rows) {
-    return rows.lower.columns > 0 ? std::optional(key) : std::nullopt;
+  static std::optional<Key> key_for_intervals(Key key, const Rows& rows) {
+    for (std::size_t j = 0; j < rows.lower.columns; ++j) {
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (rows.is_open(i, j) && !rows.is_missing(i, j)) return key;
+      }
+    }
+    return std::nullopt;
   }
 
   KernelSettings settings_;

@@ -66,9 +66,10 @@ inline Moves choose_moves(std::size_t rows, bool on_line, const PartitionPrior& 
 }
 
 // Cells that are drawn every g sweeps, and hide the share h of the information, lengthen the
-// chain's memory by about 2 g h. The gap at most doubles, since early clusters are wide.
+// chain's memory by about 2 g h, here one sweep. The gap at most doubles, since early clusters are
+// wide.
 inline std::size_t sweeps_between_roundings(double hidden_share, std::size_t last) {
-  return std::clamp(0.1 / hidden_share, 1.0, std::min(2.0 * last, 256.0));
+  return std::clamp(0.5 / hidden_share, 1.0, std::min(2.0 * last, 256.0));
 }
 
 // Among many rows with open cells, a quarter in each sweep mix nearly as well as all.

@@ -60,8 +60,9 @@ void Categorical::add_logs(const std::vector<double>& logs, BlockRun run, double
 // A row is a member of one cluster only, so members are few enough to take one at a time.
 void Categorical::add_log_predictive(const Cluster& c, std::size_t size, const BlockQuery& query,
                                      double* out) const {
+  if (levels_.empty()) return;
   add_logs(c.logs, {query.block, query.blocks, kBlockSize}, out);
-  for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
+  for (std::size_t lane = 0; lane < kBlockSize && query.label > 0; ++lane) {
     if (query.labels[lane] != query.label) continue;
     const Point x{query.block + lane};
     for (std::size_t j = 0; j < columns_.size(); ++j) {

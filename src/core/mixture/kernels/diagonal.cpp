@@ -37,6 +37,10 @@ class DiagonalNormal : public NormalKernel<true> {
     p.constant = determinant.value() / 2 - dimension_ * kLogRootTwoPi;
   }
 
+  void marginalise(Cluster& c, OpenCells& missing, Points& points) const {
+    marginalise_with(c.factor, c, missing, points);
+  }
+
   void learn(Random& random, const std::vector<Cluster*>& clusters) {
     drawn_.resize(clusters.size());
     for (std::size_t k = 0; k < clusters.size(); ++k) draw(random, *clusters[k], drawn_[k]);

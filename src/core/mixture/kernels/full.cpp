@@ -34,9 +34,7 @@ class FullNormal : public NormalKernel<false> {
   // Bartlett's decomposition, arranged to give the Cholesky factor of the covariance.
   void draw(Random& random, const Cluster& c, Parameters& p) const {
     const Eigen::Index d = dimension_;
-    RowMatrix bartlett(d, d),
-        root = Eigen::Map<const RowMatrix>(c.factor.data(), d, d).triangularView<Eigen::Lower>();
-    root.diagonal() = root.diagonal().cwiseInverse();
+    RowMatrix bartlett(d, d), root = root_of(c);
     random.normal(d * d, bartlett.data());
     const Eigen::VectorXd standard = bartlett.diagonal();
     for (Eigen::Index j = 0; j < d; ++j) {
@@ -50,11 +48,16 @@ class FullNormal : public NormalKernel<false> {
         root.lazyProduct(standard) / std::sqrt(prior_.mean_weight + c.size);
     const Eigen::VectorXd gap = centre - Eigen::Map<const Eigen::VectorXd>(prior_.mean.data(), d);
     p.distance = whitening.lazyProduct(gap).squaredNorm();
-    p.precision.resize(d * d);
-    Eigen::Map<RowMatrix>(p.precision.data(), d, d) = whitening.transpose().lazyProduct(whitening);
+    store_precision(whitening, p.precision);
     p.centre.assign(centre.data(), centre.data() + d);
     p.factor.assign(root.data(), root.data() + d * d);
     p.constant = -invert_diagonal(p.factor) - d * kLogRootTwoPi;
+  }
+
+  void marginalise(Cluster& c, OpenCells& missing, Points& points) const {
+    std::vector<double> precision;
+    store_precision(invert_lower(root_of(c)), precision);
+    marginalise_with(std::move(precision), c, missing, points);
   }
 
   void learn(Random& random, const std::vector<Cluster*>& clusters) {
@@ -164,6 +167,20 @@ class FullNormal : public NormalKernel<false> {
     for (Eigen::Index j = 0; j < d; ++j) gap[j] = shift(c, j);
     if (c.size > 0) factors.rankUpdate(gap, shift_weight(c));
     matrix = factors.matrixLLT();
+  }
+
+  // The lower Cholesky factor of a cluster's scale.
+  RowMatrix root_of(const Cluster& c) const {
+    RowMatrix root = Eigen::Map<const RowMatrix>(c.factor.data(), dimension_, dimension_)
+                         .triangularView<Eigen::Lower>();
+    root.diagonal() = root.diagonal().cwiseInverse();
+    return root;
+  }
+
+  static void store_precision(const RowMatrix& whitening, std::vector<double>& precision) {
+    precision.resize(whitening.size());
+    Eigen::Map<RowMatrix>(precision.data(), whitening.rows(), whitening.rows()) =
+        whitening.transpose().lazyProduct(whitening);
   }
 
   static RowMatrix invert_lower(const RowMatrix& matrix) {

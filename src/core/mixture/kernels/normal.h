@@ -7,6 +7,7 @@
 
 #include "atoms.h"
 #include "core/math/special.h"
+#include "core/mixture/cells/open_cells.h"
 #include "core/mixture/model.h"
 #include "core/mixture/points.h"
 
@@ -175,6 +176,19 @@ class NormalKernel {
       redraw(prior_.scale[at(j, j)], 0.5 / stretch(), df(),
              [&](const Parameters& p) { return p.precision[at(j, j)]; });
     }
+  }
+
+  // For marginalise(), given the inverse of the cluster's scale. A margin of Student's law has the
+  // same distance, where the missing cells are centred.
+  void marginalise_with(std::vector<double> precision, Cluster& c, OpenCells& missing,
+                        Points& points) const {
+    StudentTerms& terms = c.terms[0];
+    const double count = missing.count(), half_block = kDiagonal ? 0.5 : count / 2;
+    terms.constant += missing.centre({c.centre, {}, 0, std::move(precision)}, points) -
+                      count / 2 *
+                          (std::log(2 * terms.slope) +
+                           log_rising(-terms.power - half_block, half_block) / half_block);
+    if (!kDiagonal) terms.power += half_block;
   }
 
   // The mean of a cluster less the prior's. Its square times shift_weight() adds to the scale.

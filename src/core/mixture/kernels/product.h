@@ -83,6 +83,10 @@ class Product {
       summed_[j].add_log_predictive(c.summed[j], query, out);
   }
 
+  void marginalise(Cluster& c, OpenCells& missing, Points& points) const {
+    normal_.marginalise(c.normal, missing, points);
+  }
+
   void draw(Random& random, const Cluster& c, Parameters& p) const {
     if (has_normal()) normal_.draw(random, c.normal, p.normal);
     categorical_.draw(random, c.categorical, p.categorical);

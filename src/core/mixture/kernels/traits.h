@@ -4,6 +4,7 @@
 //   refresh(cluster), after which these hold:
 //     log_marginal(cluster), log_predictive(cluster, query, out), draw(random, cluster, parameters)
 //     log_predictive() reads the learned hyperparameters from the cluster, never from the kernel
+//     marginalise(cluster, missing, points), after which log_predictive() leaves out those cells
 //   log_density(parameters, offset, blocks, out), parts(parameters)
 //   log_peak(cluster or parameters), which no log_predictive() or log_density() exceeds
 //   learns(), learn(random, every cluster), after which they need refreshing, log_hyperprior()

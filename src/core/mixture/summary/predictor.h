@@ -32,7 +32,7 @@ class GroupDensity {
   // `expected` has the same mean, and less noise where it can integrate out the weights and
   // parameters of the clusters that are small enough to make much.
   void drawn_and_expected(const Draw& draw, double* out, double* expected) {
-    if (given_ || tile_.open.count() > 0) {
+    if (given_ || tile_.open.intervals() > 0) {
       drawn(draw, out);
       std::copy_n(out, tile_.length, expected);
       return;

@@ -37,7 +37,7 @@ class Scorer {
              });
   }
 
-  // These fill a `row` of the tile, and return it. Open cells need the atoms.
+  // These fill a `row` of the tile, and return it. Intervals need the atoms.
   double* by_atom(const Draw& draw, std::size_t k, Tile& tile, std::size_t row,
                   Random& random) const {
     double* logs = tile.score_known(kernel, draw.atoms[k], draw.log_weights[k], row);
@@ -51,8 +51,11 @@ class Scorer {
   // cluster stands for every new one, and may use the later rows too.
   double* by_cluster(const Draw& draw, std::size_t k, Tile& tile, std::size_t row,
                      Random& random) const {
-    if (tile.open.count() == 0) {
-      kernel.log_predictive(draw.clusters[k],
+    if (tile.open.intervals() == 0) {
+      std::optional<typename Kernel::Cluster> margin;
+      if (tile.open.count() > 0)
+        kernel.marginalise(margin.emplace(draw.clusters[k]), tile.open, tile.points);
+      kernel.log_predictive(margin ? *margin : draw.clusters[k],
                             outsiders(tile.run().first, draw.log_shares[k], tile.run().blocks),
                             tile.row(row));
       return tile.row(row);
