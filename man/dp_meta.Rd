@@ -71,7 +71,7 @@ effect, and the probability that it is \code{apart}.
 \description{
 Random effects from a Dirichlet process: each estimate is normal about its study's effect, with a
 known standard error, and the effects come from an unknown distribution. Studies may share an effect,
-fall into groups, or stand apart, and an outlier does not drag the others.
+fall into groups, or stand apart.
 }
 \details{
 The model is \eqn{y_i \sim N(\theta_i, s_i^2)}, \eqn{\theta_i \sim P},
