@@ -21,7 +21,9 @@ kernel_column.dp_kernel_effect <- function(kernel, x, context) {
   unit <- max(stats::sd(x / max(errors)) * max(errors), typical_error(errors))
   # The log density is a difference of terms as large as the square of this ratio.
   if (max(abs(x - centre) / errors) > 1e6) {
-    refuse("{.arg std.error} must be over a millionth of the spread of the estimates.", context$call)
+    refuse(
+      "{.arg std.error} must be over a millionth of the spread of the estimates.", context$call
+    )
   }
   new_column("effect", centre = centre, unit = unit, summed = new_summed(
     "effect", ((kernel[["mean"]] %||% centre) - centre) / unit, (kernel[["sd"]] %||% unit) / unit,
@@ -44,8 +46,8 @@ column_values.dp_column_effect <- function(column, drawn, size) {
   stats::rnorm(length(size), column$centre + column$unit * drawn("summed"), size)
 }
 
-# The effect of each stored cluster: its posterior `mean` and a `drawn` value, with its draw's index and
-# base. All are on the core's scale. A fit gives the same ones every time.
+# The effect of each stored cluster: its posterior `mean` and a `drawn` value, with its draw's index
+# and base. All are on the core's scale. A fit gives the same ones every time.
 cluster_effects <- function(fit, draws) {
   withr::local_preserve_seed()
   set.seed(fit$key[1] %% 2^31, "Mersenne-Twister", "Inversion")
@@ -56,7 +58,8 @@ cluster_effects <- function(fit, draws) {
   count <- length(draws$weights)
   list(
     draw = draw, base = base, mean = mean, drawn = stats::rnorm(length(draw), mean, precision^-0.5),
-    normals = matrix(stats::rnorm(2 * count), count), uniforms = matrix(stats::runif(2 * count), count),
+    normals = matrix(stats::rnorm(2 * count), count),
+    uniforms = matrix(stats::runif(2 * count), count),
     masses = stats::rgamma(length(draw), draws$clusters[1, ] - draws$discounts[draw])
   )
 }
@@ -78,10 +81,16 @@ population_draws <- function(fit, draws) {
     unseen * (rest_variance + (rest - mean)^2)
   reached <- cumsum(effects$masses)
   ends <- cumsum(draws$cluster_counts)
-  picked <- 1 + findInterval(c(0, reached[ends])[seq_along(ends)] + effects$uniforms[, 2] * whole, reached)
-  new <- ifelse(picked <= ends, effects$drawn[picked], rest + sqrt(rest_variance) * effects$normals[, 2])
+  picked <- 1 + findInterval(
+    c(0, reached[ends])[seq_along(ends)] + effects$uniforms[, 2] * whole, reached
+  )
+  new <- ifelse(
+    picked <= ends, effects$drawn[picked], rest + sqrt(rest_variance) * effects$normals[, 2]
+  )
   column <- fit$model$columns[[1]]
-  column$unit * cbind(mean_effect = unname(mean), new_effect = new, effect_sd = unname(sqrt(squares / whole))) +
+  column$unit * cbind(
+    mean_effect = unname(mean), new_effect = new, effect_sd = unname(sqrt(squares / whole))
+  ) +
     rep(c(column$centre, column$centre, 0), each = length(mean))
 }
 

@@ -9,7 +9,9 @@ summary.dp_meta <- function(object, level = 0.95, ...) {
   fit <- check_mixture(object)
   draws <- fit$summaries[, population_variables]
   table <- new_estimates(
-    c(list(term = population_variables), cpp_summarise_columns(draws, NULL, tail_probability(level))),
+    c(
+      list(term = population_variables), cpp_summarise_columns(draws, NULL, tail_probability(level))
+    ),
     unname(check_chains(fit, getOption("mc.cores", 2L))$problem)
   )
   with_heading(table, c(
@@ -26,7 +28,9 @@ print.dp_meta <- function(x, ...) {
   say(if (nrow(apart) == 0) {
     "No study is likely to stand apart."
   } else {
-    paste0("Likely to stand apart: ", list_some(sprintf("%s (%.2f)", apart$study, apart$apart), 8), ".")
+    paste0(
+      "Likely to stand apart: ", list_some(sprintf("%s (%.2f)", apart$study, apart$apart), 8), "."
+    )
   })
   invisible(x)
 }
@@ -68,21 +72,33 @@ plot.dp_meta <- function(x, level = 0.95, exponentiate = FALSE, ...) {
   names <- make.unique(c("Mean effect", "New study", studies$study))
   kinds <- c("Observed", "Posterior", "Posterior, likely apart")
   rows <- rbind(
-    data.frame(name = names[-(1:2)], kind = kinds[1], estimate = studies$observed, conf.low = studies$observed - reach, conf.high = studies$observed + reach),
+    data.frame(
+      name = names[-(1:2)], kind = kinds[1], estimate = studies$observed,
+      conf.low = studies$observed - reach, conf.high = studies$observed + reach
+    ),
     data.frame(name = names[-(1:2)], kind = kinds[2 + (studies$apart > 0.5)], studies[shown]),
     data.frame(name = names[1:2], kind = kinds[2], as.data.frame(summary(x, level))[1:2, shown])
   )
   if (check_flag(exponentiate)) rows[shown] <- exp(rows[shown])
   rows$name <- factor(rows$name, rev(c(names[-(1:2)], names[1:2])))
-  ggplot2::ggplot(rows, ggplot2::aes(.data$estimate, .data$name, colour = .data$kind, shape = .data$kind)) +
-    ggplot2::geom_vline(xintercept = as.double(exponentiate), linetype = "dashed", colour = "grey50") +
+  ggplot2::ggplot(
+    rows, ggplot2::aes(.data$estimate, .data$name, colour = .data$kind, shape = .data$kind)
+  ) +
+    ggplot2::geom_vline(
+      xintercept = as.double(exponentiate), linetype = "dashed", colour = "grey50"
+    ) +
     ggplot2::geom_hline(yintercept = 2.5, colour = "grey50") +
     ggplot2::geom_pointrange(
       ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high), size = 0.25,
       position = ggplot2::position_dodge(0.5)
     ) +
-    ggplot2::scale_colour_manual(values = stats::setNames(c("grey55", palette_of[c("posterior", "prior")]), kinds)) +
+    ggplot2::scale_colour_manual(
+      values = stats::setNames(c("grey55", palette_of[c("posterior", "prior")]), kinds)
+    ) +
     (if (exponentiate) ggplot2::scale_x_log10()) +
-    ggplot2::labs(x = "Effect", y = NULL, colour = NULL, shape = NULL, caption = paste(format_percent(level), "intervals")) +
+    ggplot2::labs(
+      x = "Effect", y = NULL, colour = NULL, shape = NULL,
+      caption = paste(format_percent(level), "intervals")
+    ) +
     ggplot2::theme(legend.position = "bottom")
 }

@@ -1,40 +1,41 @@
 #' Meta-analysis whose effects need not be normal
 #'
 #' Random effects from a Dirichlet process: each estimate is normal about its study's effect, with a
-#' known standard error, and the effects come from an unknown distribution. Studies may share an effect,
-#' fall into groups, or stand apart.
+#' known standard error, and the effects come from an unknown distribution. Studies may share an
+#' effect, fall into groups, or stand apart.
 #'
 #' The model is \eqn{y_i \sim N(\theta_i, s_i^2)}, \eqn{\theta_i \sim P},
-#' \eqn{P \sim DP(c, N(mean, sd^2))}. A large concentration gives normal random effects, and a tiny one
-#' a common effect. The default hyperprior for it has a mean of 20, so the effects stay near normal
-#' until the data say otherwise.
+#' \eqn{P \sim DP(c, N(mean, sd^2))}. A large concentration gives normal random effects, and a tiny
+#' one a common effect. The default hyperprior for it has a mean of 20, so the effects stay near
+#' normal until the data say otherwise.
 #'
 #' Left out, `mean` has a vague normal prior, and `sd` a half normal one whose scale is twice the
 #' estimates' standard deviation, or twice a typical standard error if that is more.
 #'
-#' The *mean effect* is the mean of \eqn{P}, and a *new study's* effect is one draw from it. The mean of
-#' the part of \eqn{P} that no study has is drawn as a normal, with its right mean and variance.
+#' The *mean effect* is the mean of \eqn{P}, and a *new study's* effect is one draw from it. The
+#' mean of the part of \eqn{P} that no study has is drawn as a normal, with its right mean and
+#' variance.
 #'
 #' A study is `apart` where its effect is further from the median study's than three of the effects'
 #' robust deviations ([mad()]), and than two typical standard errors.
 #'
 #' @param estimate,std.error Numbers for each study, which are looked up in `data` first. For the
-#'   result of `metafor::escalc()`, give that alone, or `yi` and `sqrt(vi)`. Rows that lack either are
-#'   dropped.
+#'   result of `metafor::escalc()`, give that alone, or `yi` and `sqrt(vi)`. Rows that lack either
+#'   are dropped.
 #' @param data A data frame, or `NULL`.
 #' @param mean,sd Numbers that fix the normal base, or `NULL` to learn them.
-#' @param labels Text that names each study, also looked up in `data`. The default is escalc's labels, or
-#'   the row names.
-#' @param ... For `dp_meta()`, the settings of [dp_mixture()] for the chains and the partition's prior.
-#'   Otherwise it must be empty.
+#' @param labels Text that names each study, also looked up in `data`. The default is escalc's
+#'   labels, or the row names.
+#' @param ... For `dp_meta()`, the settings of [dp_mixture()] for the chains and the partition's
+#'   prior. Otherwise it must be empty.
 #' @inheritParams dp_mixture
 #' @returns A `dp_meta`, which is a `dp_mixture`, so [dp_clusters()], [dp_similarity()],
-#'   [loo.dp_mixture()] and [prior_sensitivity()] work on it. Its draws gain `mean_effect`, `new_effect`
-#'   and `effect_sd`, the standard deviation of \eqn{P}.
+#'   [loo.dp_mixture()] and [prior_sensitivity()] work on it. Its draws gain `mean_effect`,
+#'   `new_effect` and `effect_sd`, the standard deviation of \eqn{P}.
 #'
 #'   * `summary()`: those three, as a `term` with the estimate columns.
-#'   * `tidy()`: a row for each `study`, with what was `observed`, the estimate columns of its shrunken
-#'     effect, and the probability that it is `apart`.
+#'   * `tidy()`: a row for each `study`, with what was `observed`, the estimate columns of its
+#'     shrunken effect, and the probability that it is `apart`.
 #'   * `predict()`: a new study's effect.
 #'   * `plot()`: a forest plot, as a ggplot.
 #' @examples
@@ -50,8 +51,13 @@ dp_meta <- function(estimate, std.error, data = NULL, mean = NULL, sd = NULL, ..
                     concentration = if (is.null(components)) dist_gamma(2, 0.1) else 1,
                     components = NULL) {
   call <- environment()
-  studies <- read_studies(rlang::enquo(estimate), rlang::enquo(std.error), rlang::enquo(labels), data, call)
-  check_unused(list(...)[intersect(names(list(...)), c("kernel", "support", "resolution", "na.rm"))], "a meta-analysis", call)
+  studies <- read_studies(
+    rlang::enquo(estimate), rlang::enquo(std.error), rlang::enquo(labels), data, call
+  )
+  check_unused(
+    list(...)[intersect(names(list(...)), c("kernel", "support", "resolution", "na.rm"))],
+    "a meta-analysis", call
+  )
   kernel <- new_kernel(
     "effect", std.error = studies$std.error, sd = check_optional_positive(sd),
     mean = if (!is.null(mean)) check_number(mean, is.finite, "a number")
@@ -70,10 +76,15 @@ read_studies <- function(estimate, std.error, labels, data, call) {
     if (rlang::quo_is_missing(code)) refuse("{.arg {arg}} must be numbers, not missing.", call)
     from_user(rlang::eval_tidy(code, data), paste(name_argument(arg), "could not be read."), call)
   }
-  y <- if (rlang::quo_is_missing(estimate) && !is.null(data)) data else evaluate(estimate, "estimate")
+  y <- if (rlang::quo_is_missing(estimate) && !is.null(data)) data else evaluate(
+    estimate, "estimate"
+  )
   if (is.data.frame(y) && length(y) > 1 && rlang::quo_is_missing(std.error)) {
     data <- y
-    check_that(data, all(escalc_names(data) %in% names(data)), "a result of `escalc()`, with `yi` and `vi`", "data", call)
+    check_that(
+      data, all(escalc_names(data) %in% names(data)), "a result of `escalc()`, with `yi` and `vi`",
+      "data", call
+    )
     y <- data[[escalc_names(data)[1]]]
     errors <- sqrt(as_doubles(data[[escalc_names(data)[2]]], "`vi`", call))
   } else {
@@ -81,10 +92,14 @@ read_studies <- function(estimate, std.error, labels, data, call) {
     code <- rlang::quo_get_expr(std.error)
     if (rlang::is_call(code, "$")) code <- code[[3]]
     if (rlang::is_symbol(code, escalc_names(data)[2])) {
-      refuse("{.arg std.error} must not be a variance: give {.code sqrt({as.character(code)})}.", call)
+      refuse(
+        "{.arg std.error} must not be a variance: give {.code sqrt({as.character(code)})}.", call
+      )
     }
   }
-  names <- evaluate(labels, "labels") %||% attr(y, "slab") %||% names(y) %||% row_names_of(data) %||% seq_len(NROW(y))
+  names <- evaluate(
+    labels, "labels"
+  ) %||% attr(y, "slab") %||% names(y) %||% row_names_of(data) %||% seq_len(NROW(y))
   y <- as_doubles(if (is.data.frame(y) && length(y) == 1) y[[1]] else y, "`estimate`", call)
   errors <- check_length(as_doubles(errors, "`std.error`", call), length(y), "std.error", call)
   check_that(names, length(names) == length(y), paste(length(y), "labels"), "labels", call)

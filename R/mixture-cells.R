@@ -13,7 +13,8 @@ read_intervals <- function(x, units, what, call) {
   }
   cells <- unname(unclass(x))
   time <- function(j) convert_units(cells[, j], units_of(x), units, what, call)
-  # As survival codes an interval: 0 is right censored, 1 exact, 2 left censored, and 3 has two ends.
+  # As survival codes an interval: 0 is right censored, 1 exact, 2 left censored, and 3 has two
+  # ends.
   status <- cells[, ncol(cells)]
   if (type == "left") status <- 2 - status
   seen <- !is_missing_cell(x)
@@ -47,7 +48,8 @@ read_bounds <- function(support, ends, units, what, call) {
                      !exact & (ends$lower == bounds[2] | ends$upper == bounds[1]))[1]
   if (!is.na(outside)) {
     refuse(
-      "{what} must lie within {.arg support}, from {bounds[1]} to {bounds[2]}, but has {value}.", call,
+      "{what} must lie within {.arg support}, from {bounds[1]} to {bounds[2]}, but has {value}.",
+      call,
       value = if (ends$lower[outside] >= bounds[2]) ends$lower[outside] else ends$upper[outside]
     )
   }
@@ -90,7 +92,9 @@ normal_cells <- function(column, ends, fitted) {
   point <- ends$lower
   for (side in which(is.finite(column$support))) {
     at <- which(exact & ends$lower == column$support[side])
-    reach <- c(1, -1)[side] * min(if (half > 0) half else column$edges[side], diff(column$support) / 2)
+    reach <- c(1, -1)[side] * min(
+      if (half > 0) half else column$edges[side], diff(column$support) / 2
+    )
     point[at] <- column$support[side] + reach / 2
     if (fitted && half == 0) ends[[3 - side]][at] <- column$support[side] + reach
   }

@@ -47,7 +47,8 @@ dp_clusters <- function(fit, loss = "components", threads = getOption("mc.cores"
     cpp_shares_kept(summary$sampled, summary$draws$cluster_counts, summary$cluster - 1L)
   agreement <- partition_agreement(fit, summary)
   table <- new_estimates(
-    list(cluster = summary$cluster, probability = probability), describe_agreement(agreement, summary)
+    list(cluster = summary$cluster, probability = probability),
+    describe_agreement(agreement, summary)
   )
   structure(with_row_names(table, row_names_of(fit$data$frame)), agreement = agreement)
 }

@@ -45,8 +45,10 @@ as_table <- function(x, arg, call) {
   columns <- Map(function(column, name) {
     column <- safe_column(column)
     if (!is.atomic(column) || (NCOL(column) > 1 && !inherits(column, "Surv"))) {
-      what <- if (single) name_argument(arg) else name_column(name)
-      refuse("{what} must be a single column of values, not {describe(column)}.", call)
+      refuse(
+        "{what} must be a single column of values, not {describe(column)}.", call,
+        what = if (single) name_argument(arg) else name_column(name)
+      )
     }
     if (!inherits(column, "Surv")) names(column) <- dim(column) <- NULL
     column
@@ -80,8 +82,8 @@ column_label <- function(data, name) {
   if (data$named || length(data$frame) > 1) name_column(name) else "`x`"
 }
 
-# A setting for each column. A list, or a vector with the names of columns, has some of them; anything
-# else is for every one that is `eligible`.
+# A setting for each column. A list, or a vector with the names of columns, has some of them;
+# anything else is for every one that is `eligible`.
 by_column <- function(value, data, eligible, arg, call, is_list = rlang::is_bare_list(value)) {
   columns <- names(data$frame)
   if (!is_list) {
@@ -115,7 +117,8 @@ read_new_data <- function(fit, newdata, size, call) {
     fitted <- unique(data$sizes[[name]])
     if (is.null(sizes[[name]]) && length(fitted) > 1) {
       refuse(
-        "{.arg size} must be given, since the fitted trials or exposures of {.val {name}} vary.", call
+        "{.arg size} must be given, since the fitted trials or exposures of {.val {name}} vary.",
+        call
       )
     }
     data$sizes[[name]] <- new_sizes(

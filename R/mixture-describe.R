@@ -9,7 +9,8 @@ describe_mixture <- function(fit) {
       paste("Predicts", names(data$frame)[1], "from", list_some(names(data$frame)[-1], 6))
     },
     describe_dropped(data$dropped), describe_incomplete(data$frame), describe_kernels(fit),
-    describe_columns(fit), describe_partition_prior(fit$prior), describe_chains(fit), describe_score(fit)
+    describe_columns(fit), describe_partition_prior(fit$prior), describe_chains(fit),
+    describe_score(fit)
   )
   c(strwrap(lines, getOption("width"), exdent = 2), "")
 }
@@ -43,7 +44,9 @@ describe_kernels <- function(fit) {
 describe_columns <- function(fit) {
   line <- function(title, describe) {
     found <- unlist(lapply(fit$model$columns, describe))
-    if (length(found) > 0) paste0(title, ": ", list_some(paste0(names(found), " (", found, ")"), 12))
+    if (length(found) > 0) paste0(
+      title, ": ", list_some(paste0(names(found), " (", found, ")"), 12)
+    )
   }
   number <- function(x) vapply(x, format, "", digits = 4)
   c(

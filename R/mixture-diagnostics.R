@@ -39,7 +39,9 @@ log_density_draws <- function(fit, draws, threads, rows = quartile_rows(fit)) {
 # Evenly spaced within each chain. A subset of a long chain shows a failure just as well.
 spaced_draws <- function(fit, most) {
   each <- nrow(fit$summaries) / fit$chains
-  as.vector(outer(seq(1, each, by = max(1, ceiling(each / most))), each * (seq_len(fit$chains) - 1), `+`))
+  as.vector(
+    outer(seq(1, each, by = max(1, ceiling(each / most))), each * (seq_len(fit$chains) - 1), `+`)
+  )
 }
 
 by_chain <- function(draws, chains, measure) {

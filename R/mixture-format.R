@@ -25,7 +25,8 @@ check_kernels <- function(kernel, call) {
   lapply(kernel, check_kernel, "kernel", call)
 }
 
-# Format 1 had a matrix of numbers, under one kernel. It spread its ties, and kept no record of that.
+# Format 1 had a matrix of numbers, under one kernel. It spread its ties, and kept no record of
+# that.
 from_mixture_format_1 <- function(fit) {
   fit$kernel <- check_kernel(fit$kernel, "x", NULL)
   old <- fit$model
@@ -46,7 +47,8 @@ from_mixture_format_1 <- function(fit) {
   })
   normal <- if (fit$kernel$family == "normal") {
     c(old[c("mean", "mean_weight", "df", "scale", "learn_mean_weight", "learn_scale")], list(
-      diagonal = old$family == "diagonal", learn_mean = FALSE, learn_df = FALSE, learn_correlation = FALSE
+      diagonal = old$family == "diagonal", learn_mean = FALSE, learn_df = FALSE,
+      learn_correlation = FALSE
     ))
   }
   fit$model <- new_model(columns, normal, nrow(frame))

@@ -21,7 +21,9 @@ kernel_column.dp_kernel_categorical <- function(kernel, x, context) {
   }
   if (isTRUE(attr(kernel, "by_type"))) check_categories(seen, context$what, context$call)
   if (length(values) > most_levels) {
-    refuse("{context$what} must have at most {most_levels} levels, not {length(values)}.", context$call)
+    refuse(
+      "{context$what} must have at most {most_levels} levels, not {length(values)}.", context$call
+    )
   }
   new_column("categorical", n_levels = length(values), shape = kernel$shape, values = values)
 }

@@ -35,7 +35,11 @@ kernel_column.dp_kernel_normal <- function(kernel, x, context) {
   support <- read_bounds(context$support, ends, units, context$what, call)
   censored <- inherits(x, "Surv")
   infers <- is.null(kernel$scale) && !identical(step, 0)
-  ties <- if (infers) read_ties(exact, step, context$role == "predictor", censored) else list(step = step)
+  ties <- if (infers) {
+    read_ties(exact, step, context$role == "predictor", censored)
+  } else {
+    list(step = step)
+  }
   if (is.null(support)) {
     from_data <- is.null(kernel$scale) && is.null(kernel[["mean"]])
     support <- infer_support(ends, ties$masses, censored, from_data, context)
@@ -61,7 +65,9 @@ column_cells.dp_column_normal <- function(column, x, context) {
   ends <- read_intervals(x, column$units, context$what, context$call)
   exact <- ends$lower == ends$upper
   if (length(column$masses) > 0 && any(!exact & is.finite(pmin(-ends$lower, ends$upper)))) {
-    refuse("{context$what} must not be censored, since the fit gives it point masses.", context$call)
+    refuse(
+      "{context$what} must not be censored, since the fit gives it point masses.", context$call
+    )
   }
   mass <- match_masses(ends$lower, column$masses)
   spread <- exact & is.na(mass)

@@ -9,9 +9,9 @@
 #' \eqn{\sigma^2 \sim InverseGamma(df / 2, scale / 2)}.
 #'
 #' Left out, `mean` is the columns' medians. `mean_weight` and each diagonal element of `scale` get
-#' the hyperprior `Gamma(1/2, 1/2)`, floored at `1e-12`. For this each column is divided by the range
-#' of its central 80% over 2.56, which for normal data is the standard deviation. Where that range is
-#' 0, the mean distance from the median stands in. So units do not matter.
+#' the hyperprior `Gamma(1/2, 1/2)`, floored at `1e-12`. For this each column is divided by the
+#' range of its central 80% over 2.56, which for normal data is the standard deviation. Where that
+#' range is 0, the mean distance from the median stands in. So units do not matter.
 #'
 #' Left out, `df` is 3 more than the dimension (4 for the diagonal form).
 #'
@@ -21,16 +21,16 @@
 #' * A `df` that is left out gains \eqn{e} from 0 to 256, with a prior in proportion to
 #'   \eqn{1 / (e + 2)}.
 #' * A `mean` that is left out is normal about the medians, with a deviation of 10.
-#' * For a formula, with over twice as many rows as columns, `scale` has a uniform correlation matrix,
-#'   so that clusters share their slopes. Otherwise it is diagonal.
+#' * For a formula, with over twice as many rows as columns, `scale` has a uniform correlation
+#'   matrix, so that clusters share their slopes. Otherwise it is diagonal.
 #'
 #' With a learned scale, a constant column is an error, as is, for a full covariance, a column that
-#' the others determine. For a column with bounds, `mean` and `scale` are on the log or probit scale:
-#' see [dp_mixture()].
+#' the others determine. For a column with bounds, `mean` and `scale` are on the log or probit
+#' scale: see [dp_mixture()].
 #'
 #' @section Counts and categories:
-#' The Poisson mean, for each unit of `exposure`, is `Gamma(shape, rate)`. Left out, `shape` is 1 and
-#' `rate` has an exponential hyperprior centred where the prior mean is the data's. The binomial
+#' The Poisson mean, for each unit of `exposure`, is `Gamma(shape, rate)`. Left out, `shape` is 1
+#' and `rate` has an exponential hyperprior centred where the prior mean is the data's. The binomial
 #' probability is `Beta(shape1, shape2)`, uniform by default. The probabilities of up to 1000
 #' categories are Dirichlet, each with the parameter `shape`. A factor keeps its unused levels.
 #'
@@ -67,8 +67,8 @@ kernel_column <- function(kernel, x, context) {
   UseMethod("kernel_column")
 }
 
-# For core_rows(), a list of those that it has among: the normal `value` with its `lower` and `upper`
-# ends, the `code`, the `sums`, the `log_jacobian`, and which cells are `impossible`.
+# For core_rows(), a list of those that it has among: the normal `value` with its `lower` and
+# `upper` ends, the `code`, the `sums`, the `log_jacobian`, and which cells are `impossible`.
 column_cells <- function(column, x, context) {
   UseMethod("column_cells")
 }
@@ -78,9 +78,9 @@ column_values <- function(column, drawn, size) {
   UseMethod("column_values")
 }
 
-# Given the `cluster` of each of the `cells`, and the column's share of the hyperparameters: for each
-# parameter, a list of its posterior mean in each cluster and, for a location, its `quantile` function.
-# A parameter of one level has that as its `level`.
+# Given the `cluster` of each of the `cells`, and the column's share of the hyperparameters: for
+# each parameter, a list of its posterior mean in each cluster and, for a location, its `quantile`
+# function. A parameter of one level has that as its `level`.
 column_parameters <- function(column, cells, cluster, hyper) {
   UseMethod("column_parameters")
 }
@@ -92,7 +92,7 @@ new_sizes <- function(column, size, n, call) {
 
 # The core sees a `continuous` column through its `support`, `centre` and `unit`: see
 # src/core/mixture/summary/link.h. One with levels has a Dirichlet `shape`, and `summed` is for
-# src/core/mixture/kernels/summed.h.
+# the class of that name in src/core/mixture/kernels/summed.h.
 new_column <- function(class, ..., continuous = FALSE, n_levels = 0L, masses = double(),
                        support = c(-Inf, Inf), centre = 0, unit = 1) {
   structure(
@@ -121,7 +121,9 @@ kernels_by_column <- function(kernel, data, call) {
   if (!any(suits) && inherits(kernel, count_kernels)) suits <- !suits
   given <- by_column(kernel, data, suits, "kernel", call)
   Map(function(own, category) {
-    own %||% if (category) structure(dp_kernel_categorical(), by_type = TRUE) else dp_kernel_normal()
+    own %||% if (category) structure(
+      dp_kernel_categorical(), by_type = TRUE
+    ) else dp_kernel_normal()
   }, given, is_category)
 }
 

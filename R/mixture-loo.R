@@ -4,11 +4,11 @@
 #' fit. For a formula it is that of the response, given the row's predictors. Higher is better, and
 #' [loo::loo_compare()] compares fits of the same rows, from this package or any other.
 #'
-#' The clusters' parameters are integrated out, which keeps the importance ratios light. For a formula,
-#' and for rows with numeric cells that are missing, censored or at a point mass, they are drawn, so
-#' the ratios are smoothed and loo's warnings apply. Rows with nothing to score are left out. A rounded cell scores its
-#' probability over its step, which is on the scale of a density. A point mass scores its probability,
-#' so compare only fits that have the same point masses.
+#' The clusters' parameters are integrated out, which keeps the importance ratios light. For a
+#' formula, and for rows with numeric cells that are missing, censored or at a point mass, they are
+#' drawn, so the ratios are smoothed and loo's warnings apply. Rows with nothing to score are left
+#' out. A rounded cell scores its probability over its step, which is on the scale of a density. A
+#' point mass scores its probability, so compare only fits that have the same point masses.
 #'
 #' `print()` shows the same score from fewer draws, without Pareto smoothing.
 #'
@@ -34,8 +34,8 @@ loo.dp_mixture <- function(x, ..., threads = getOption("mc.cores", 2L)) {
   found
 }
 
-# A row for each of the `kept` columns of the labels, and a column for each row that has a score. The
-# harmonic mean of a column's densities is that row's given the others.
+# A row for each of the `kept` columns of the labels, and a column for each row that has a score.
+# The harmonic mean of a column's densities is that row's given the others.
 pointwise_logs <- function(host, fit, kept) {
   call <- host$call
   data <- fit$data
@@ -46,7 +46,9 @@ pointwise_logs <- function(host, fit, kept) {
   shifted <- function(logs, by) logs + rep(by, each = nrow(logs))
   if (is.null(data$formula)) {
     rows <- core_rows(model, data, call, fitted = TRUE)
-    logs <- in_core(cpp_leave_out(host, fit$key, model, draws, rows, fit$labels[, kept, drop = FALSE]), call)
+    logs <- in_core(
+      cpp_leave_out(host, fit$key, model, draws, rows, fit$labels[, kept, drop = FALSE]), call
+    )
     logs <- shifted(logs, rows$log_jacobians)
     by_atoms <- intersect(scored, which(is.na(rowSums(rows$values))))
   } else {

@@ -2,19 +2,22 @@
 #'
 #' `tidy()` describes the summary clusters of [dp_clusters()]. Their parameters are posterior means
 #' *given that clustering*, and so are the limits, which leave out the uncertainty about it. A
-#' numeric column has a `mean` and an `sd` on its own scale, and each category or point mass a `prob`.
+#' numeric column has a `mean` and an `sd` on its own scale, and each category or point mass a
+#' `prob`.
 #'
 #' @param x,object A `dp_mixture`.
 #' @param type The first of these that suits the fit is the default.
 #'
 #'   * `"quantiles"`: for a formula with a numeric predictor, the data under quantile curves, or the
 #'     probability of each category. The other predictors are integrated out.
-#'   * `"density"`: the posterior density over the data of one column; or a response's density at each
-#'     row of `at`, and for censored times its survival. Two numeric columns give contours.
+#'   * `"density"`: the posterior density over the data of one column; or a response's density at
+#'     each row of `at`, and for censored times its survival. Two numeric columns give contours.
 #'   * `"clusters"`: numeric columns, in pairs beyond two (the first 6).
-#'   * `"profiles"`: each of the first 16 columns in each cluster. It is the default with categories.
+#'   * `"profiles"`: each of the first 16 columns in each cluster. It is the default with
+#'     categories.
 #'   * `"trace"`.
-#' @param along The name of the predictor for the horizontal axis, or `NULL` for the first numeric one.
+#' @param along The name of the predictor for the horizontal axis, or `NULL` for the first numeric
+#'   one.
 #' @param probs The probabilities of the quantile curves.
 #' @param at A data frame of predictors, or `NULL` for the levels or quartiles of the first.
 #' @param conf.int `TRUE` to add limits for each cluster's mean.
@@ -66,7 +69,9 @@ tidy.dp_mixture <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate
   hyper <- rowMeans(x$hyperparameters)
   for (name in names(x$model$columns)) {
     column <- x$model$columns[[name]]
-    cells <- column_cells(column, x$data$frame[[name]], list(size = x$data$sizes[[name]], fitted = FALSE))
+    cells <- column_cells(
+      column, x$data$frame[[name]], list(size = x$data$sizes[[name]], fitted = FALSE)
+    )
     parameters <- column_parameters(column, cells, cluster, column_prior(x$model, column, hyper))
     suffix <- if (length(x$model$columns) > 1) name
     for (k in seq_along(parameters)) {

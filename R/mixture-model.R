@@ -5,7 +5,8 @@ mixture_model <- function(data, kernel, support, resolution, call) {
   normal <- vapply(kernels, inherits, logical(1), "dp_kernel_normal")
   if (length(unique(kernels[normal])) > 1) {
     refuse(
-      "{.arg kernel} must be the same for {.val {names(which(normal))}}, which form one normal block.",
+      "{.arg kernel} must be the same for {.val {names(which(normal))}}, which form
+       one normal block.",
       call
     )
   }
@@ -19,7 +20,9 @@ mixture_model <- function(data, kernel, support, resolution, call) {
     found
   }
   supports <- each(support, "support")
-  steps <- each(resolution, "resolution", rlang::is_bare_list(resolution) || is_named(names(resolution)))
+  steps <- each(
+    resolution, "resolution", rlang::is_bare_list(resolution) || is_named(names(resolution))
+  )
   columns <- lapply(stats::setNames(seq_along(kernels), names(kernels)), function(j) {
     x <- data$frame[[j]]
     what <- column_label(data, names(kernels)[j])
@@ -69,9 +72,9 @@ core_column <- function(model, column, kind) {
   )
 }
 
-# The rows as src/core/mixture/rows.h takes them, with the `log_jacobians` from the core's densities to
-# the data's, and the first reason why each is `impossible`, or NA. Only `fitted` rows are rounded.
-# Every row takes part in the normal block if it is `needed`.
+# The rows as src/core/mixture/rows.h takes them, with the `log_jacobians` from the core's densities
+# to the data's, and the first reason why each is `impossible`, or NA. Only `fitted` rows are
+# rounded. Every row takes part in the normal block if it is `needed`.
 core_rows <- function(model, data, call, fitted = FALSE, needed = FALSE) {
   n <- nrow(data$frame)
   cells <- lapply(stats::setNames(nm = names(model$columns)), function(name) {

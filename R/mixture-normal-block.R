@@ -39,13 +39,17 @@ normal_block <- function(kernel, columns, data, call) {
   mean <- for_each_column(kernel[["mean"]] %||% centre, values, "mean", call)
   for (j in seq_len(d)) columns[[members[j]]][c("centre", "unit")] <- list(centre[j], unit[j])
   list(columns = columns, settings = list(
-    diagonal = !full, mean = (mean - centre) / unit, mean_weight = kernel$mean_weight %||% 0.2, df = df,
-    scale = if (full) as.vector(scale) else diag(scale), learn_mean_weight = is.null(kernel$mean_weight),
+    diagonal = !full, mean = (mean - centre) / unit, mean_weight = kernel$mean_weight %||% 0.2,
+    df = df,
+    scale = if (full) as.vector(scale) else diag(scale),
+    learn_mean_weight = is.null(kernel$mean_weight),
     learn_scale = learn, learn_mean = learn && full && is.null(kernel[["mean"]]),
     learn_df = learn && full && is.null(kernel$df),
-    # Shared slopes predict better, but split groups that are not normal. With fewer rows the data lie
-    # near a plane, onto which the scale would collapse.
-    learn_correlation = !is.null(data$formula) && learn && full && min(colSums(!is.na(values))) > 2 * d
+    # Shared slopes predict better, but split groups that are not normal. With fewer rows the data
+    # lie near a plane, onto which the scale would collapse.
+    learn_correlation = !is.null(data$formula) && learn && full && min(
+      colSums(!is.na(values))
+    ) > 2 * d
   ))
 }
 
@@ -55,7 +59,9 @@ typical_values <- function(cells) {
     return(cells$value)
   }
   finite <- function(x) replace(x, is.infinite(x), NA)
-  cells$value %|% finite((cells$lower + cells$upper) / 2) %|% finite(cells$lower) %|% finite(cells$upper)
+  cells$value %|% finite(
+    (cells$lower + cells$upper) / 2
+  ) %|% finite(cells$lower) %|% finite(cells$upper)
 }
 
 # The prior of one column, at the posterior means of the hyperparameters, in the order of
@@ -69,8 +75,10 @@ column_prior <- function(model, column, hyper) {
     normal <- model$normal
     d <- length(normal$mean)
     list(
-      weight = hyper[1], scale = hyper[1 + place[["normal"]]], 
-      mean = (if (normal$learn_mean) hyper[-seq_len(1 + d + normal$learn_df)] else normal$mean)[place[["normal"]]],
+      weight = hyper[1], scale = hyper[1 + place[["normal"]]],
+      mean = (if (normal$learn_mean) hyper[
+        -seq_len(1 + d + normal$learn_df)
+      ] else normal$mean)[place[["normal"]]],
       df = (if (normal$learn_df) hyper[d + 2] else normal$df) - (!normal$diagonal) * (d - 1)
     )
   }

@@ -19,7 +19,10 @@ column_parameters.dp_column_normal <- function(column, cells, cluster, hyper) {
     mean + sign(p - 0.5) * sqrt(within^2 + stats::qnorm(p)^2 * between / rowSums(counts))
   }
   c(
-    list(mean = list(mean, quantile = quantile), sd = list(sqrt(between + share * (spread$sd[[1]] %||% 0)^2))),
+    list(
+      mean = list(mean, quantile = quantile),
+      sd = list(sqrt(between + share * (spread$sd[[1]] %||% 0)^2))
+    ),
     level_parameters(column, cells$code, cluster, number_labels(column$masses))
   )
 }
@@ -44,8 +47,8 @@ continuous_parameters <- function(column, cells, cluster, hyper) {
   list(mean = list(at_centre$mean, quantile = quantile), sd = list(at_centre$sd))
 }
 
-# The posterior of one column in each cluster. A censored cell comes in by its expected moments, as in
-# the EM algorithm, and counts for the share of a row's information that it holds.
+# The posterior of one column in each cluster. A censored cell comes in by its expected moments, as
+# in the EM algorithm, and counts for the share of a row's information that it holds.
 cluster_normals <- function(cells, cluster, hyper) {
   lower <- cells$lower %||% cells$value
   upper <- cells$upper %||% cells$value
@@ -68,7 +71,8 @@ cluster_normals <- function(cells, cluster, hyper) {
   }
   information <- total(1 - variance / (squares / (hyper$df + size))[cluster])
   list(
-    centre = centre, spread = sqrt(squares), df = hyper$df + size, weight = hyper$weight + information
+    centre = centre, spread = sqrt(squares), df = hyper$df + size,
+    weight = hyper$weight + information
   )
 }
 

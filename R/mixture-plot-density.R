@@ -33,7 +33,8 @@ density_curve <- function(fit, newdata, level) {
   column <- fit$model$columns[[1]]
   times <- if (!is_categorical(column)) response_grid(fit, 200)
   curve <- stats::predict(
-    fit, newdata, if (is.null(times)) "mean" else "density", level, times = times, size = typical_sizes(fit)
+    fit, newdata, if (is.null(times)) "mean" else "density", level, times = times,
+    size = typical_sizes(fit)
   )
   curve$x <- curve$time %||% factor(curve$category, column$values)
   curve$panel <- ifelse(curve$mass %||% is_discrete(column), "Probability", "Density")
@@ -50,7 +51,9 @@ density_layers <- function(curve, mapping, ...) {
     if (!is.null(part$Probability)) {
       ggplot2::geom_pointrange(
         mapping, part$Probability, size = 0.2, ...,
-        position = if (anyDuplicated(part$Probability$x)) ggplot2::position_dodge(0.3 * least_gap(part$Probability$x)) else "identity"
+        position = if (anyDuplicated(part$Probability$x)) ggplot2::position_dodge(
+          0.3 * least_gap(part$Probability$x)
+        ) else "identity"
       )
     },
     if (both) ggplot2::facet_grid(panel ~ ., scales = "free_y", switch = "y"),
@@ -95,13 +98,15 @@ observed_layers <- function(fit) {
   list(
     if (any(at_level)) {
       ggplot2::geom_bar(
-        ggplot2::aes(.data$x, weight = .data$share), bars(x[at_level], "Probability"), fill = "grey75",
+        ggplot2::aes(.data$x, weight = .data$share), bars(x[at_level], "Probability"),
+        fill = "grey75",
         width = width %||% (0.6 * least_gap(x))
       )
     },
     if (length(spread) > 0) {
       ggplot2::geom_histogram(
-        ggplot2::aes(.data$x, weight = .data$share / width), bars(spread, "Density"), binwidth = width,
+        ggplot2::aes(.data$x, weight = .data$share / width), bars(spread, "Density"),
+        binwidth = width,
         boundary = min(spread) - step / 2, fill = "grey75"
       )
     }
@@ -117,7 +122,8 @@ plot_plane_density <- function(fit) {
   grid$density <- stats::predict(fit, unname(as.matrix(grid)))$estimate
   ggplot2::ggplot(grid, ggplot2::aes(.data$x, .data$y)) +
     ggplot2::geom_point(
-      data = data.frame(x = values[, 1], y = values[, 2]), colour = "grey40", size = 0.8, na.rm = TRUE
+      data = data.frame(x = values[, 1], y = values[, 2]), colour = "grey40", size = 0.8,
+      na.rm = TRUE
     ) +
     ggplot2::geom_contour(ggplot2::aes(z = .data$density), colour = palette_of[["posterior"]]) +
     ggplot2::labs(

@@ -1,10 +1,13 @@
 # Plots of a response given its predictors.
 
-# The fit as one of plain columns, which are named as its terms are, so that a plot can set any of them.
+# The fit as one of plain columns, which are named as its terms are, so that a plot can set any of
+# them.
 by_terms <- function(fit) {
   names <- names(fit$data$frame)
   symbols <- lapply(names, as.name)
-  formula <- base::call("~", symbols[[1]], Reduce(function(a, b) base::call("+", a, b), symbols[-1]))
+  formula <- base::call(
+    "~", symbols[[1]], Reduce(function(a, b) base::call("+", a, b), symbols[-1])
+  )
   fit$data$formula$terms <- stats::terms(stats::as.formula(formula, baseenv()))
   fit$data$formula$variables <- lapply(fit$model$columns, function(column) {
     if (is_categorical(column)) column$values[0] else with_units(double(), column$units)
@@ -33,12 +36,18 @@ plot_quantile_curves <- function(fit, along, probs, level, call) {
   curves$x <- grid[curves$row]
   curves$curve <- factor(curves$category %||% curves$prob)
   response <- fit$data$frame[[1]]
-  data$censored <- if (inherits(response, "Surv")) unclass(response)[, ncol(response)] != 1 else FALSE
+  data$censored <- if (inherits(response, "Surv")) {
+    unclass(response)[, ncol(response)] != 1
+  } else {
+    FALSE
+  }
   data <- data[plotted_rows(fit), ]
   name <- names(fit$data$frame)[1]
   ggplot2::ggplot(curves) +
     (if (categorical) {
-      ggplot2::geom_rug(ggplot2::aes(.data$x, colour = .data$y), data[!is.na(data$y), ], na.rm = TRUE)
+      ggplot2::geom_rug(
+        ggplot2::aes(.data$x, colour = .data$y), data[!is.na(data$y), ], na.rm = TRUE
+      )
     } else {
       list(
         ggplot2::geom_point(
@@ -54,12 +63,19 @@ plot_quantile_curves <- function(fit, along, probs, level, call) {
     curve_colours(nlevels(curves$curve), if (categorical) name else "Quantile") +
     ggplot2::labs(
       x = along, y = if (categorical) "Probability" else name,
-      caption = paste(c(band_caption(level), if (any(data$censored %|% FALSE)) "+ is censored", rows_caption(fit)), collapse = "; ")
+      caption = paste(
+        c(
+          band_caption(level), if (any(data$censored %|% FALSE)) "+ is censored", rows_caption(fit)
+        ),
+        collapse = "; "
+      )
     )
 }
 
 curve_colours <- function(count, title) {
-  ggplot2::scale_colour_manual(title, values = rep_len(group_colours, count), aesthetics = c("colour", "fill"))
+  ggplot2::scale_colour_manual(
+    title, values = rep_len(group_colours, count), aesthetics = c("colour", "fill")
+  )
 }
 
 plot_conditional_densities <- function(fit, at, level, call) {
@@ -76,7 +92,11 @@ plot_conditional_densities <- function(fit, at, level, call) {
     fit <- by_terms(fit)
   } else {
     check_that(at, is.data.frame(at) && nrow(at) > 0, "a data frame of predictors", "at", call)
-    shown <- at[intersect(names(at), setdiff(names(fit$data$formula$variables), response_variables(fit$data$formula)))]
+    shown <- at[
+      intersect(
+        names(at), setdiff(names(fit$data$formula$variables), response_variables(fit$data$formula))
+      )
+    ]
   }
   rownames(at) <- NULL
   survival <- isTRUE(fit$model$columns[[1]]$censored)
@@ -87,7 +107,9 @@ plot_conditional_densities <- function(fit, at, level, call) {
   } else {
     density_curve(fit, at, level)
   }
-  labels <- make.unique(do.call(paste, c(unname(format(shown, digits = 3, trim = TRUE)), sep = ", ")))
+  labels <- make.unique(
+    do.call(paste, c(unname(format(shown, digits = 3, trim = TRUE)), sep = ", "))
+  )
   curve$at <- factor(labels[curve$row], labels)
   ggplot2::ggplot(curve) +
     density_layers(curve, interval_mapping(colour = .data$at, fill = .data$at)) +

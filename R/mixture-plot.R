@@ -43,7 +43,8 @@ plot_types <- function(fit) {
   unique(c(
     if (conditional && !all(vapply(columns[-1], is_discrete, TRUE))) "quantiles",
     if (conditional || length(columns) == 1) "density", if (!all(numeric)) "profiles",
-    if (any(numeric)) "clusters", if (length(columns) == 2 && all(smooth)) "density", "profiles", "trace"
+    if (any(numeric)) "clusters", if (length(columns) == 2 && all(smooth)) "density", "profiles",
+    "trace"
   ))
 }
 
@@ -59,7 +60,9 @@ plotted_column <- function(fit, name) {
 
 plotted_values <- function(fit) {
   names <- names(Filter(Negate(is_categorical), fit$model$columns))
-  do.call(cbind, lapply(stats::setNames(nm = names), plotted_column, fit = fit))[plotted_rows(fit), , drop = FALSE]
+  do.call(
+    cbind, lapply(stats::setNames(nm = names), plotted_column, fit = fit)
+  )[plotted_rows(fit), , drop = FALSE]
 }
 
 # More points than this hide each other, and are slow to draw. An irrational stride cannot fall in
@@ -84,7 +87,9 @@ plot_clusters <- function(fit, clusters) {
   values <- plotted_values(fit)
   clusters <- clusters[plotted_rows(fit), ]
   columns <- colnames(values)
-  points <- data.frame(cluster = shown_clusters(clusters$cluster), probability = clusters$probability)
+  points <- data.frame(
+    cluster = shown_clusters(clusters$cluster), probability = clusters$probability
+  )
   pairs <- if (length(columns) > 1) utils::combn(min(length(columns), 6), 2) else cbind(c(1, 1))
   long <- do.call(rbind, lapply(seq_len(ncol(pairs)), function(k) {
     data.frame(
@@ -118,22 +123,34 @@ plot_profiles <- function(fit, clusters) {
     seen <- !is_missing_cell(fit$data$frame[[name]])
     column <- factor(name, names)
     if (!is_discrete(fit$model$columns[[name]]) || !is.null(fit$model$columns[[name]]$summed)) {
-      return(list(numbers = data.frame(column, cluster, value = x)[intersect(plotted_rows(fit), which(seen)), ]))
+      rows <- intersect(plotted_rows(fit), which(seen))
+      return(list(numbers = data.frame(column, cluster, value = x)[rows, ]))
     }
     shares <- as.data.frame(prop.table(table(cluster = cluster[seen], level = x[seen]), 1))
-    list(shares = data.frame(column, shares, shade = as.integer(shares$level) %% 3)[which(shares$Freq > 0), ])
+    list(
+      shares = data.frame(
+        column, shares, shade = as.integer(shares$level) %% 3
+      )[which(shares$Freq > 0), ]
+    )
   })
   part <- function(name) do.call(rbind, lapply(parts, `[[`, name))
   stacked <- ggplot2::aes(y = .data$Freq, group = .data$level)
   ggplot2::ggplot(mapping = ggplot2::aes(.data$cluster)) +
     (if (!is.null(part("numbers"))) {
-      ggplot2::geom_boxplot(ggplot2::aes(y = .data$value), part("numbers"), outlier.size = 0.5, width = 0.7)
+      ggplot2::geom_boxplot(
+        ggplot2::aes(y = .data$value), part("numbers"), outlier.size = 0.5, width = 0.7
+      )
     }) +
     (if (!is.null(part("shares"))) {
       list(
-        ggplot2::geom_col(utils::modifyList(stacked, ggplot2::aes(fill = .data$shade)), part("shares"), colour = "white", width = 0.9),
+        ggplot2::geom_col(
+          utils::modifyList(stacked, ggplot2::aes(fill = .data$shade)), part("shares"),
+          colour = "white", width = 0.9
+        ),
         ggplot2::geom_text(
-          utils::modifyList(stacked, ggplot2::aes(label = ifelse(.data$Freq > 0.12, as.character(.data$level), ""))),
+          utils::modifyList(
+            stacked, ggplot2::aes(label = ifelse(.data$Freq > 0.12, as.character(.data$level), ""))
+          ),
           part("shares"), position = ggplot2::position_stack(0.5), size = 2.3
         ),
         ggplot2::scale_fill_gradient(low = "grey90", high = "#7FB8D8", guide = "none")

@@ -10,11 +10,11 @@
 #'
 #' The bands are pointwise, and come from draws of the mixture's weights and parameters, so they
 #' carry all the posterior's uncertainty. The estimate is the posterior mean. On the log scale of a
-#' column with one bound, a mean or a quantile has no posterior mean, so its median is given, with half
-#' its central 68% as the error. Quantiles, and all that is conditional, use up to 1000 evenly spaced
-#' draws. A fit always gives the same result: it holds its own random key. With a `discount` or
-#' `components`, equal atoms of the right mean and variance stand for the empty components past the
-#' first 16.
+#' column with one bound, a mean or a quantile has no posterior mean, so its median is given, with
+#' half its central 68% as the error. Quantiles, and all that is conditional, use up to 1000 evenly
+#' spaced draws. A fit always gives the same result: it holds its own random key. With a `discount`
+#' or `components`, equal atoms of the right mean and variance stand for the empty components past
+#' the first 16.
 #'
 #' Memberships concern the summary clusters of [dp_clusters()]. In each draw a row is shared among
 #' that draw's clusters, and a new one, by their predictive densities. Each cluster is shared among
@@ -26,9 +26,9 @@
 #'   have names. The default is the fitted data.
 #' @param type One of these. All but the first three need a formula, or a fit to one column.
 #'
-#'   * `"density"` or `"log_density"`. The log is that of the estimate and the limits, and stays finite
-#'     in many columns, where the density does not. Its error is that of the draws' logs, and far
-#'     from the data the estimate can lie above the limits.
+#'   * `"density"` or `"log_density"`. The log is that of the estimate and the limits, and stays
+#'     finite in many columns, where the density does not. Its error is that of the draws' logs, and
+#'     far from the data the estimate can lie above the limits.
 #'   * `"cluster"`: memberships.
 #'   * `"cdf"` or `"survival"`, at the `times`, or else at each row's own response.
 #'   * `"quantile"`, at the `probs`. Two of them make a predictive interval.
@@ -38,8 +38,8 @@
 #' @param times Values of the response, at each of which every row is predicted; or `NULL`.
 #' @param concentration,discount,components As for [dp_mixture()], to reweight the fit to another
 #'   prior, or `NULL`. See [prior_sensitivity()] for how they combine, and whether that is reliable.
-#' @param size The binomial trials or the Poisson exposure of the new rows, or a list of them named by
-#'   column. The default is the kernel's, if that is the same for every row.
+#' @param size The binomial trials or the Poisson exposure of the new rows, or a list of them named
+#'   by column. The default is the kernel's, if that is the same for every row.
 #' @inheritParams dp_mean
 #' @inheritParams dp_clusters
 #' @param ... Must be empty.
@@ -106,7 +106,9 @@ predict_density <- function(job, data) {
     rows$log_jacobians - (given$log_jacobians %||% 0), job$alpha
   ), call)
   least <- if (log) c(-Inf, 0, -Inf, -Inf) else 0
-  columns <- Map(function(x, value) replace(x, !is.na(rows$impossible), value)[kind], columns, least)
+  columns <- Map(
+    function(x, value) replace(x, !is.na(rows$impossible), value)[kind], columns, least
+  )
   described <- if (is.null(given)) fit$model$columns else fit$model$columns[1]
   for (name in names(Filter(function(column) length(column$masses) > 0, described))) {
     column <- described[[name]]

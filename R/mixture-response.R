@@ -24,22 +24,28 @@ predict_response <- function(job, newdata, size, probs, times) {
   if (inherits(column, "dp_column_categorical")) {
     if (type != "mean") {
       refuse(
-        "For categories {.arg type} must be {.val mean}, for the probability of each, or a density at
-         each row's own.",
+        "For categories {.arg type} must be {.val mean}, for the probability of each, or a
+         density at each row's own.",
         call
       )
     }
     return(density_at_each(replace(job, "type", "density"), data, list(category = column$values)))
   }
   if (type == "quantile") {
-    probs <- check_range(check_numbers(probs, call = call), 1e-9, 1 - 1e-9, "strictly between 0 and 1", "`probs`", call)
+    probs <- check_range(
+      check_numbers(probs, call = call), 1e-9, 1 - 1e-9, "strictly between 0 and 1", "`probs`", call
+    )
     return(predict_curve(job, data, list(prob = probs)))
   }
   if (is.null(times)) {
     return(predict_curve(job, data, own = if (at_own_value) own_values(data, column, call)))
   }
   times <- list(time = check_numbers(times, units = column$units, call = call))
-  if (type %in% c("cdf", "survival")) predict_curve(job, data, times) else density_at_each(job, data, times)
+  if (type %in% c("cdf", "survival")) {
+    predict_curve(job, data, times)
+  } else {
+    density_at_each(job, data, times)
+  }
 }
 
 # A censored cell stands for its first time.
@@ -63,13 +69,16 @@ predict_curve <- function(job, data, grid = NULL, own = NULL) {
   column <- fit$model$columns[[1]]
   n <- nrow(data$frame)
   width <- max(1, lengths(grid))
-  check_size(12 * n * width + job$host$threads * min(n, 256) * width * length(job$draws$weights), call)
+  check_size(
+    12 * n * width + job$host$threads * min(n, 256) * width * length(job$draws$weights), call
+  )
   data$frame[[1]] <- own %||% double(n)
   kind <- row_kinds(data)
   distinct <- which(!duplicated(kind))
   at <- if (is.null(grid)) cbind(data$frame[[1]][distinct] %|% 0) else outer(distinct^0, grid[[1]])
   columns <- in_core(cpp_mixture_curves(
-    job$host, fit$key, fit$model, job$draws, given_rows(fit, data, call, distinct, column$continuous),
+    job$host, fit$key, fit$model, job$draws,
+    given_rows(fit, data, call, distinct, column$continuous),
     column, data$sizes[[1]][distinct] %||% distinct^0, job$type, at, job$alpha
   ), call)
   cells <- rep(kind, each = width) + length(distinct) * (seq_len(width) - 1)
@@ -95,6 +104,8 @@ label_rows <- function(table, data, grid) {
     return(with_row_names(table, names))
   }
   n <- nrow(data$frame)
-  row <- if (!is.null(data$formula)) list(row = rep(names %||% seq_len(n), each = length(grid[[1]])))
+  row <- if (!is.null(data$formula)) list(
+    row = rep(names %||% seq_len(n), each = length(grid[[1]]))
+  )
   new_estimates(c(row, lapply(grid, rep, n), table))
 }

@@ -1,21 +1,21 @@
 #' New rows and imputations from a mixture
 #'
 #' `simulate()` draws new rows from the posterior predictive distribution. `dp_impute()` fills the
-#' missing cells of the fitted data, each copy from one draw of the mixture, so that the copies differ
-#' as multiple imputation needs. It assumes that cells are missing at random.
+#' missing cells of the fitted data, each copy from one draw of the mixture, so that the copies
+#' differ as multiple imputation needs. It assumes that cells are missing at random.
 #'
-#' Values keep to their column's levels, point masses, bounds and lattice. `dp_impute()` also keeps a
-#' column from going below 0 if it has 20 or more values, none negative, and no `support`. It leaves
-#' censored cells as they are.
+#' Values keep to their column's levels, point masses, bounds and lattice. `dp_impute()` also keeps
+#' a column from going below 0 if it has 20 or more values, none negative, and no `support`. It
+#' leaves censored cells as they are.
 #'
 #' @param object,fit A `dp_mixture`.
 #' @param nsim,m Whole numbers: the new rows, and the completed copies.
 #' @param seed A whole number for [set.seed()], which is undone afterwards, or `NULL`.
-#' @param newdata Rows whose missing cells are drawn, as is a formula's response, `nsim` times for each
-#'   row in turn; or `NULL`.
+#' @param newdata Rows whose missing cells are drawn, as is a formula's response, `nsim` times for
+#'   each row in turn; or `NULL`.
 #' @inheritParams predict.dp_mixture
-#' @returns `simulate()`: a data frame, in which a censored column has plain values. `dp_impute()`: a
-#'   list of `m` data frames.
+#' @returns `simulate()`: a data frame, in which a censored column has plain values. `dp_impute()`:
+#'   a list of `m` data frames.
 #' @examples
 #' fit <- dp_mixture(airquality[1:4])
 #' simulate(fit, 3)
@@ -29,7 +29,11 @@ simulate.dp_mixture <- function(object, nsim = 1, seed = NULL, newdata = NULL, .
   check_dots_unused(...)
   nsim <- check_count(nsim)
   if (!is.null(seed)) withr::local_seed(check_count(seed, least = -.Machine$integer.max))
-  data <- if (is.null(newdata)) blank_data(fit, 1, size, call) else read_new_data(fit, newdata, size, call)
+  data <- if (is.null(newdata)) {
+    blank_data(fit, 1, size, call)
+  } else {
+    read_new_data(fit, newdata, size, call)
+  }
   if (!is.null(data$formula)) data <- without_columns(data, 1)
   check_possible(core_rows(fit$model, data, call), call)
   n <- nrow(data$frame)
@@ -70,18 +74,23 @@ never_negative <- function(fit) {
   }, fit$model$columns, fit$data$frame)))
 }
 
-# A value for each cell, which matters only where that is missing. Each row has its own draw, `from`.
+# A value for each cell, which matters only where that is missing. Each row has its own draw,
+# `from`.
 draw_cells <- function(host, fit, data, from, not_negative = character()) {
   model <- fit$model
   rows <- core_rows(model, data, host$call, needed = TRUE)
   for (name in not_negative) {
     column <- model$columns[[name]]
     at <- which(is_missing_cell(data$frame[[name]]))
-    rows$lower[cbind(at, rep(column$place[["normal"]], length(at)))] <- cpp_link(column, 0, "to_core")
+    rows$lower[
+      cbind(at, rep(column$place[["normal"]], length(at)))
+    ] <- cpp_link(column, 0, "to_core")
   }
   used <- unique(from)
   values <- in_core(
-    cpp_complete_rows(host, new_key(), model, stored_draws(fit, used), rows, match(from, used) - 1L),
+    cpp_complete_rows(
+      host, new_key(), model, stored_draws(fit, used), rows, match(from, used) - 1L
+    ),
     host$call
   )
   Map(function(column, size) {

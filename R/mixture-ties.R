@@ -2,8 +2,8 @@
 # would draw a learned scale down to clusters of no width.
 
 # The `masses`, and the `step` of the other values, unless that is given. If they lie on a lattice,
-# it passes through `origin`. A predictor's values need not be described faithfully, and new ones may
-# lie between them.
+# it passes through `origin`. A predictor's values need not be described faithfully, and new ones
+# may lie between them.
 read_ties <- function(x, step, is_predictor, censored) {
   tally <- tally_near(x)
   if (length(tally$counts) < 2 || length(tally$counts) == length(x)) {
@@ -53,8 +53,8 @@ is_tied_zero <- function(tally) {
   tally$values == 0 & seq_along(tally$values) == 1 & tally$counts >= 3
 }
 
-# Over five times a usual value and all but one of its twelve neighbours, beyond chance, and at least
-# 1% of the column. Heaps at round numbers have their like nearby, and are a kind of rounding.
+# Over five times a usual value and all but one of its twelve neighbours, beyond chance, and at
+# least 1% of the column. Heaps at round numbers have their like nearby, and are a kind of rounding.
 is_pile <- function(counts) {
   usual <- mean(pmin(counts, 4 * stats::median(counts)))
   large <- which(counts >= max(5, 0.01 * sum(counts)))

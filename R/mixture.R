@@ -8,26 +8,26 @@
 #' [bnprobust-package]).
 #'
 #' @section Columns:
-#' Within a cluster, the numeric and `Surv` columns are one multivariate normal, and every other column
-#' is independent. Factor, text and logical columns are categorical. Text that looks like numbers, and
-#' a column that looks like identifiers, are refused unless `kernel` names them.
+#' Within a cluster, the numeric and `Surv` columns are one multivariate normal, and every other
+#' column is independent. Factor, text and logical columns are categorical. Text that looks like
+#' numbers, and a column that looks like identifiers, are refused unless `kernel` names them.
 #'
-#' A missing cell (`NA`, or blank text), a censored one and a rounded one are each an interval, and the
-#' posterior is exact for them. Cells are taken to be missing or censored at random.
+#' A missing cell (`NA`, or blank text), a censored one and a rounded one are each an interval, and
+#' the posterior is exact for them. Cells are taken to be missing or censored at random.
 #'
 #' @section Ties:
-#' With a fixed `scale` and no `resolution`, values are exact. With a learned scale, ties would become
-#' clusters of no width, so they are read by these rules, unless `resolution` is 0:
+#' With a fixed `scale` and no `resolution`, values are exact. With a learned scale, ties would
+#' become clusters of no width, so they are read by these rules, unless `resolution` is 0:
 #'
 #' * A column of two values, or of up to 11 that recur as on a rating scale, has only those values.
-#' * A value with 1% of the column and five times the rows of its neighbours is a *point mass*. So is
-#'   a bound, or a least value of 0, that three rows lie on. Each cluster has its own chance of it. In a
-#'   single column, each point mass has clusters to itself.
-#' * If over 2% of the other values are repeats, they are rounded, to the step of their lattice. Where
-#'   there is none, or it cannot explain the ties, the step is the one that would.
+#' * A value with 1% of the column and five times the rows of its neighbours is a *point mass*. So
+#'   is a bound, or a least value of 0, that three rows lie on. Each cluster has its own chance of
+#'   it. In a single column, each point mass has clusters to itself.
+#' * If over 2% of the other values are repeats, they are rounded, to the step of their lattice.
+#'   Where there is none, or it cannot explain the ties, the step is the one that would.
 #'
-#' A formula's predictors have only piles and pairs of values as point masses, and a `Surv` column has
-#' none.
+#' A formula's predictors have only piles and pairs of values as point masses, and a `Surv` column
+#' has none.
 #'
 #' @section Bounds:
 #' With one finite bound the log of the distance from it is normal, and with two the probit of the
@@ -37,10 +37,11 @@
 #' `mean` or a `scale`, except that a formula's `Surv` response is on the log scale.
 #'
 #' @section Formulas:
-#' `y ~ x + g` fits the response and the predictors together, and [predict.dp_mixture()] conditions on
-#' the predictors. The whole distribution of `y` may then change with them, interactions included, and
-#' any of them may be missing. A factor acts through the weights of the clusters that its groups share,
-#' so small effects of a factor are shrunk towards none. To estimate one, use [dp_lm()].
+#' `y ~ x + g` fits the response and the predictors together, and [predict.dp_mixture()] conditions
+#' on the predictors. The whole distribution of `y` may then change with them, interactions
+#' included, and any of them may be missing. A factor acts through the weights of the clusters that
+#' its groups share, so small effects of a factor are shrunk towards none. To estimate one, use
+#' [dp_lm()].
 #'
 #' @section Other priors for the partition:
 #' A Dirichlet process keeps opening small clusters as the data grow, so its `n_clusters` is no
@@ -53,9 +54,9 @@
 #' law, with many more small ones. [dp_n_clusters()] shows what each prior expects.
 #'
 #' @section The sampler:
-#' Each sweep updates any incomplete cells, the hyperparameters and the concentration, and then the label of every
-#' observation. The other moves follow from the size of the data. All leave the posterior
-#' invariant, and none truncates the process.
+#' Each sweep updates any incomplete cells, the hyperparameters and the concentration, and then the
+#' label of every observation. The other moves follow from the size of the data. All leave the
+#' posterior invariant, and none truncates the process.
 #'
 #' * Small data: split-merge moves, with every parameter integrated out.
 #' * Over 1000 rows: the same, but large clusters are held at drawn parameters during a sweep.
@@ -88,8 +89,8 @@
 #' @param formula,data,subset As for [lm()]. The response may be a factor or a `Surv` object.
 #' @param kernel A kernel, such as [dp_kernel_normal()], for the columns that it suits; or a list of
 #'   kernels named by column. The normal columns share one.
-#' @param support `NULL`, or the lower and upper bounds of the numeric columns (of the response, for a
-#'   formula); or a list of such pairs named by column. A bound may be infinite.
+#' @param support `NULL`, or the lower and upper bounds of the numeric columns (of the response, for
+#'   a formula); or a list of such pairs named by column. A bound may be infinite.
 #' @param resolution `NULL`, or the step of rounding, 0 for none; or a list named by column.
 #' @param na.rm `TRUE` to drop the rows with missing cells.
 #' @param ... For a formula, the other arguments. Otherwise it must be empty.

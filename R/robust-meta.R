@@ -1,7 +1,8 @@
 # A meta-analysis under other priors for its partition. Given the partition, the distribution of the
 # effects still depends on that prior, so its summaries are drawn again as well as reweighted.
 
-# Adds those that are `wanted` to the result of compare_ratios(). The last of the `laws` is the fit's own.
+# Adds those that are `wanted` to the result of compare_ratios(). The last of the `laws` is the
+# fit's own.
 compare_populations <- function(result, fit, laws, wanted, refit, settings) {
   settings$shown <- wanted
   draws <- stored_draws(fit)
@@ -10,9 +11,20 @@ compare_populations <- function(result, fit, laws, wanted, refit, settings) {
   first <- function(new, old) Map(c, new, old[names(new)])
   for (k in seq_along(result$comparisons)) {
     again <- if (rlang::is_bare_list(refit)) refit[[names(result$comparisons)[k]]] else refit
-    other <- if (inherits(again, "dp_meta")) stored_draws(again) else redraw_prior(settings$host, draws, fit, laws[[length(laws)]], laws[[k]])
-    values <- rbind(before, population_draws(if (inherits(again, "dp_meta")) again else fit, other)[, wanted, drop = FALSE])
-    weights <- list(old = c(draws$weights, 0 * other$weights), new = c(0 * draws$weights, other$weights))
+    other <- if (inherits(again, "dp_meta")) {
+      stored_draws(again)
+    } else {
+      redraw_prior(settings$host, draws, fit, laws[[length(laws)]], laws[[k]])
+    }
+    values <- rbind(
+      before,
+      population_draws(
+        if (inherits(again, "dp_meta")) again else fit, other
+      )[, wanted, drop = FALSE]
+    )
+    weights <- list(
+      old = c(draws$weights, 0 * other$weights), new = c(0 * draws$weights, other$weights)
+    )
     sample <- c(weights, list(
       values = values, own = (weights$old + weights$new) / 2, share = 1 / 2,
       ranks = `colnames<-`(cpp_rank_shares(settings$host, values), wanted)

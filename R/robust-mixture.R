@@ -22,7 +22,8 @@ compare_concentrations <- function(fit, alternative, refit, settings) {
   }
   population <- if (inherits(fit, "dp_meta")) population_variables
   shown <- choose_variables(
-    c(population, variables), settings$variable %||% if (!is.null(population)) c(population, "n_clusters"), call
+    c(population, variables),
+    settings$variable %||% if (!is.null(population)) c(population, "n_clusters"), call
   )
   settings$shown <- if (all(shown %in% population)) "n_clusters" else setdiff(shown, population)
   # Weights from another family can be heavy where no diagnostic of their tail shows it.
@@ -88,7 +89,9 @@ partition_alternatives <- function(alternative, fit, call) {
   priors <- lapply(changes, function(change) change_prior(fit$prior, change, call))
   labels <- mapply(function(change, given) {
     values <- vapply(change, function(x) format(x)[1], "")
-    if (is_changes(given) || length(fit$prior) > 1) toString(paste(names(change), values)) else values
+    if (is_changes(given) || length(fit$prior) > 1) toString(
+      paste(names(change), values)
+    ) else values
   }, changes, several)
   stats::setNames(
     priors, make.unique(ifelse(rlang::have_name(several), rlang::names2(several), labels))

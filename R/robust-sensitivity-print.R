@@ -125,7 +125,9 @@ bounds_table <- function(x) {
     )
   }
   # The shifts that matter have been shown, so they give way to a narrow console.
-  widths <- pmax(nchar(names(shown)), vapply(shown, function(text) max(nchar(paste(text))), integer(1)))
+  widths <- pmax(
+    nchar(names(shown)), vapply(shown, function(text) max(nchar(paste(text))), integer(1))
+  )
   if (sum(widths + 1) >= getOption("width")) shown$`largest shift` <- NULL
   shown
 }

@@ -176,6 +176,9 @@ cases <- list(
       lapply(seq_len(max(fit$labels)), function(k) tcrossprod(fit$labels[seq_len(n / 10), ] == k))
     )
   ),
+  case("`simulate()`, n rows", c(60, 900, 9000), mixture_of, simulate(fit, n)),
+  case("`loo::loo()`, mixture", c(60, 900, 9000), mixture_of, loo::loo(fit)),
+  case("`dp_meta()`", c(10, 100, 1000), mixture_of, suppressWarnings(dp_meta(x[, 1], 0.5))),
   case("`dp_n_clusters()`", rows, points_of, dp_n_clusters(n, dist_gamma(2, 2))),
   case("`dp_concentration()`", rows, points_of, dp_concentration(n, 2:10))
 )

@@ -19,7 +19,8 @@ cases <- list(
   `wdbc, 10 predictors` = list(Radius_extreme ~ ., dataset("wdbc", "mclust")[c(3:12, 23)])
 )
 
-# Each takes a formula, training rows and test rows, all with plain columns, and gives log densities.
+# Each takes a formula, training rows and test rows, all with plain columns, and gives log
+# densities.
 peers <- list(
   lm = function(formula, train, test) {
     found <- stats::predict(stats::lm(formula, train), test, se.fit = TRUE)
@@ -29,7 +30,9 @@ peers <- list(
   gaulss = function(formula, train, test) {
     smooth <- vapply(train[-1], function(x) is.numeric(x) && length(unique(x)) > 10, logical(1))
     size <- min(10, nrow(train) %/% (4 * length(smooth)))
-    terms <- ifelse(smooth & size >= 3, sprintf("s(%s, k = %d)", names(smooth), size), names(smooth))
+    terms <- ifelse(
+      smooth & size >= 3, sprintf("s(%s, k = %d)", names(smooth), size), names(smooth)
+    )
     both <- list(stats::reformulate(terms, "y"), stats::reformulate(if (size >= 3) terms else "1"))
     unit <- stats::sd(train$y)
     train$y <- train$y / unit
@@ -56,11 +59,14 @@ peers <- list(
 held_out <- function(formula, train, test) {
   fit <- suppressWarnings(dp_mixture(formula, train), classes = "bnprobust_convergence")
   found <- stats::predict(fit, test, "log_density")
-  below <- stats::predict(fit, transform(test, y = y - 1e-9), "cdf")$estimate
+  below <- stats::predict(fit, replace(test, "y", test$y - 1e-9), "cdf")$estimate
   # The share below a tied value is uniform over its jump.
   share <- below + stats::runif(nrow(test)) * (stats::predict(fit, test, "cdf")$estimate - below)
   at_mass <- if (is.null(found$mass)) 0 else found$mass
-  cbind(ours = found$estimate - at_mass * log(stats::sd(train$y) / 10), covered = abs(share - 0.5) < 0.45)
+  cbind(
+    ours = found$estimate - at_mass * log(stats::sd(train$y) / 10),
+    covered = abs(share - 0.5) < 0.45
+  )
 }
 
 accuracy <- function(with_peers = TRUE) {
@@ -93,10 +99,14 @@ speed <- function() {
   ))[["elapsed"]]
   counts <- apply(peer$clust, 1, function(labels) length(unique(labels)))
   fit_time <- seconds(fit <- dp_mixture(accel ~ times, data))
-  rates <- c(least_size(cbind(counts), 1) / peer_time, least_size(fit$summaries[, 1, drop = FALSE], 4) / fit_time)
+  rates <- c(
+    least_size(cbind(counts), 1) / peer_time,
+    least_size(fit$summaries[, 1, drop = FALSE], 4) / fit_time
+  )
   table_head("Work", "Beside", "Peer", "bnprobust", "Target", "Reached")
   table_row(
-    "effective draws a second of the number of clusters, mcycle", "PYregression()", signif(rates, 3),
+    "effective draws a second of the number of clusters, mcycle", "PYregression()",
+    signif(rates, 3),
     "50x", times_faster(rates[2], rates[1])
   )
   grid <- data.frame(times = seq(2, 58, length.out = 200))

@@ -54,7 +54,9 @@ judge_imputations <- function(copies, truth, hidden) {
     drawn <- sapply(copies, function(copy) as.double(copy[[name]][at]))
     true <- as.double(truth[[name]][at])
     if (is.factor(truth[[name]])) {
-      shares <- sapply(seq_along(levels(truth[[name]])), function(k) rowMeans(drawn == k) - (true == k))
+      shares <- sapply(
+        seq_along(levels(truth[[name]])), function(k) rowMeans(drawn == k) - (true == k)
+      )
       return(c(sqrt(mean(rowSums(shares^2))), NA, NA))
     }
     gap <- rowMeans(drawn) - true
@@ -76,7 +78,9 @@ imputation <- function() {
     bnprobust = function(data, m) dp_impute(quiet_mixture(data), m),
     mice = function(data, m) mice::complete(mice::mice(data, m, printFlag = FALSE), "all")
   )
-  table_head("Data", "Method", "Error", "Cells covered", "Means covered", "Seconds, m = 5", "m = 20")
+  table_head(
+    "Data", "Method", "Error", "Cells covered", "Means covered", "Seconds, m = 5", "m = 20"
+  )
   found <- sapply(names(tables), simplify = "array", function(name) {
     gaps <- replicate(3, with_gaps(tables[[name]]), FALSE)
     sapply(names(methods), function(method) {
@@ -89,7 +93,9 @@ imputation <- function() {
       figures
     })
   })
-  for (method in names(methods)) table_row("mean", method, sprintf("%.3f", rowMeans(found[, method, ])))
+  for (method in names(methods)) table_row(
+    "mean", method, sprintf("%.3f", rowMeans(found[, method, ]))
+  )
 }
 
 large_table <- function() {

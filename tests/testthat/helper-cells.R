@@ -1,4 +1,5 @@
-# Oracles for columns of every kind. Each gives the probability of some of the rows under one cluster.
+# Oracles for columns of every kind. Each gives the probability of some of the rows under one
+# cluster.
 
 # `lower` and `upper` have a row for each observation, and one or two columns. This integrates over
 # evenly spread draws from the normal and inverse Wishart prior, with a mean of 0 and a scale of
@@ -60,9 +61,9 @@ expect_chain_mean <- function(draws, expected, chains = 4) {
   testthat::expect_lte(abs(mean(draws) - expected), 5 * error)
 }
 
-# Evenly spread values of what a full kernel learns in two columns, in the order that a fit keeps them:
-# the weight of the mean, the scale's diagonal, the degrees of freedom, the mean, and any covariance. The
-# means are drawn narrowly, and the attribute `weights` corrects that.
+# Evenly spread values of what a full kernel learns in two columns, in the order that a fit keeps
+# them: the weight of the mean, the scale's diagonal, the degrees of freedom, the mean, and any
+# covariance. The means are drawn narrowly, and the attribute `weights` corrects that.
 full_hyperprior <- function(size, correlated = FALSE) {
   u <- even_points(size, 7)
   df <- 5 + findInterval(u[, 4], cumsum(prop.table(1 / (0:256 + 2))))
@@ -71,12 +72,13 @@ full_hyperprior <- function(size, correlated = FALSE) {
   ratios <- dnorm(means, 0, 10) / dt(means, 2)
   covariance <- if (correlated) (2 * u[, 7] - 1) * sqrt(scales[, 1] * scales[, 2])
   structure(
-    cbind(qgamma(u[, 1], 0.5, 0.5), scales, df, means, covariance), weights = ratios[, 1] * ratios[, 2]
+    cbind(qgamma(u[, 1], 0.5, 0.5), scales, df, means, covariance),
+    weights = ratios[, 1] * ratios[, 2]
   )
 }
 
-# Of standardised rows, at each row of such hyperparameters. Each row takes a share of any weight, so
-# that the `rows` of a whole partition carry it once.
+# Of standardised rows, at each row of such hyperparameters. Each row takes a share of any weight,
+# so that the `rows` of a whole partition carry it once.
 plane_evidence <- function(z, hyper, rows = 6) {
   n <- nrow(z)
   weight <- hyper[, 1]
@@ -84,7 +86,9 @@ plane_evidence <- function(z, hyper, rows = 6) {
   prior <- list(hyper[, 2], if (ncol(hyper) > 6) hyper[, 7] else 0, hyper[, 3])
   shift <- function(j) mean(z[, j]) - hyper[, 4 + j]
   scatter <- crossprod(scale(z, scale = FALSE))
-  entry <- function(j, k) prior[[j + k - 1]] + scatter[j, k] + weight * n / (weight + n) * shift(j) * shift(k)
+  entry <- function(j, k) {
+    prior[[j + k - 1]] + scatter[j, k] + weight * n / (weight + n) * shift(j) * shift(k)
+  }
   gammas <- lgamma((df + n) / 2) + lgamma((df + n - 1) / 2) - lgamma(df / 2) - lgamma((df - 1) / 2)
   unname((attr(hyper, "weights") %||% 1)^(n / rows) * weight / (weight + n) / pi^n * exp(
     gammas + df / 2 * log(prior[[1]] * prior[[3]] - prior[[2]]^2) -

@@ -5,7 +5,9 @@ effect_evidence <- function(rows, mean, sd) {
   y <- schools$y[rows]
   w <- schools$s[rows]^-2
   pooled <- sum(w * y) / sum(w)
-  prod(dnorm(y, pooled, w^-0.5)) * sqrt(2 * pi / sum(w)) * dnorm(pooled, mean, sqrt(sd^2 + 1 / sum(w)))
+  prod(dnorm(y, pooled, w^-0.5)) * sqrt(2 * pi / sum(w)) * dnorm(
+    pooled, mean, sqrt(sd^2 + 1 / sum(w))
+  )
 }
 
 # The priors of the help page, on an even grid of the base's mean and its deviation.
@@ -27,7 +29,9 @@ test_that("a learned base has its enumerated posterior, on both paths", {
   set.seed(2)
   partitions <- all_partitions(6)
   grid <- base_grid(1:6)
-  exact <- partition_posterior(partitions, function(rows) effect_evidence(rows, grid$mean, grid$sd), 2)
+  exact <- partition_posterior(
+    partitions, function(rows) effect_evidence(rows, grid$mean, grid$sd), 2
+  )
   kernel <- new_kernel("effect", std.error = schools$s[1:6])
   for (moves in list(new_moves(split_merges = 2), new_moves(holding_rate = 0.5))) {
     expect_partitions(run_moves(schools$y[1:6], kernel, 2, moves)$labels, partitions, exact)
@@ -56,7 +60,9 @@ test_that("intervals cover the mean effect and a new study's, and an outlier sta
   covered <- replicate(150, {
     errors <- runif(12, 0.1, 0.5)
     effects <- 0.5 * (rexp(13) - 1)
-    fit <- suppressWarnings(dp_meta(rnorm(12, effects[-1], errors), errors, chains = 1, warmup = 50))
+    fit <- suppressWarnings(
+      dp_meta(rnorm(12, effects[-1], errors), errors, chains = 1, warmup = 50)
+    )
     ends <- apply(fit$summaries[, population_variables[1:2]], 2, quantile, c(0.025, 0.975))
     ends[1, ] < c(0, effects[1]) & c(0, effects[1]) < ends[2, ]
   })
@@ -74,7 +80,9 @@ test_that("the mean effect under another prior is that of a refit", {
   again <- dp_meta(y, s, schools, 0, 20, concentration = 4, draws = 2500)$summaries
   for (name in population_variables) {
     row <- found[found$variable == name, ]
-    expect_within(c(row$estimate, row$std.error), c(mean(again[, name]), sd(again[, name])), 0.1 * row$std.error)
+    expect_within(
+      c(row$estimate, row$std.error), c(mean(again[, name]), sd(again[, name])), 0.1 * row$std.error
+    )
   }
 })
 
@@ -84,7 +92,10 @@ test_that("escalc's columns are read, and a variance is not taken for an error",
   expect_identical(fit(table)$summaries, fit(y, s, schools)$summaries)
   expect_identical(tidy(fit(yi, sqrt(vi), table))$study, LETTERS[1:8])
   expect_match(printed(fit(data = table)), "1 row with missing values dropped")
-  expect_equal(fit(y * 1e-9, s * 1e-9, schools)$summaries[, "mean_effect"] * 1e9, fit(y, s, schools)$summaries[, "mean_effect"])
+  expect_equal(
+    fit(y * 1e-9, s * 1e-9, schools)$summaries[, "mean_effect"] * 1e9,
+    fit(y, s, schools)$summaries[, "mean_effect"]
+  )
   expect_refusal(dp_meta(yi, vi, table), "sqrt\\(vi\\)")
   expect_refusal(dp_meta(table$yi, table$vi), "variance")
   expect_refusal(dp_meta(1:3, c(1, 0, 1)), "positive")

@@ -54,8 +54,12 @@ cell_cases <- function() {
     ),
     list(
       x = data.frame(count, censored["a"], level, again = count),
-      kernel = list(a = normal, count = dp_kernel_poisson(2, 1, exposure), again = dp_kernel_binomial(6)),
-      evidence = product_of(on_line, categorical_evidence(level, 1), exposure_evidence, trials_evidence)
+      kernel = list(
+        a = normal, count = dp_kernel_poisson(2, 1, exposure), again = dp_kernel_binomial(6)
+      ),
+      evidence = product_of(
+        on_line, categorical_evidence(level, 1), exposure_evidence, trials_evidence
+      )
     )
   )
 }
@@ -67,7 +71,9 @@ test_that("every kind of cell and column has its enumerated posterior, on every 
   for (case in cell_cases()) {
     exact <- partition_posterior(partitions, case$evidence, 1.5)
     moves <- list(new_moves(split_merges = 2), new_moves(split_merges = 1, holding_rate = 0.5))
-    if (NCOL(case$x) == 1) moves[[3]] <- new_moves(holding_rate = 0.5, line_steps = 6, line_bins = 2)
+    if (NCOL(case$x) == 1) moves[[3]] <- new_moves(
+      holding_rate = 0.5, line_steps = 6, line_bins = 2
+    )
     for (move in moves) {
       fit <- run_moves(case$x, case$kernel, 1.5, move, 4000, resolution = case$resolution)
       expect_partitions(fit$labels, partitions, exact)
@@ -85,7 +91,9 @@ test_that("incomplete rows have the enumerated density given the others, however
   for (case in cell_cases()[-(4:5)]) {
     total <- function(rows) {
       sum(apply(all_partitions(length(rows)), 2, function(p) {
-        partition_prior(tabulate(p), list(concentration = 1)) * prod(evidences[rowsum(2^(rows - 1), p)])
+        partition_prior(
+          tabulate(p), list(concentration = 1)
+        ) * prod(evidences[rowsum(2^(rows - 1), p)])
       }))
     }
     subsets <- lapply(1:63, function(code) which(bitwAnd(code, 2^(0:5)) > 0))
@@ -108,7 +116,9 @@ test_that("incomplete rows have the enumerated density given the others, however
 
 test_that("the reference values for categories and for leaving out hold", {
   set.seed(3)
-  fit <- dp_mixture(MASS::survey[1:8, c("Sex", "Fold", "Smoke", "M.I")], concentration = 1, draws = 5000)
+  fit <- dp_mixture(
+    MASS::survey[1:8, c("Sex", "Fold", "Smoke", "M.I")], concentration = 1, draws = 5000
+  )
   expect_chain_mean(fit$summaries[, "n_clusters"], 2.837453)
   expect_chain_mean(fit$labels[1, ] == fit$labels[2, ], 0.380942)
 

@@ -7,7 +7,9 @@ column_of <- function(x, ...) {
 
 test_that("steps and point masses are inferred only where the data show them", {
   set.seed(1)
-  expect_identical(column_of(faithful$waiting)[c("masses", "step")], list(masses = double(), step = 1))
+  expect_identical(
+    column_of(faithful$waiting)[c("masses", "step")], list(masses = double(), step = 1)
+  )
   # Seconds, recorded as minutes to three decimals.
   expect_within(column_of(faithful$eruptions)$step * 60, 1.25, 0.5)
   expect_equal(column_of(round(rnorm(500, 70, 4)) * 2.54)$step, 2.54)
@@ -50,7 +52,9 @@ test_that("support keeps all the mass within it, and the density is that of the 
   for (support in list(c(0, 100), c(0, Inf), c(-Inf, 100))) {
     fit <- quick_mixture(swiss$Catholic, support = support)
     expect_equal(predict(fit, c(-1e300, 1e300) %|% 0, "cdf")$estimate, 0:1, tolerance = 1e-3)
-    expect_equal(predict(fit, support[is.finite(support)], "cdf")$estimate, (0:1)[is.finite(support)])
+    expect_equal(
+      predict(fit, support[is.finite(support)], "cdf")$estimate, (0:1)[is.finite(support)]
+    )
     cdf <- predict(fit, c(20, 80), "cdf")
     area <- integrate(function(x) predict(fit, x)$estimate, 20, 80)$value
     expect_within(area, diff(cdf$estimate), 5 * sum(cdf$std.error) / sqrt(400))
@@ -77,18 +81,24 @@ test_that("rows keep their names, dropped ones are counted, and a far row is new
 test_that("text, factors and logicals are categories, and other text is refused by name", {
   labels <- function(data) withr::with_seed(5, quick_mixture(data))$labels
   flowers <- transform(iris, Species = replace(Species, 3, NA))
-  expect_identical(labels(transform(flowers, Species = as.character(Species) %|% " ")), labels(flowers))
+  expect_identical(
+    labels(transform(flowers, Species = as.character(Species) %|% " ")), labels(flowers)
+  )
   expect_identical(
     labels(data.frame(a = cars$speed, b = cars$dist > 40)),
     labels(data.frame(a = cars$speed, b = factor(cars$dist > 40)))
   )
-  expect_refusal(dp_mixture(data.frame(a = 1:4, b = c("1,5", "2", "2", "n/a"))), "`b`.*numbers.*1,5")
+  expect_refusal(
+    dp_mixture(data.frame(a = 1:4, b = c("1,5", "2", "2", "n/a"))), "`b`.*numbers.*1,5"
+  )
   expect_refusal(dp_mixture(transform(mtcars, car = rownames(mtcars))), "`car`.*identifiers")
   expect_refusal(dp_mixture(transform(cars, none = NA)), "`none`.*missing")
   expect_refusal(dp_mixture(cars, list(speed = dp_kernel_normal(df = 9))), "one normal block")
   fit <- quick_mixture(flowers)
   expect_refusal(predict(fit, transform(iris, Species = "rose")), "`Species`.*rose")
-  expect_equal(rowSums(tidy(fit)[paste0("prob_Species_", levels(iris$Species))]), rep(1, nrow(tidy(fit))))
+  expect_equal(
+    rowSums(tidy(fit)[paste0("prob_Species_", levels(iris$Species))]), rep(1, nrow(tidy(fit)))
+  )
 })
 
 test_that("imputations keep the table's types, and vary as the missing values would", {
@@ -97,14 +107,19 @@ test_that("imputations keep the table's types, and vary as the missing values wo
   copies <- dp_impute(fit, 3)
   expect_false(anyNA(copies, recursive = TRUE) || identical(copies[[1]], copies[[2]]))
   expect_identical(lapply(copies[[1]], class), lapply(MASS::survey, class))
-  expect_identical(na.omit(copies[[1]][complete.cases(MASS::survey), ]), MASS::survey[complete.cases(MASS::survey), ])
+  expect_identical(
+    na.omit(copies[[1]][complete.cases(MASS::survey), ]),
+    MASS::survey[complete.cases(MASS::survey), ]
+  )
   expect_identical(simulate(fit, 3, seed = 1), simulate(fit, 3, seed = 1))
   expect_gte(min(sapply(dp_impute(quick_mixture(airquality), 20), `[[`, "Ozone")), 0)
 
   x <- rnorm(600, c(0, 5))
   y <- rnorm(600, abs(x - 2.5))
   hidden <- runif(600) < plogis(x - 3)
-  drawn <- sapply(dp_impute(quick_mixture(data.frame(x, y = replace(y, hidden, NA))), 39), `[[`, "y")
+  drawn <- sapply(
+    dp_impute(quick_mixture(data.frame(x, y = replace(y, hidden, NA))), 39), `[[`, "y"
+  )
   expect_rate(rowSums(drawn[hidden, ] < y[hidden]) %in% c(0, 39), 0.05)
 })
 
@@ -112,12 +127,18 @@ test_that("several count columns each have their own kernel", {
   set.seed(7)
   group <- rep(1:2, c(120, 80))
   years <- runif(200, 1, 4)
-  data <- data.frame(claims = rpois(200, c(1, 8)[group] * years), right = rbinom(200, 10, c(0.2, 0.7)[group]))
-  fit <- quick_mixture(data, list(claims = dp_kernel_poisson(exposure = years), right = dp_kernel_binomial(10)))
+  data <- data.frame(
+    claims = rpois(200, c(1, 8)[group] * years), right = rbinom(200, 10, c(0.2, 0.7)[group])
+  )
+  fit <- quick_mixture(
+    data, list(claims = dp_kernel_poisson(exposure = years), right = dp_kernel_binomial(10))
+  )
   found <- tidy(fit, TRUE, 1 - 1e-6)[1:2, ]
   expect_true(all(found$conf.low_claims < c(1, 8) & c(1, 8) < found$conf.high_claims))
   expect_true(all(found$conf.low_right < c(0.2, 0.7) & c(0.2, 0.7) < found$conf.high_right))
-  expect_equal(sum(predict(fit, data.frame(claims = NA, right = 0:10), size = list(claims = 1))$estimate), 1)
+  expect_equal(
+    sum(predict(fit, data.frame(claims = NA, right = 0:10), size = list(claims = 1))$estimate), 1
+  )
   expect_refusal(predict(fit, data), "size.*claims")
 })
 
@@ -126,13 +147,17 @@ test_that("mixed clusters and point masses are plotted", {
   profiles <- plot(quick_mixture(iris))
   expect_identical(nlevels(ggplot2::layer_data(profiles)$PANEL), 5L)
   zeros <- plot(quick_mixture(c(double(50), rlnorm(50))))
-  expect_equal(ggplot2::layer_data(zeros, 4)[c("x", "y")], data.frame(x = 0, y = 0.5), tolerance = 0.01)
+  expect_equal(
+    ggplot2::layer_data(zeros, 4)[c("x", "y")], data.frame(x = 0, y = 0.5), tolerance = 0.01
+  )
 })
 
 test_that("few rows in many columns are one cluster, if they come from one", {
   set.seed(9)
   for (shape in list(c(60, 10), c(30, 8), c(20, 15))) {
-    clusters <- dp_clusters(suppressWarnings(dp_mixture(matrix(rnorm(prod(shape)), shape[1]), thin = 2)))
+    clusters <- dp_clusters(
+      suppressWarnings(dp_mixture(matrix(rnorm(prod(shape)), shape[1]), thin = 2))
+    )
     expect_identical(max(clusters$cluster), 1L)
   }
   expect_match(printed(clusters), "No division was found")

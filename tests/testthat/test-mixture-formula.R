@@ -16,7 +16,9 @@ test_that("with one cluster, the conditional law is the conjugate regression's",
     )
   }
   new <- data.frame(y = 0.7, a = c(1, -1), b = c(0.5, NA))
-  laws <- vctrs::vec_rbind(as.data.frame(student(c(a = 1, b = 0.5))), as.data.frame(student(c(a = -1))))
+  laws <- vctrs::vec_rbind(
+    as.data.frame(student(c(a = 1, b = 0.5))), as.data.frame(student(c(a = -1)))
+  )
   z <- (0.7 - laws$centre) / laws$spread
   exact <- list(
     density = dt(z, laws$df) / laws$spread, cdf = pt(z, laws$df), survival = pt(-z, laws$df),
@@ -28,7 +30,7 @@ test_that("with one cluster, the conditional law is the conjugate regression's",
   }
 })
 
-test_that("in each draw, the quantile inverts the distribution function, whose slope is the density", {
+test_that("in each draw, the quantile inverts the cdf, whose slope is the density", {
   set.seed(2)
   spending <- data.frame(x = runif(200), y = rlnorm(200) * rbinom(200, 1, 0.7))
   for (data in list(setNames(MASS::mcycle, c("x", "y")), spending)) {
@@ -42,7 +44,9 @@ test_that("in each draw, the quantile inverts the distribution function, whose s
       if (!any(spread)) next
       expect_within(cdf(0)[spread], p, 1e-5)
       step <- 1e-6 * abs(new$y)
-      expect_digits(((cdf(step) - cdf(-step)) / 2 / step)[spread], predict(fit, new)$estimate[spread], 1e-4)
+      expect_digits(
+        ((cdf(step) - cdf(-step)) / 2 / step)[spread], predict(fit, new)$estimate[spread], 1e-4
+      )
     }
     each <- predict(fit, new[5, ], "quantile", probs = ppoints(4000))$estimate
     expect_within(predict(fit, new[5, ], "mean")$estimate, mean(each), 0.02 * sd(each))
@@ -88,7 +92,9 @@ test_that("a factor gives class probabilities, and a count its own law", {
   expect_equal(predict(fit, iris[60, ])$estimate, found$estimate[5])
   expect_equal(max(ggplot2::layer_data(plot(fit), 2)$x), log(6.9), tolerance = 0.02)
 
-  fit <- quick_mixture(count ~ spray, data = InsectSprays, kernel = list(count = dp_kernel_poisson()))
+  fit <- quick_mixture(
+    count ~ spray, data = InsectSprays, kernel = list(count = dp_kernel_poisson())
+  )
   new <- data.frame(spray = "C")
   masses <- predict(fit, new, times = 0:400)$estimate
   expect_equal(predict(fit, new, "cdf", times = 0:5)$estimate, cumsum(masses)[1:6])
@@ -101,7 +107,8 @@ test_that("the score of a formula is that of refits without each row", {
   skip_if_not_installed("loo")
   set.seed(6)
   data <- cars[seq(1, 50, 4), ]
-  fit <- function(rows) dp_mixture(dist ~ speed, rows, dp_kernel_normal(c(40, 15), 1, 8, c(2000, 100)), 1)
+  kernel <- dp_kernel_normal(c(40, 15), 1, 8, c(2000, 100))
+  fit <- function(rows) dp_mixture(dist ~ speed, rows, kernel, 1)
   refits <- vapply(2:12, function(i) predict(fit(data[-i, ]), data[i, ], "log_density")$estimate, 0)
   found <- suppressWarnings(loo::loo(fit(data)))$pointwise
   expect_identical(rownames(found), rownames(data))
@@ -113,7 +120,10 @@ test_that("formulas are read as lm() reads them, and misuse is refused", {
   fit <- quick_mixture(Ozone ~ . - Day - Month, data = airquality)
   expect_named(fit$data$frame, names(airquality)[1:4])
   expect_identical(nrow(predict(fit, type = "mean")), 153L)
-  expect_identical(nrow(suppressWarnings(dp_mixture(dist ~ speed, cars, draws = 9, subset = speed > 9))$labels), 44L)
+  expect_identical(
+    nrow(suppressWarnings(dp_mixture(dist ~ speed, cars, draws = 9, subset = speed > 9))$labels),
+    44L
+  )
   expect_refusal(predict(fit, airquality[2:3], "mean"), "Temp")
   expect_refusal(predict(fit, airquality[-1], "cdf"), "times.*Ozone")
   expect_refusal(predict(fit, type = "quantile", probs = 1), "probs")
