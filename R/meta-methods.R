@@ -3,8 +3,9 @@
 #' @param level,conf.level The probability of the intervals.
 #' @param conf.int `TRUE` to give the limits.
 #' @param exponentiate `TRUE` to exponentiate the effects and their limits, as for log odds ratios.
+#'   Errors and `effect_sd` stay as they are.
 #' @export
-summary.dp_meta <- function(object, level = 0.95, ...) {
+summary.dp_meta <- function(object, level = 0.95, exponentiate = FALSE, ...) {
   check_dots_unused(...)
   fit <- check_mixture(object)
   draws <- fit$summaries[, population_variables]
@@ -14,6 +15,7 @@ summary.dp_meta <- function(object, level = 0.95, ...) {
     ),
     unname(check_chains(fit, getOption("mc.cores", 2L))$problem)
   )
+  if (check_flag(exponentiate)) table[1:2, ] <- as_tidy(table[1:2, ], TRUE, TRUE)
   with_heading(table, c(
     paste(prior_family(fit$prior), "meta-analysis of", nrow(fit$labels), "studies"),
     describe_dropped(fit$data$dropped), describe_partition_prior(fit$prior), describe_chains(fit)
@@ -56,10 +58,12 @@ tidy.dp_meta <- function(x, conf.int = TRUE, conf.level = 0.95, exponentiate = F
 
 #' @rdname dp_meta
 #' @export
-predict.dp_meta <- function(object, level = 0.95, ...) {
+predict.dp_meta <- function(object, level = 0.95, exponentiate = FALSE, ...) {
   check_dots_unused(...)
   draws <- check_mixture(object)$summaries[, "new_effect", drop = FALSE]
-  new_estimates(cpp_summarise_columns(draws, NULL, tail_probability(level)))
+  as_tidy(
+    new_estimates(cpp_summarise_columns(draws, NULL, tail_probability(level))), TRUE, exponentiate
+  )
 }
 
 #' @rdname dp_meta

@@ -23,6 +23,7 @@
 #'   result of `metafor::escalc()`, give that alone, or `yi` and `sqrt(vi)`. Rows that lack either
 #'   are dropped.
 #' @param data A data frame, or `NULL`.
+#' @param subset An index of the studies to use, also looked up in `data`.
 #' @param mean,sd Numbers that fix the normal base, or `NULL` to learn them.
 #' @param labels Text that names each study, also looked up in `data`. The default is escalc's
 #'   labels, or the row names.
@@ -49,10 +50,11 @@
 #' @export
 dp_meta <- function(estimate, std.error, data = NULL, mean = NULL, sd = NULL, ..., labels = NULL,
                     concentration = if (is.null(components)) dist_gamma(2, 0.1) else 1,
-                    components = NULL) {
+                    components = NULL, subset = NULL) {
   call <- environment()
   studies <- read_studies(
-    rlang::enquo(estimate), rlang::enquo(std.error), rlang::enquo(labels), data, call
+    rlang::enquo(estimate), rlang::enquo(std.error), rlang::enquo(labels), rlang::enquo(subset),
+    data, call
   )
   check_unused(
     list(...)[intersect(names(list(...)), c("kernel", "support", "resolution", "na.rm"))],
@@ -70,16 +72,15 @@ dp_meta <- function(estimate, std.error, data = NULL, mean = NULL, sd = NULL, ..
   structure(fit, class = c("dp_meta", class(fit)))
 }
 
-read_studies <- function(estimate, std.error, labels, data, call) {
+read_studies <- function(estimate, std.error, labels, subset, data, call) {
   check_that(data, is.null(data) || is.list(data), "a data frame", "data", call)
   evaluate <- function(code, arg) {
     if (rlang::quo_is_missing(code)) refuse("{.arg {arg}} must be numbers, not missing.", call)
     from_user(rlang::eval_tidy(code, data), paste(name_argument(arg), "could not be read."), call)
   }
-  y <- if (rlang::quo_is_missing(estimate) && !is.null(data)) data else evaluate(
-    estimate, "estimate"
-  )
-  if (is.data.frame(y) && length(y) > 1 && rlang::quo_is_missing(std.error)) {
+  only_data <- rlang::quo_is_missing(estimate) && !is.null(data)
+  y <- if (only_data) data else evaluate(estimate, "estimate")
+  if (is.list(y) && length(y) > 1 && rlang::quo_is_missing(std.error)) {
     data <- y
     check_that(
       data, all(escalc_names(data) %in% names(data)), "a result of `escalc()`, with `yi` and `vi`",
@@ -99,11 +100,15 @@ read_studies <- function(estimate, std.error, labels, data, call) {
   }
   names <- evaluate(
     labels, "labels"
-  ) %||% attr(y, "slab") %||% names(y) %||% row_names_of(data) %||% seq_len(NROW(y))
+  ) %||% attr(y, "slab") %||% names(y) %||% row_names_of(data) %||%
+    seq_len(NROW(y))
   y <- as_doubles(if (is.data.frame(y) && length(y) == 1) y[[1]] else y, "`estimate`", call)
   errors <- check_length(as_doubles(errors, "`std.error`", call), length(y), "std.error", call)
   check_that(names, length(names) == length(y), paste(length(y), "labels"), "labels", call)
-  kept <- !is.na(y + errors)
+  chosen <- evaluate(subset, "subset") %||% seq_along(y)
+  if (is.logical(chosen)) chosen <- chosen %in% TRUE
+  chosen <- seq_along(y) %in% check_index(chosen, length(y), NULL, call, "subset", "studies")
+  kept <- chosen & !is.na(y + errors)
   if (sum(kept) < 2) {
     refuse("{.arg estimate} must have at least 2 studies with their errors, not {sum(kept)}.", call)
   }
@@ -113,7 +118,7 @@ read_studies <- function(estimate, std.error, labels, data, call) {
       std.error = check_range(errors[kept], 1e-150, 1e150, "positive", "`std.error`", call),
       row.names = make.unique(as.character(names[kept]) %|% "NA")
     ),
-    dropped = sum(!kept)
+    dropped = sum(chosen & !kept)
   )
 }
 

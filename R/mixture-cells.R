@@ -5,7 +5,11 @@ read_intervals <- function(x, units, what, call) {
   if (!inherits(x, "Surv")) {
     values <- as_doubles(x, what, call, units)
     check_finite(values[!is.na(values)], what, call)
-    return(list(lower = values %|% -Inf, upper = values %|% Inf))
+    return(
+      list(
+        lower = replace(values, is.na(values), -Inf), upper = replace(values, is.na(values), Inf)
+      )
+    )
   }
   type <- attr(x, "type")
   if (!type %in% c("right", "left", "interval")) {
@@ -56,8 +60,7 @@ read_bounds <- function(support, ends, units, what, call) {
   bounds
 }
 
-# Censored times are positive. So is a column that starts with a point mass at 0, and one at its top
-# then bounds that too.
+# Censored times are positive, and a point mass at either end of a column is a bound.
 infer_support <- function(ends, masses, censored, from_data, context) {
   known <- unlist(ends, use.names = FALSE)
   known <- range(known[is.finite(known)])
@@ -71,8 +74,14 @@ infer_support <- function(ends, masses, censored, from_data, context) {
     }
     return(c(if (context$role == "response" || (positive && from_data)) 0 else -Inf, Inf))
   }
-  from_zero <- from_data && known[1] == 0 && 0 %in% masses && context$role != "predictor"
-  if (from_zero) c(0, if (known[2] %in% masses) known[2] else Inf) else c(-Inf, Inf)
+  bounded <- from_data & known %in% masses & context$role != "predictor"
+  # A share or a percentage that piles up at its top starts at 0.
+  is_share <- bounded[2] && known[2] %in% c(1, 100) && known[1] >= 0
+  ifelse(bounded, known, c(if (is_share) 0 else -Inf, Inf))
+}
+
+nearer_bound <- function(support) {
+  support[which.min(abs(support))]
 }
 
 # Where a value on each bound is taken to end: halfway to the nearest other.
@@ -85,11 +94,16 @@ bound_edges <- function(exact, support) {
 }
 
 # The core's cells, from possible `ends`. A value on a bound is the interval from there to its edge.
-# Outside a fit values are exact, and one on a bound has the density of that interval's middle.
-normal_cells <- function(column, ends, fitted) {
+# Outside a fit values are exact unless they are coarse, and one on a bound has the density of that
+# interval's middle.
+normal_cells <- function(column, ends, context) {
+  as_cell <- isTRUE(context$predicting) && isTRUE(column$coarse) && column$step > 0
+  fitted <- context$fitted || as_cell
   exact <- ends$lower == ends$upper
   half <- column$step / 2
   point <- ends$lower
+  # To be recorded above a time is to be above its whole step.
+  if (on_lattice(column)) ends <- lapply(ends, function(x) x + half * !exact)
   for (side in which(is.finite(column$support))) {
     at <- which(exact & ends$lower == column$support[side])
     reach <- c(1, -1)[side] * min(
@@ -112,7 +126,57 @@ normal_cells <- function(column, ends, fitted) {
   cells[c("lower", "upper")] <- lapply(ends, function(x) ifelse(wide, to_core(x), cells$value))
   width <- cells$upper - cells$lower
   cells$value[!is.finite(width)] <- NA
+  if (as_cell) {
+    cells$value[] <- NA
+    within <- pmin(ends$upper, column$support[2]) - pmax(ends$lower, column$support[1])
+    return(replace(cells, "log_jacobian", list(ifelse(exact, -log(within), 0))))
+  }
   rounded <- which(exact & wide & is.finite(width))
   cells$log_jacobian[rounded] <- log(width[rounded] / column$step)
   cells
+}
+
+# Predictions are given a predictor's recorded value, and not some unrounded one. Noise that is
+# independent of everything and stays within the value's own step leaves that conditional law as it
+# is (Nagler 2018), and keeps a cluster from collapsing onto one value.
+spread_predictor <- function(ends, column) {
+  at <- which(ends$lower == ends$upper & column$step > 0)
+  x <- ends$lower[at]
+  tally <- tally_near(x)
+  gaps <- diff(tally$values)
+  value <- findInterval(x, tally$values)
+  count <- tally$counts[value]
+  width <- pmax(column$step, pmin(c(Inf, gaps), c(gaps, Inf))[value] * (count > 2))
+  ranks <- order(order(value, stats::runif(length(x)))) - (cumsum(tally$counts)[value] - count)
+  # Less than the whole step, since noise in a predictor flattens its slope.
+  x <- x + 0.7 * width * ((ranks - 0.5) / count - 0.5)
+  lapply(ends, replace, at, pmin(pmax(x, column$support[1]), column$support[2]))
+}
+
+on_lattice <- function(column) {
+  isTRUE(column$inferred) && !is.null(column$origin) && column$step > 0
+}
+
+nearest_on_lattice <- function(values, column, shift = 0) {
+  places <- round((values - column$origin) / column$step) + shift
+  pmin(pmax(signif(column$origin + column$step * places, 14), column$support[1]), column$support[2])
+}
+
+# Unrounded draws as they would be recorded. With no lattice, each takes one of the data's own
+# values within half a step, if there is one. A point mass has its own chance, so none lands on it.
+as_recorded <- function(values, column) {
+  if (is.null(column$origin)) {
+    ranks <- c(0, cumsum(column$tally$counts))
+    below <- function(shift) ranks[
+      1 + findInterval(values + shift * column$step, column$tally$values)
+    ]
+    low <- below(-0.5)
+    near <- below(0.5) - low
+    at <- findInterval(low + near * stats::runif(length(values)), ranks)
+    return(ifelse(near > 0, column$tally$values[at], values))
+  }
+  recorded <- nearest_on_lattice(values, column)
+  nearest_on_lattice(
+    values, column, sign(values - recorded) * !is.na(match_masses(recorded, column$masses))
+  )
 }

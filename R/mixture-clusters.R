@@ -27,10 +27,11 @@
 #' @param rows An index into the fitted rows, or `NULL` for all.
 #' @inheritParams rdirichlet
 #' @returns `dp_clusters()`: a data frame with a row for each observation: its `cluster`, numbered
-#'   from the largest, and the `probability` that it belongs to that component. Under `"vi"` and
-#'   `"binder"` that is the chance that a random member of its true cluster is in the summary one.
-#'   The attribute `agreement`, which is printed below, is the posterior of the adjusted Rand index
-#'   between this partition and the true one: 1 is certainty, and 0 is no better than chance.
+#'   from the largest, and the `probability` that it belongs to that component, if to any. Under
+#'   `"vi"` and `"binder"` that is the chance that a random member of its true cluster is in the
+#'   summary one. The attribute `agreement`, which is printed below, is the posterior of the
+#'   adjusted Rand index between this partition and the true one: 1 is certainty, and 0 is no better
+#'   than chance.
 #'
 #'   `dp_similarity()`: a matrix of the probabilities, over the draws whose labels were kept, that
 #'   two rows share a cluster.

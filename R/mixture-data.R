@@ -25,7 +25,7 @@ slice_data <- function(data, rows) {
 }
 
 has_column_names <- function(x) {
-  !inherits(x, "Surv") && is_named(colnames(x))
+  !inherits(x, "Surv") && length(dim(x)) == 2 && is_named(colnames(x))
 }
 
 as_table <- function(x, arg, call) {
@@ -50,7 +50,7 @@ as_table <- function(x, arg, call) {
         what = if (single) name_argument(arg) else name_column(name)
       )
     }
-    if (!inherits(column, "Surv")) names(column) <- dim(column) <- NULL
+    if (!inherits(column, "Surv")) attributes(column)[c("names", "dim", "dimnames")] <- NULL
     column
   }, columns, names[seq_along(columns)])
   frame <- vctrs::new_data_frame(stats::setNames(columns, names[seq_along(columns)]), n = NROW(x))
@@ -117,7 +117,7 @@ read_new_data <- function(fit, newdata, size, call) {
     fitted <- unique(data$sizes[[name]])
     if (is.null(sizes[[name]]) && length(fitted) > 1) {
       refuse(
-        "{.arg size} must be given, since the fitted trials or exposures of {.val {name}} vary.",
+        "{.arg size} must be given, since the fitted trials, exposures or errors of {.val {name}} vary.",
         call
       )
     }

@@ -36,6 +36,9 @@ describe_incomplete <- function(frame) {
 
 describe_kernels <- function(fit) {
   kernels <- vapply(kernels_by_column(fit$kernel, fit$data, NULL), format_kernel, "")
+  learned <- vapply(fit$model$columns, function(x) is_categorical(x) && is.na(x$shape), logical(1))
+  kernels[learned] <- "categorical (shape from the data)"
+  kernels[vapply(fit$model$columns, inherits, logical(1), "dp_column_latent")] <- "probit"
   groups <- split(names(kernels), factor(kernels, unique(kernels)))
   columns <- if (length(groups) > 1) paste(" for", vapply(groups, list_some, "", 6))
   paste0("Kernel", columns, ": ", names(groups))
@@ -44,11 +47,13 @@ describe_kernels <- function(fit) {
 describe_columns <- function(fit) {
   line <- function(title, describe) {
     found <- unlist(lapply(fit$model$columns, describe))
-    if (length(found) > 0) paste0(
-      title, ": ", list_some(paste0(names(found), " (", found, ")"), 12)
-    )
+    if (length(found) > 0) {
+      paste0(title, ": ", list_some(paste0(names(found), " (", found, ")"), 12))
+    }
   }
-  number <- function(x) vapply(x, format, "", digits = 4)
+  number <- function(x, column) vapply(
+    x, function(x) format(if (is.finite(x)) with_units(x, column$units) else x, digits = 4), ""
+  )
   c(
     line("Rounded, with the step", function(column) {
       if (isTRUE(column$step > 0)) {
@@ -57,12 +62,12 @@ describe_columns <- function(fit) {
     }),
     line("Point masses", function(column) {
       if (length(column$masses) > 0) {
-        paste0(if (!column$continuous) "only ", list_some(number(column$masses), 5))
+        paste0(if (!column$continuous) "only ", list_some(number(column$masses, column), 5))
       }
     }),
     line("Bounds", function(column) {
       if (column$continuous && any(is.finite(column$support))) {
-        paste(number(column$support), collapse = " to ")
+        paste(number(column$support, column), collapse = " to ")
       }
     })
   )

@@ -5,6 +5,12 @@ partition_variables <- c("n_clusters", "entropy", "log_posterior", "n_components
 # Past this, the chains' own means differ by about as much as their draws do.
 different_modes_rhat <- 1.2
 
+# The scale of a latent response is arbitrary, and the log posterior wanders with it.
+checked_variables <- function(fit) {
+  latent <- inherits(fit$model$columns[[1]], "dp_column_latent")
+  setdiff(colnames(fit$summaries), c("log_lik", if (latent) "log_posterior"))
+}
+
 quartile_rows <- function(fit) {
   first <- fit$data$frame[[1]]
   seen <- which(!is_missing_cell(first))
@@ -84,7 +90,7 @@ check_chains <- function(fit, threads) {
   density <- disagreement(
     log_density_draws(fit, spaced_draws(fit, 250), threads, rows), fit$chains, 1:3
   )
-  variables <- intersect(partition_variables, colnames(fit$summaries))
+  variables <- intersect(partition_variables, checked_variables(fit))
   partition <- disagreement(
     fit$summaries[spaced_draws(fit, 2000), variables, drop = FALSE], fit$chains
   )
@@ -125,11 +131,17 @@ convergence_problem <- function(density, partition, chains) {
   }
 }
 
+warn_of <- function(problem, call) {
+  if (!is.null(problem)) {
+    rlang::warn(unname(problem), class = c(names(problem), "bnprobust_convergence"), call = call)
+  }
+}
+
 mixture_diagnostics <- function(fit, threads = getOption("mc.cores", 2L)) {
   checked <- check_chains(fit, threads)
   fixed <- sub("components", "n_components", names(Filter(is.numeric, fit$prior)))
   draws <- cbind(
-    fit$summaries[, setdiff(colnames(fit$summaries), c(fixed, "log_lik")), drop = FALSE],
+    fit$summaries[, setdiff(checked_variables(fit), fixed), drop = FALSE],
     log_density_draws(
       fit, seq_len(nrow(fit$summaries)), threads, c(quartile_rows(fit), checked$row)
     )

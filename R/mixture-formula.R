@@ -61,3 +61,24 @@ new_formula_frame <- function(newdata, data, call) {
   if (absent) frame[[names(data$frame)[1]]] <- rep(NA, nrow(frame))
   as_table(frame[names(data$frame)], "newdata", call)
 }
+
+#' @importFrom stats fitted residuals
+#' @export
+fitted.dp_mixture <- function(object, ...) {
+  check_dots_unused(...)
+  fit <- check_mixture(object)
+  column <- fit$model$columns[[1]]
+  if (is.null(fit$data$formula) || (is_categorical(column) && !is.numeric(column$values))) {
+    refuse(
+      "{.arg object} must be a fit to a formula with a numeric response: see {.fn predict}.",
+      environment()
+    )
+  }
+  stats::setNames(stats::predict(fit, type = "mean")$estimate, rownames(fit$data$frame))
+}
+
+#' @export
+residuals.dp_mixture <- function(object, ...) {
+  means <- stats::fitted(object, ...)
+  as_doubles(object$data$frame[[1]], "The response", environment()) - unclass(means)
+}

@@ -25,7 +25,17 @@ kernel_column.dp_kernel_categorical <- function(kernel, x, context) {
       "{context$what} must have at most {most_levels} levels, not {length(values)}.", context$call
     )
   }
-  new_column("categorical", n_levels = length(values), shape = kernel$shape, values = values)
+  new_column(
+    "categorical", n_levels = length(values),
+    shape = if (isTRUE(attr(kernel, "by_type"))) default_shape(context) else kernel$shape,
+    values = values
+  )
+}
+
+# NA is learned. A fixed shape would inflate rare levels, and shrink every cluster towards the
+# others.
+default_shape <- function(context) {
+  if (context$alone || (context$rows < 30 && context$role == "joint")) 1 else NA_real_
 }
 
 check_categories <- function(x, what, call) {
@@ -49,7 +59,11 @@ check_categories <- function(x, what, call) {
 
 #' @export
 column_cells.dp_column_categorical <- function(column, x, context) {
-  labels <- as.character(column$values)
+  list(code = (level_codes(column$values, x, context) - 1L) %|% column$n_levels)
+}
+
+level_codes <- function(values, x, context) {
+  labels <- as.character(values)
   code <- if (is.factor(x)) match(levels(x), labels)[x] else match(as.character(x), labels)
   unknown <- which(is.na(code) & !is_missing_cell(x))
   if (length(unknown) > 0) {
@@ -59,7 +73,7 @@ column_cells.dp_column_categorical <- function(column, x, context) {
       context$call
     )
   }
-  list(code = (code - 1L) %|% column$n_levels)
+  code
 }
 
 #' @export
@@ -69,16 +83,16 @@ column_values.dp_column_categorical <- function(column, drawn, size) {
 
 #' @export
 column_parameters.dp_column_categorical <- function(column, cells, cluster, hyper) {
-  level_parameters(column, cells$code, cluster, as.character(column$values))
+  counts <- level_counts(cells$code %||% cells$level, length(column$values), cluster)
+  level_parameters(counts + hyper$shape, as.character(column$values))
 }
 
-level_counts <- function(column, code, cluster) {
-  table(cluster, factor(code, seq_len(column$n_levels) - 1))
+level_counts <- function(code, levels, cluster) {
+  unclass(table(cluster, factor(code, seq_len(levels) - 1)))
 }
 
-# The probabilities of the first levels, which have these `labels`.
-level_parameters <- function(column, code, cluster, labels) {
-  counts <- level_counts(column, code, cluster) + column$shape
+# The probabilities of the first levels, which have these `labels`, from the posterior's `counts`.
+level_parameters <- function(counts, labels) {
   parameters <- lapply(seq_along(labels), function(k) {
     list(counts[, k] / rowSums(counts), level = labels[k])
   })

@@ -40,14 +40,15 @@ kernel_column.dp_kernel_normal <- function(kernel, x, context) {
   } else {
     list(step = step)
   }
-  if (is.null(support)) {
-    from_data <- is.null(kernel$scale) && is.null(kernel[["mean"]])
-    support <- infer_support(ends, ties$masses, censored, from_data, context)
-  }
+  from_data <- is.null(kernel$scale) && is.null(kernel[["mean"]])
+  support <- support %||% infer_support(ends, ties$masses, censored, from_data, context)
   masses <- sort(union(ties$masses, if (infers && !censored) tied_bounds(exact, support)))
   rest <- exact[is.na(match_masses(exact, masses))]
   if (length(masses) > 0 && length(unique(rest)) < 3) masses <- sort(union(masses, rest))
-  continuous <- length(masses) == 0 || length(unique(rest)) >= 3
+  tally <- tally_near(rest)
+  levels <- length(tally$counts)
+  continuous <- length(masses) == 0 || levels >= 3
+  inferred <- continuous && is.null(step) && !is.null(ties$step)
   new_column(
     "normal",
     continuous = continuous, n_levels = (length(masses) + continuous) * (length(masses) > 0),
@@ -55,7 +56,14 @@ kernel_column.dp_kernel_normal <- function(kernel, x, context) {
     origin = if (!is.null(step)) exact[1] else ties$origin, edges = bound_edges(exact, support),
     # By itself, a column has nothing but its values to tell clusters apart, so each point mass must
     # keep to clusters of its own.
-    shape = if (context$alone) 1e-4 else 1,
+    shape = if (context$alone) 1e-4 else default_shape(context),
+    is_predictor = context$role == "predictor",
+    inferred = inferred, tally = if (inferred && is.null(ties$origin)) tally,
+    # The data then say little about the density within a step.
+    coarse = inferred && levels <= max(20, min(50, length(rest) / 5)),
+    bend = if (from_data && !censored && continuous) max(
+      abs(rest - nearer_bound(support))
+    ) / 2 else Inf,
     units = units, censored = censored, whole = is.integer(x) && !is.object(x)
   )
 }
@@ -80,17 +88,17 @@ column_cells.dp_column_normal <- function(column, x, context) {
   outside <- is.na(mass) & (ends$lower > column$support[2] | ends$upper < column$support[1])
   ends$lower[outside | !is.na(mass)] <- -Inf
   ends$upper[outside | !is.na(mass)] <- Inf
-  c(cells, list(impossible = outside), normal_cells(column, ends, context$fitted))
+  if (isTRUE(column$is_predictor)) {
+    if (context$fitted) ends <- spread_predictor(ends, column)
+    column$step <- 0
+  }
+  c(cells, list(impossible = outside), normal_cells(column, ends, context))
 }
 
 #' @export
 column_values.dp_column_normal <- function(column, drawn, size) {
   values <- if (column$continuous) cpp_link(column, drawn("normal"), "from_core")
-  if (column$step > 0 && !is.null(column$origin)) {
-    places <- round((values - column$origin) / column$step)
-    values <- signif(column$origin + column$step * places, 14)
-    values <- pmin(pmax(values, column$support[1]), column$support[2])
-  }
+  if (column$step > 0) values <- as_recorded(values, column)
   if (column$n_levels > 0) values <- column$masses[drawn("code") + 1] %|% (values %||% 0)
   if (column$whole) values <- as.integer(pmin(pmax(round(values), -2^31 + 1), 2^31 - 1))
   with_units(values, column$units)

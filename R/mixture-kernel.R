@@ -33,6 +33,8 @@
 #' and `rate` has an exponential hyperprior centred where the prior mean is the data's. The binomial
 #' probability is `Beta(shape1, shape2)`, uniform by default. The probabilities of up to 1000
 #' categories are Dirichlet, each with the parameter `shape`. A factor keeps its unused levels.
+#' Where a column is categorical only by its type, beside other columns, `shape` is learned among
+#' the powers of 3 from 1/243 to 9; in a table of under 30 rows it is 1.
 #'
 #' @param mean A number, or one for each column. Here and in `scale`, names are matched to the
 #'   columns' names.
@@ -90,15 +92,15 @@ new_sizes <- function(column, size, n, call) {
   UseMethod("new_sizes")
 }
 
-# The core sees a `continuous` column through its `support`, `centre` and `unit`: see
+# The core sees a `continuous` column through its `support`, `bend`, `centre` and `unit`: see
 # src/core/mixture/summary/link.h. One with levels has a Dirichlet `shape`, and `summed` is for
 # the class of that name in src/core/mixture/kernels/summed.h.
 new_column <- function(class, ..., continuous = FALSE, n_levels = 0L, masses = double(),
-                       support = c(-Inf, Inf), centre = 0, unit = 1) {
+                       support = c(-Inf, Inf), bend = Inf, centre = 0, unit = 1) {
   structure(
     list(
       continuous = continuous, n_levels = n_levels, masses = masses, support = support,
-      centre = centre, unit = unit, ...
+      bend = bend, centre = centre, unit = unit, ...
     ),
     class = paste0("dp_column_", class)
   )
@@ -185,5 +187,6 @@ count_cells <- function(x, most, context, sums) {
   values <- as_doubles(x, context$what, context$call)
   check_finite(values[!is.na(values)], context$what, context$call)
   nearest <- pmin(pmax(round(values), 0), most)
-  list(sums = sums(nearest) %|% 0, impossible = abs(nearest - values) > 1e-8)
+  cells <- sums(nearest)
+  list(sums = replace(cells, is.na(cells), 0), impossible = abs(nearest - values) > 1e-8)
 }

@@ -84,6 +84,8 @@ tidy.dp_mixture <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate
         columns[[label("conf.high")]] <- transform(quantile(1 - alpha))
       }
     }
+    located <- paste0(c("mean", "conf.low", "conf.high"), if (!is.null(suffix)) "_", suffix)
+    columns <- as_dates(columns, intersect(located, names(columns)), column$units)
   }
   new_estimates(columns, describe_agreement(partition_agreement(x, summary), summary))
 }

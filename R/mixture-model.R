@@ -23,19 +23,24 @@ mixture_model <- function(data, kernel, support, resolution, call) {
   steps <- each(
     resolution, "resolution", rlang::is_bare_list(resolution) || is_named(names(resolution))
   )
-  columns <- lapply(stats::setNames(seq_along(kernels), names(kernels)), function(j) {
+  contexts <- lapply(seq_along(kernels), function(j) {
     x <- data$frame[[j]]
     what <- column_label(data, names(kernels)[j])
     if (all(is_missing_cell(x))) {
       refuse("{what} must have an observed value, but all {NROW(x)} are missing.", call)
     }
     role <- if (is.null(data$formula)) "joint" else if (is_predictor[j]) "predictor" else "response"
-    kernel_column(kernels[[j]], x, list(
+    list(
       what = what, size = data$sizes[[j]], support = supports[[j]], resolution = steps[[j]],
-      role = role, alone = length(kernels) == 1, call = call
-    ))
+      role = role, rows = NROW(x), alone = length(kernels) == 1, call = call
+    )
   })
-  block <- normal_block(kernels[normal][1][[1]], columns, data, call)
+  columns <- Map(kernel_column, kernels, data$frame, contexts)
+  shared <- kernels[normal][1][[1]]
+  if (!is.null(data$formula) && identical(kernel, dp_kernel_normal()) && any(normal)) {
+    columns[[1]] <- as_latent(columns[[1]], data$frame[[1]], columns[-1])
+  }
+  block <- normal_block(shared, columns, data, call)
   new_model(block$columns, block$settings, nrow(data$frame))
 }
 
@@ -80,7 +85,8 @@ core_rows <- function(model, data, call, fitted = FALSE, needed = FALSE) {
   cells <- lapply(stats::setNames(nm = names(model$columns)), function(name) {
     column <- model$columns[[name]]
     column_cells(column, data$frame[[name]], list(
-      what = column_label(data, name), size = data$sizes[[name]], fitted = fitted, call = call
+      what = column_label(data, name), size = data$sizes[[name]], fitted = fitted,
+      predicting = !fitted, call = call
     ))
   })
   gather <- function(field, of = cells) {

@@ -55,8 +55,8 @@ normal_block <- function(kernel, columns, data, call) {
 
 # A censored cell is at the middle of its interval, or at its one end.
 typical_values <- function(cells) {
-  if (is.null(cells$lower)) {
-    return(cells$value)
+  if (is.null(cells$lower) || !is.null(cells$typical)) {
+    return(cells$typical %||% cells$value)
   }
   finite <- function(x) replace(x, is.infinite(x), NA)
   cells$value %|% finite(
@@ -71,7 +71,11 @@ column_prior <- function(model, column, hyper) {
   if (place[["summed"]] > 0) {
     return(hyper[length(hyper) - 2 * (length(model$summed) - place[["summed"]]) - 1:0])
   }
-  if (place[["normal"]] > 0) {
+  if (isTRUE(is.na(column$shape))) {
+    later <- sum(is.na(model$shapes[-seq_len(place[["code"]])])) + 2 * length(model$summed)
+    column$shape <- hyper[length(hyper) - later]
+  }
+  c(list(shape = column$shape), if (place[["normal"]] > 0) {
     normal <- model$normal
     d <- length(normal$mean)
     list(
@@ -81,7 +85,7 @@ column_prior <- function(model, column, hyper) {
       ] else normal$mean)[place[["normal"]]],
       df = (if (normal$learn_df) hyper[d + 2] else normal$df) - (!normal$diagonal) * (d - 1)
     )
-  }
+  })
 }
 
 for_each_column <- function(x, values, arg, call) {

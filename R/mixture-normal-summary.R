@@ -8,7 +8,7 @@ column_parameters.dp_column_normal <- function(column, cells, cluster, hyper) {
   if (column$n_levels == 0) {
     return(spread)
   }
-  counts <- unclass(level_counts(column, cells$code, cluster))
+  counts <- level_counts(cells$code, column$n_levels, cluster)
   shares <- counts / rowSums(counts)
   values <- cbind(outer(rep(1, nrow(counts)), column$masses), spread$mean[[1]])
   mean <- rowSums(shares * values)
@@ -23,7 +23,14 @@ column_parameters.dp_column_normal <- function(column, cells, cluster, hyper) {
       mean = list(mean, quantile = quantile),
       sd = list(sqrt(between + share * (spread$sd[[1]] %||% 0)^2))
     ),
-    level_parameters(column, cells$code, cluster, number_labels(column$masses))
+    level_parameters(
+      counts + hyper$shape,
+      if (is_calendar(column$units)) {
+        format(with_units(column$masses, column$units))
+      } else {
+        number_labels(column$masses)
+      }
+    )
   )
 }
 

@@ -31,7 +31,7 @@ is_categorical <- function(column) {
 }
 
 is_discrete <- function(column) {
-  !column$continuous
+  !column$continuous || is_categorical(column)
 }
 
 # The default comes first.
@@ -39,7 +39,9 @@ plot_types <- function(fit) {
   columns <- fit$model$columns
   numeric <- !vapply(columns, is_categorical, logical(1))
   conditional <- !is.null(fit$data$formula)
-  smooth <- vapply(columns, function(column) column$continuous && column$n_levels == 0, logical(1))
+  smooth <- vapply(
+    columns, function(column) !is_discrete(column) && column$n_levels == 0, logical(1)
+  )
   unique(c(
     if (conditional && !all(vapply(columns[-1], is_discrete, TRUE))) "quantiles",
     if (conditional || length(columns) == 1) "density", if (!all(numeric)) "profiles",
@@ -122,6 +124,7 @@ plot_profiles <- function(fit, clusters) {
     x <- plotted_column(fit, name)
     seen <- !is_missing_cell(fit$data$frame[[name]])
     column <- factor(name, names)
+    if (!is.null(fit$data$sizes[[name]])) x <- x / pmax(fit$data$sizes[[name]], 1e-300)
     if (!is_discrete(fit$model$columns[[name]]) || !is.null(fit$model$columns[[name]]$summed)) {
       rows <- intersect(plotted_rows(fit), which(seen))
       return(list(numbers = data.frame(column, cluster, value = x)[rows, ]))
@@ -157,7 +160,7 @@ plot_profiles <- function(fit, clusters) {
       )
     }) +
     ggplot2::facet_wrap("column", scales = "free_y") +
-    ggplot2::labs(x = "Cluster", y = "Value, or share of the cluster")
+    ggplot2::labs(x = "Cluster", y = "Value, rate, or share of the cluster")
 }
 
 plot_traces <- function(fit) {

@@ -6,15 +6,20 @@
 #'
 #' A row may be incomplete: its missing cells are integrated out, and a censored cell gives the
 #' probability of its interval. At a category, a count or a point mass the "density" is a
-#' probability. A rounded column has the density of its values before rounding.
+#' probability.
+#'
+#' The curves of a rounded column are those of its values before rounding, unless an inferred step
+#' is coarse: up to 20 values, or 50 with five rows each. The density is then averaged over one
+#' step, and on a lattice the distribution function and the quantiles are those of the recorded
+#' values. So is the survival of censored times on a lattice.
 #'
 #' The bands are pointwise, and come from draws of the mixture's weights and parameters, so they
-#' carry all the posterior's uncertainty. The estimate is the posterior mean. On the log scale of a
-#' column with one bound, a mean or a quantile has no posterior mean, so its median is given, with
-#' half its central 68% as the error. Quantiles, and all that is conditional, use up to 1000 evenly
-#' spaced draws. A fit always gives the same result: it holds its own random key. With a `discount`
-#' or `components`, equal atoms of the right mean and variance stand for the empty components past
-#' the first 16.
+#' carry all the posterior's uncertainty. The estimate is the posterior mean. On a log scale, as for
+#' censored times, a mean or a quantile has no posterior mean, so its median is given, with half its
+#' central 68% as the error. Quantiles, and all that is conditional, use up to 1000 evenly spaced
+#' draws. A fit always gives the same result: it holds its own random key. With a `discount` or
+#' `components`, equal atoms of the right mean and variance stand for the empty components past the
+#' first 16.
 #'
 #' Memberships concern the summary clusters of [dp_clusters()]. In each draw a row is shared among
 #' that draw's clusters, and a new one, by their predictive densities. Each cluster is shared among
@@ -30,7 +35,8 @@
 #'     finite in many columns, where the density does not. Its error is that of the draws' logs, and
 #'     far from the data the estimate can lie above the limits.
 #'   * `"cluster"`: memberships.
-#'   * `"cdf"` or `"survival"`, at the `times`, or else at each row's own response.
+#'   * `"cdf"` or `"survival"`, at the `times`, or else at each row's own response. Survival is the
+#'     default at `times` of a censored response.
 #'   * `"quantile"`, at the `probs`. Two of them make a predictive interval.
 #'   * `"mean"`, which for categories is the probability of each. It is the default where `newdata`
 #'     lacks a formula's response and no `times` are given.
@@ -64,6 +70,9 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
   check_dots_unused(...)
   conditional <- !is.null(fit$data$formula)
   if (missing(type) && is.null(times) && lacks_response(fit, newdata)) type <- "mean"
+  if (missing(type) && !is.null(times) && isTRUE(
+    fit$model$columns[[1]]$censored
+  )) type <- "survival"
   check_choice(type, c("density", "log_density", "cdf", "survival", "quantile", "mean", "cluster"))
   check_choice(loss, summary_losses)
   host <- new_host(threads, "Predicting")
@@ -85,11 +94,34 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
   atoms <- max(ifelse(draws$discounts == 0, 9 * draws$strengths, 1e4))
   check_size(host$threads * atoms * (25 + 4 * nrow(draws$clusters)))
   job <- list(host = host, fit = fit, draws = draws, type = type, alpha = tail_probability(level))
-  if (type %in% c("density", "log_density") && is.null(times)) {
+  table <- if (type %in% c("density", "log_density") && is.null(times)) {
     check_response_given(fit, newdata, type, call)
-    return(predict_density(job, read_new_data(fit, newdata, size, call)))
+    predict_density(job, read_new_data(fit, newdata, size, call))
+  } else {
+    predict_response(job, newdata, size, probs, times)
   }
-  predict_response(job, newdata, size, probs, times)
+  # The default type follows the other arguments, so the result says which it was.
+  if (!conditional) {
+    table
+  } else {
+    with_row_names(new_estimates(table, describe_prediction(fit, type)), row_names_of(table))
+  }
+}
+
+describe_prediction <- function(fit, type) {
+  what <- switch(type,
+    cdf = "distribution function", log_density = "log density",
+    survival = "chance of exceeding the time",
+    type
+  )
+  column <- fit$model$columns[[1]]
+  if (is_discrete(column)) what <- sub("density", "probability", what)
+  if (is_categorical(column) && !is.numeric(column$values)) what <- sub(
+    "mean", "probability of each level", what
+  )
+  paste0(
+    "Each estimate is the ", what, ", for ", names(fit$data$frame)[1], " given the predictors."
+  )
 }
 
 predict_density <- function(job, data) {

@@ -29,7 +29,12 @@ predict_response <- function(job, newdata, size, probs, times) {
         call
       )
     }
-    return(density_at_each(replace(job, "type", "density"), data, list(category = column$values)))
+    job$type <- "density"
+    return(if (inherits(column, "dp_column_latent") && is.numeric(column$values)) {
+      mean_of_pair(job, data, column$values)
+    } else {
+      density_at_each(job, data, list(category = column$values))
+    })
   }
   if (type == "quantile") {
     probs <- check_range(
@@ -46,6 +51,13 @@ predict_response <- function(job, newdata, size, probs, times) {
   } else {
     density_at_each(job, data, times)
   }
+}
+
+mean_of_pair <- function(job, data, values) {
+  data$frame[[1]] <- values[2]
+  table <- predict_density(job, data)
+  table[] <- Map(function(x, start) start + diff(values) * x, table, values[1] * c(1, 0, 1, 1))
+  table
 }
 
 # A censored cell stands for its first time.
@@ -76,6 +88,12 @@ predict_curve <- function(job, data, grid = NULL, own = NULL) {
   kind <- row_kinds(data)
   distinct <- which(!duplicated(kind))
   at <- if (is.null(grid)) cbind(data$frame[[1]][distinct] %|% 0) else outer(distinct^0, grid[[1]])
+  # A coarse column, or a time, is asked about as it is recorded.
+  recorded <- on_lattice(column) && (column$coarse || column$censored)
+  if (recorded && job$type %in% c("cdf", "survival")) {
+    edge <- column$origin + column$step * (floor((at - column$origin) / column$step + 1e-9) + 0.5)
+    at[] <- ifelse(at > column$support[1] | at %in% column$masses, edge, at)
+  }
   columns <- in_core(cpp_mixture_curves(
     job$host, fit$key, fit$model, job$draws,
     given_rows(fit, data, call, distinct, column$continuous),
@@ -83,6 +101,9 @@ predict_curve <- function(job, data, grid = NULL, own = NULL) {
   ), call)
   cells <- rep(kind, each = width) + length(distinct) * (seq_len(width) - 1)
   table <- new_estimates(lapply(columns, function(x) replace(x[cells], is.na(own), NA)))
+  if (recorded && column$coarse && job$type == "quantile") {
+    table[-2] <- lapply(table[-2], nearest_on_lattice, column)
+  }
   if (job$type %in% c("mean", "quantile")) {
     table <- as_dates(table, c("estimate", "conf.low", "conf.high"), column$units)
   }

@@ -69,7 +69,7 @@ dp_impute <- function(fit, m = 5, threads = getOption("mc.cores", 2L)) {
 
 never_negative <- function(fit) {
   names(Filter(isTRUE, Map(function(column, x) {
-    column$continuous && !column$censored && all(is.infinite(column$support)) &&
+    !is_discrete(column) && !column$censored && all(is.infinite(column$support)) &&
       !is_calendar(column$units) && sum(!is.na(x)) >= 20 && min(unclass(x), na.rm = TRUE) >= 0
   }, fit$model$columns, fit$data$frame)))
 }

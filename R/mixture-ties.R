@@ -13,8 +13,10 @@ read_ties <- function(x, step, is_predictor, censored) {
     FALSE
   } else if (is.null(step) && has_few_levels(tally, is_predictor)) {
     TRUE
+  } else if (is_predictor) {
+    is_pile(tally$counts) & length(tally$counts) > 20
   } else {
-    is_pile(tally$counts) | (!is_predictor & is_tied_zero(tally))
+    is_pile(tally$counts) | is_piled_end(tally)
   }
   rest <- lapply(tally, `[`, !mass)
   c(list(masses = tally$values[mass]), if (is.null(step)) infer_step(rest) else list(step = step))
@@ -45,12 +47,22 @@ has_few_levels <- function(tally, is_predictor) {
     return(k == 2)
   }
   thin_ends <- max(counts[c(1, k)]) < 0.02 * sum(counts)
-  is_scale <- k <= 5 || all(tally$values %in% 1:7)
+  gaps <- diff(tally$values)
+  uneven <- max(gaps[-c(1, k - 1)], min(gaps)) > 1.5 * min(gaps)
+  is_scale <- k <= 5 || uneven || all(tally$values %in% 1:7)
   k <= 11 && !thin_ends && (if (is_scale) stats::median(counts) else min(counts)) >= 3
 }
 
-is_tied_zero <- function(tally) {
-  tally$values == 0 & seq_along(tally$values) == 1 & tally$counts >= 3
+# Less is needed of the least and the greatest value: three rows on a natural bound, or far more
+# than the next two values have.
+is_piled_end <- function(tally) {
+  counts <- tally$counts
+  k <- length(counts)
+  ends <- c(1, k)
+  natural <- tally$values[1] >= 0 & c(tally$values[1] == 0, tally$values[k] %in% c(1, 100))
+  next_two <- c(max(counts[2:min(3, k)]), max(counts[max(1, k - 2):(k - 1)]))
+  piled <- counts[ends] >= pmax(8, 0.01 * sum(counts), 4 * next_two)
+  seq_len(k) %in% ends[(natural & counts[ends] >= 3) | piled]
 }
 
 # Over five times a usual value and all but one of its twelve neighbours, beyond chance, and at
@@ -81,7 +93,8 @@ infer_step <- function(tally) {
   if (!is.null(lattice) && (implied < 2 * lattice || sum(tally$counts - 1) < 5)) {
     list(step = lattice, origin = tally$values[which.min(abs(tally$values))])
   } else {
-    list(step = implied)
+    # Where the steps of two common values overlapped, one spike between them would explain both.
+    list(step = min(implied, diff(tally$values[tally$counts >= max(3, 0.03 * sum(tally$counts))])))
   }
 }
 

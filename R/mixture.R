@@ -20,28 +20,40 @@
 #' become clusters of no width, so they are read by these rules, unless `resolution` is 0:
 #'
 #' * A column of two values, or of up to 11 that recur as on a rating scale, has only those values.
-#' * A value with 1% of the column and five times the rows of its neighbours is a *point mass*. So
-#'   is a bound, or a least value of 0, that three rows lie on. Each cluster has its own chance of
-#'   it. In a single column, each point mass has clusters to itself.
+#' * A value with 1% of the column and five times the rows of nearly all its twelve neighbours is a
+#'   *point mass*. So is a least or greatest value with four times the rows of the next two, and a
+#'   bound with three rows on it: one of `support`, or a 0, 1 or 100 at the end of a column with no
+#'   negative value. Each cluster has its own chance of a point mass. In a single column, each has
+#'   clusters to itself. A `Surv` column has none.
 #' * If over 2% of the other values are repeats, they are rounded, to the step of their lattice.
-#'   Where there is none, or it cannot explain the ties, the step is the one that would.
-#'
-#' A formula's predictors have only piles and pairs of values as point masses, and a `Surv` column
-#' has none.
+#'   Where there is none, or it cannot explain the ties, the step is about the one that would.
 #'
 #' @section Bounds:
-#' With one finite bound the log of the distance from it is normal, and with two the probit of the
-#' place between them. A lone value on a bound is the interval from there halfway to the next value.
-#' Left out, `support` starts at 0 for positive censored times, and for a column that starts with a
-#' point mass at 0, where another at its top is a bound too. Nothing is inferred if the kernel has a
-#' `mean` or a `scale`, except that a formula's `Surv` response is on the log scale.
+#' Between two finite bounds, the probit of a value's place is normal. With one, the normal variable
+#' is `log(expm1(d / b))` for the distance `d` from it, where `b` is half the greatest distance: a
+#' log near the bound, with a tail that stays in proportion to the data. For a `Surv` column, or a
+#' kernel with a `mean` or a `scale`, it is `log(d)`. A lone value on a bound is the interval from
+#' there halfway to the next value.
+#'
+#' Left out, `support` starts at 0 for positive censored times, and ends at any point mass that is
+#' at the end of its column. Nothing is inferred if the kernel has a `mean` or a `scale`, except
+#' that a formula's `Surv` response is on the log scale.
 #'
 #' @section Formulas:
 #' `y ~ x + g` fits the response and the predictors together, and [predict.dp_mixture()] conditions
 #' on the predictors. The whole distribution of `y` may then change with them, interactions
-#' included, and any of them may be missing. A factor acts through the weights of the clusters that
-#' its groups share, so small effects of a factor are shrunk towards none. To estimate one, use
-#' [dp_lm()].
+#' included, and any of them may be missing. `fitted()` and `residuals()` use the conditional mean.
+#' Three things differ from a table:
+#'
+#' * A factor acts through the weights of the clusters that its groups share. Effects that are small
+#'   beside the noise are shrunk, most of all among several factors. To estimate one, use [dp_lm()].
+#' * A predictor is taken as recorded, and may take new values. Only a pair of values, or piles
+#'   among many, are point masses. Its other ties are spread within their step, which leaves the law
+#'   of `y` at each value as it is.
+#' * Beside a numeric predictor, and under the default kernel, a response of two values or of
+#'   ordered levels is an interval of a normal variable. Each cluster is then a probit regression.
+#'   Other factors vary only from cluster to cluster, so their probabilities are too flat when most
+#'   predictors are irrelevant.
 #'
 #' @section Other priors for the partition:
 #' A Dirichlet process keeps opening small clusters as the data grow, so its `n_clusters` is no
@@ -159,9 +171,7 @@ dp_mixture.default <- function(x, kernel = dp_kernel_normal(),
     fit <- sample_mixture(host, data, kernel, model, prior, replace(plan, "thin", 8L))
     problem <- check_chains(fit, host$threads)$problem
   }
-  if (!is.null(problem)) {
-    rlang::warn(unname(problem), class = c(names(problem), "bnprobust_convergence"), call = call)
-  }
+  warn_of(problem, call)
   fit
 }
 

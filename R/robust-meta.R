@@ -1,27 +1,26 @@
 # A meta-analysis under other priors for its partition. Given the partition, the distribution of the
 # effects still depends on that prior, so its summaries are drawn again as well as reweighted.
 
-# Adds those that are `wanted` to the result of compare_ratios(). The last of the `laws` is the
+# Adds those that are `shown` to the result of compare_ratios(). The last of the `laws` is the
 # fit's own.
-compare_populations <- function(result, fit, laws, wanted, refit, settings) {
+compare_populations <- function(result, fit, laws, shown, refit, settings) {
+  wanted <- intersect(shown, population_variables)
+  alone <- setequal(wanted, shown)
   settings$shown <- wanted
   draws <- stored_draws(fit)
   before <- fit$summaries[, wanted, drop = FALSE]
   baseline <- describe_variables(before, draws$weights, settings)
-  first <- function(new, old) Map(c, new, old[names(new)])
+  first <- function(new, old) if (alone) new else Map(c, new, old[names(new)])
   for (k in seq_along(result$comparisons)) {
     again <- if (rlang::is_bare_list(refit)) refit[[names(result$comparisons)[k]]] else refit
-    other <- if (inherits(again, "dp_meta")) {
+    refitted <- inherits(again, "dp_meta")
+    other <- if (refitted) {
       stored_draws(again)
     } else {
       redraw_prior(settings$host, draws, fit, laws[[length(laws)]], laws[[k]])
     }
-    values <- rbind(
-      before,
-      population_draws(
-        if (inherits(again, "dp_meta")) again else fit, other
-      )[, wanted, drop = FALSE]
-    )
+    after <- if (refitted) again$summaries else population_draws(fit, other)
+    values <- rbind(before, after[, wanted, drop = FALSE])
     weights <- list(
       old = c(draws$weights, 0 * other$weights), new = c(0 * draws$weights, other$weights)
     )

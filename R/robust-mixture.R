@@ -23,7 +23,7 @@ compare_concentrations <- function(fit, alternative, refit, settings) {
   population <- if (inherits(fit, "dp_meta")) population_variables
   shown <- choose_variables(
     c(population, variables),
-    settings$variable %||% if (!is.null(population)) c(population, "n_clusters"), call
+    settings$variable %||% population, call
   )
   settings$shown <- if (all(shown %in% population)) "n_clusters" else setdiff(shown, population)
   # Weights from another family can be heavy where no diagnostic of their tail shows it.
@@ -36,7 +36,7 @@ compare_concentrations <- function(fit, alternative, refit, settings) {
   tried <- Map(function(law, prior) law[names(prior)], laws, c(alternatives, list(fit$prior)))
   result <- compare_ratios(draws, ratios, refits, settings)
   if (any(shown %in% population)) {
-    result <- compare_populations(result, fit, laws, intersect(shown, population), refit, settings)
+    result <- compare_populations(result, fit, laws, shown, refit, settings)
   }
   c(
     result,
@@ -75,6 +75,11 @@ is_changes <- function(x) {
 partition_alternatives <- function(alternative, fit, call) {
   alternative <- safe_column(alternative %||% partition_panel(fit, call))
   single <- inherits(alternative, "dp") || is_changes(alternative)
+  if (any(names(alternative) %in% c("mean", "sd", "kernel"))) {
+    refuse(
+      "{.arg alternative} must change only the partition's prior. For any other, fit again.", call
+    )
+  }
   several <- if (single) list(alternative) else as.list(alternative)
   check_that(alternative, length(several) > 0, "one or more priors", "alternative", call)
   changes <- lapply(several, function(x) {

@@ -20,10 +20,11 @@ dp_similarity(fit, rows = NULL, threads = getOption("mc.cores", 2L))
 }
 \value{
 \code{dp_clusters()}: a data frame with a row for each observation: its \code{cluster}, numbered
-from the largest, and the \code{probability} that it belongs to that component. Under \code{"vi"} and
-\code{"binder"} that is the chance that a random member of its true cluster is in the summary one.
-The attribute \code{agreement}, which is printed below, is the posterior of the adjusted Rand index
-between this partition and the true one: 1 is certainty, and 0 is no better than chance.
+from the largest, and the \code{probability} that it belongs to that component, if to any. Under
+\code{"vi"} and \code{"binder"} that is the chance that a random member of its true cluster is in the
+summary one. The attribute \code{agreement}, which is printed below, is the posterior of the
+adjusted Rand index between this partition and the true one: 1 is certainty, and 0 is no better
+than chance.
 
 \code{dp_similarity()}: a matrix of the probabilities, over the draws whose labels were kept, that
 two rows share a cluster.

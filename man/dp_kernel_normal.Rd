@@ -52,9 +52,9 @@ where \eqn{w} is \code{mean_weight}. In one dimension, and for each column of th
 \eqn{\sigma^2 \sim InverseGamma(df / 2, scale / 2)}.
 
 Left out, \code{mean} is the columns' medians. \code{mean_weight} and each diagonal element of \code{scale} get
-the hyperprior \code{Gamma(1/2, 1/2)}, floored at \code{1e-12}. For this each column is divided by the range
-of its central 80\% over 2.56, which for normal data is the standard deviation. Where that range is
-0, the mean distance from the median stands in. So units do not matter.
+the hyperprior \code{Gamma(1/2, 1/2)}, floored at \code{1e-12}. For this each column is divided by the
+range of its central 80\% over 2.56, which for normal data is the standard deviation. Where that
+range is 0, the mean distance from the median stands in. So units do not matter.
 
 Left out, \code{df} is 3 more than the dimension (4 for the diagonal form).
 
@@ -64,21 +64,23 @@ With a full covariance and \code{scale} left out, the data also say how alike th
 \item A \code{df} that is left out gains \eqn{e} from 0 to 256, with a prior in proportion to
 \eqn{1 / (e + 2)}.
 \item A \code{mean} that is left out is normal about the medians, with a deviation of 10.
-\item For a formula, with over twice as many rows as columns, \code{scale} has a uniform correlation matrix,
-so that clusters share their slopes. Otherwise it is diagonal.
+\item For a formula, with over twice as many rows as columns, \code{scale} has a uniform correlation
+matrix, so that clusters share their slopes. Otherwise it is diagonal.
 }
 
 With a learned scale, a constant column is an error, as is, for a full covariance, a column that
-the others determine. For a column with bounds, \code{mean} and \code{scale} are on the log or probit scale:
-see \code{\link[=dp_mixture]{dp_mixture()}}.
+the others determine. For a column with bounds, \code{mean} and \code{scale} are on the log or probit
+scale: see \code{\link[=dp_mixture]{dp_mixture()}}.
 }
 
 \section{Counts and categories}{
 
-The Poisson mean, for each unit of \code{exposure}, is \code{Gamma(shape, rate)}. Left out, \code{shape} is 1 and
-\code{rate} has an exponential hyperprior centred where the prior mean is the data's. The binomial
+The Poisson mean, for each unit of \code{exposure}, is \code{Gamma(shape, rate)}. Left out, \code{shape} is 1
+and \code{rate} has an exponential hyperprior centred where the prior mean is the data's. The binomial
 probability is \code{Beta(shape1, shape2)}, uniform by default. The probabilities of up to 1000
 categories are Dirichlet, each with the parameter \code{shape}. A factor keeps its unused levels.
+Where a column is categorical only by its type, beside other columns, \code{shape} is learned among
+the powers of 3 from 1/243 to 9; with under 30 rows it is 1.
 }
 
 \examples{

@@ -8,11 +8,11 @@
 \alias{dp_meta}
 \title{Meta-analysis whose effects need not be normal}
 \usage{
-\method{summary}{dp_meta}(object, level = 0.95, ...)
+\method{summary}{dp_meta}(object, level = 0.95, exponentiate = FALSE, ...)
 
 \method{tidy}{dp_meta}(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE, ...)
 
-\method{predict}{dp_meta}(object, level = 0.95, ...)
+\method{predict}{dp_meta}(object, level = 0.95, exponentiate = FALSE, ...)
 
 \method{plot}{dp_meta}(x, level = 0.95, exponentiate = FALSE, ...)
 
@@ -25,65 +25,70 @@ dp_meta(
   ...,
   labels = NULL,
   concentration = if (is.null(components)) dist_gamma(2, 0.1) else 1,
-  components = NULL
+  components = NULL,
+  subset = NULL
 )
 }
 \arguments{
 \item{level, conf.level}{The probability of the intervals.}
 
-\item{...}{For \code{dp_meta()}, the settings of \code{\link[=dp_mixture]{dp_mixture()}} for the chains and the partition's prior.
-Otherwise it must be empty.}
+\item{exponentiate}{\code{TRUE} to exponentiate the effects and their limits, as for log odds ratios.
+Errors and \code{effect_sd} stay as they are.}
+
+\item{...}{For \code{dp_meta()}, the settings of \code{\link[=dp_mixture]{dp_mixture()}} for the chains and the partition's
+prior. Otherwise it must be empty.}
 
 \item{x, object}{A \code{dp_meta}.}
 
 \item{conf.int}{\code{TRUE} to give the limits.}
 
-\item{exponentiate}{\code{TRUE} to exponentiate the effects and their limits, as for log odds ratios.}
-
 \item{estimate, std.error}{Numbers for each study, which are looked up in \code{data} first. For the
-result of \code{metafor::escalc()}, give that alone, or \code{yi} and \code{sqrt(vi)}. Rows that lack either are
-dropped.}
+result of \code{metafor::escalc()}, give that alone, or \code{yi} and \code{sqrt(vi)}. Rows that lack either
+are dropped.}
 
 \item{data}{A data frame, or \code{NULL}.}
 
 \item{mean, sd}{Numbers that fix the normal base, or \code{NULL} to learn them.}
 
-\item{labels}{Text that names each study, also looked up in \code{data}. The default is escalc's labels, or
-the row names.}
+\item{labels}{Text that names each study, also looked up in \code{data}. The default is escalc's
+labels, or the row names.}
 
 \item{concentration}{A positive number, or a distribution of positive numbers as its hyperprior.}
 
 \item{components}{\code{NULL}, or the number of components: a whole number up to 100,000, or a
 distribution of whole numbers, which is taken given that it is at least 1.}
+
+\item{subset}{An index of the studies to use, also looked up in \code{data}.}
 }
 \value{
 A \code{dp_meta}, which is a \code{dp_mixture}, so \code{\link[=dp_clusters]{dp_clusters()}}, \code{\link[=dp_similarity]{dp_similarity()}},
-\code{\link[=loo.dp_mixture]{loo.dp_mixture()}} and \code{\link[=prior_sensitivity]{prior_sensitivity()}} work on it. Its draws gain \code{mean_effect}, \code{new_effect}
-and \code{effect_sd}, the standard deviation of \eqn{P}.
+\code{\link[=loo.dp_mixture]{loo.dp_mixture()}} and \code{\link[=prior_sensitivity]{prior_sensitivity()}} work on it. Its draws gain \code{mean_effect},
+\code{new_effect} and \code{effect_sd}, the standard deviation of \eqn{P}.
 \itemize{
 \item \code{summary()}: those three, as a \code{term} with the estimate columns.
-\item \code{tidy()}: a row for each \code{study}, with what was \code{observed}, the estimate columns of its shrunken
-effect, and the probability that it is \code{apart}.
+\item \code{tidy()}: a row for each \code{study}, with what was \code{observed}, the estimate columns of its
+shrunken effect, and the probability that it is \code{apart}.
 \item \code{predict()}: a new study's effect.
 \item \code{plot()}: a forest plot, as a ggplot.
 }
 }
 \description{
 Random effects from a Dirichlet process: each estimate is normal about its study's effect, with a
-known standard error, and the effects come from an unknown distribution. Studies may share an effect,
-fall into groups, or stand apart.
+known standard error, and the effects come from an unknown distribution. Studies may share an
+effect, fall into groups, or stand apart.
 }
 \details{
 The model is \eqn{y_i \sim N(\theta_i, s_i^2)}, \eqn{\theta_i \sim P},
-\eqn{P \sim DP(c, N(mean, sd^2))}. A large concentration gives normal random effects, and a tiny one
-a common effect. The default hyperprior for it has a mean of 20, so the effects stay near normal
-until the data say otherwise.
+\eqn{P \sim DP(c, N(mean, sd^2))}. A large concentration gives normal random effects, and a tiny
+one a common effect. The default hyperprior for it has a mean of 20, so the effects stay near
+normal until the data say otherwise.
 
 Left out, \code{mean} has a vague normal prior, and \code{sd} a half normal one whose scale is twice the
 estimates' standard deviation, or twice a typical standard error if that is more.
 
-The \emph{mean effect} is the mean of \eqn{P}, and a \emph{new study's} effect is one draw from it. The mean of
-the part of \eqn{P} that no study has is drawn as a normal, with its right mean and variance.
+The \emph{mean effect} is the mean of \eqn{P}, and a \emph{new study's} effect is one draw from it. The
+mean of the part of \eqn{P} that no study has is drawn as a normal, with its right mean and
+variance.
 
 A study is \code{apart} where its effect is further from the median study's than three of the effects'
 robust deviations (\code{\link[=mad]{mad()}}), and than two typical standard errors.

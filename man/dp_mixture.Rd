@@ -57,8 +57,8 @@ kept for evenly spaced draws, and for at least one in each chain.}
 \item{components}{\code{NULL}, or the number of components: a whole number up to 100,000, or a
 distribution of whole numbers, which is taken given that it is at least 1.}
 
-\item{support}{\code{NULL}, or the lower and upper bounds of the numeric columns (of the response, for a
-formula); or a list of such pairs named by column. A bound may be infinite.}
+\item{support}{\code{NULL}, or the lower and upper bounds of the numeric columns (of the response, for
+a formula); or a list of such pairs named by column. A bound may be infinite.}
 
 \item{resolution}{\code{NULL}, or the step of rounding, 0 for none; or a list named by column.}
 }
@@ -82,46 +82,60 @@ Chains run in parallel: on threads, or on the workers of a \code{future} plan (s
 }
 \section{Columns}{
 
-Within a cluster, the numeric and \code{Surv} columns are one multivariate normal, and every other column
-is independent. Factor, text and logical columns are categorical. Text that looks like numbers, and
-a column that looks like identifiers, are refused unless \code{kernel} names them.
+Within a cluster, the numeric and \code{Surv} columns are one multivariate normal, and every other
+column is independent. Factor, text and logical columns are categorical. Text that looks like
+numbers, and a column that looks like identifiers, are refused unless \code{kernel} names them.
 
-A missing cell (\code{NA}, or blank text), a censored one and a rounded one are each an interval, and the
-posterior is exact for them. Cells are taken to be missing or censored at random.
+A missing cell (\code{NA}, or blank text), a censored one and a rounded one are each an interval, and
+the posterior is exact for them. Cells are taken to be missing or censored at random.
 }
 
 \section{Ties}{
 
-With a fixed \code{scale} and no \code{resolution}, values are exact. With a learned scale, ties would become
-clusters of no width, so they are read by these rules, unless \code{resolution} is 0:
+With a fixed \code{scale} and no \code{resolution}, values are exact. With a learned scale, ties would
+become clusters of no width, so they are read by these rules, unless \code{resolution} is 0:
 \itemize{
 \item A column of two values, or of up to 11 that recur as on a rating scale, has only those values.
-\item A value with 1\% of the column and five times the rows of its neighbours is a \emph{point mass}. So is
-a bound, or a least value of 0, that three rows lie on. Each cluster has its own chance of it. In a
-single column, each point mass has clusters to itself.
-\item If over 2\% of the other values are repeats, they are rounded, to the step of their lattice. Where
-there is none, or it cannot explain the ties, the step is the one that would.
+\item A value with 1\% of the column and five times the rows of nearly all its twelve neighbours is a
+\emph{point mass}. So is a least or greatest value with four times the rows of the next two, and a
+bound with three rows on it: one of \code{support}, or a 0, 1 or 100 at the end of a column with no
+negative value. Each cluster has its own chance of a point mass. In a single column, each has
+clusters to itself. A \code{Surv} column has none.
+\item If over 2\% of the other values are repeats, they are rounded, to the step of their lattice.
+Where there is none, or it cannot explain the ties, the step is about the one that would.
 }
-
-A formula's predictors have only piles and pairs of values as point masses, and a \code{Surv} column has
-none.
 }
 
 \section{Bounds}{
 
-With one finite bound the log of the distance from it is normal, and with two the probit of the
-place between them. A lone value on a bound is the interval from there halfway to the next value.
-Left out, \code{support} starts at 0 for positive censored times, and for a column that starts with a
-point mass at 0, where another at its top is a bound too. Nothing is inferred if the kernel has a
-\code{mean} or a \code{scale}, except that a formula's \code{Surv} response is on the log scale.
+Between two finite bounds, the probit of a value's place is normal. With one, the normal variable
+is \code{log(expm1(d / b))} for the distance \code{d} from it, where \code{b} is half the greatest distance: a
+log near the bound, with a tail that stays in proportion to the data. For a \code{Surv} column, or a
+kernel with a \code{mean} or a \code{scale}, it is \code{log(d)}. A lone value on a bound is the interval from
+there halfway to the next value.
+
+Left out, \code{support} starts at 0 for positive censored times, and ends at any point mass that is
+at the end of its column. Nothing is inferred if the kernel has a \code{mean} or a \code{scale}, except
+that a formula's \code{Surv} response is on the log scale.
 }
 
 \section{Formulas}{
 
-\code{y ~ x + g} fits the response and the predictors together, and \code{\link[=predict.dp_mixture]{predict.dp_mixture()}} conditions on
-the predictors. The whole distribution of \code{y} may then change with them, interactions included, and
-any of them may be missing. A factor acts through the weights of the clusters that its groups share,
-so small effects of a factor are shrunk towards none. To estimate one, use \code{\link[=dp_lm]{dp_lm()}}.
+\code{y ~ x + g} fits the response and the predictors together, and \code{\link[=predict.dp_mixture]{predict.dp_mixture()}} conditions
+on the predictors. The whole distribution of \code{y} may then change with them, interactions
+included, and any of them may be missing. \code{fitted()} and \code{residuals()} use the conditional mean.
+Three things differ from a table:
+\itemize{
+\item A factor acts through the weights of the clusters that its groups share. Effects that are small
+beside the noise are shrunk, most of all among several factors. To estimate one, use \code{\link[=dp_lm]{dp_lm()}}.
+\item A predictor is taken as recorded, and may take new values. Only a pair of values, or piles
+among many, are point masses. Its other ties are spread within their step, which leaves the law
+of \code{y} at each value as it is.
+\item Beside a numeric predictor, and under the default kernel, a response of two values or of
+ordered levels is an interval of a normal variable. Each cluster is then a probit regression.
+Other factors vary only from cluster to cluster, so their probabilities are too flat when most
+predictors are irrelevant.
+}
 }
 
 \section{Other priors for the partition}{
@@ -138,9 +152,9 @@ law, with many more small ones. \code{\link[=dp_n_clusters]{dp_n_clusters()}} sh
 
 \section{The sampler}{
 
-Each sweep updates any incomplete cells, the hyperparameters and the concentration, and then the label of every
-observation. The other moves follow from the size of the data. All leave the posterior
-invariant, and none truncates the process.
+Each sweep updates any incomplete cells, the hyperparameters and the concentration, and then the
+label of every observation. The other moves follow from the size of the data. All leave the
+posterior invariant, and none truncates the process.
 \itemize{
 \item Small data: split-merge moves, with every parameter integrated out.
 \item Over 1000 rows: the same, but large clusters are held at drawn parameters during a sweep.

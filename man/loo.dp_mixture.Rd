@@ -22,11 +22,11 @@ fit. For a formula it is that of the response, given the row's predictors. Highe
 \code{\link[loo:loo_compare]{loo::loo_compare()}} compares fits of the same rows, from this package or any other.
 }
 \details{
-The clusters' parameters are integrated out, which keeps the importance ratios light. For a formula,
-and for rows with numeric cells that are missing, censored or at a point mass, they are drawn, so
-the ratios are smoothed and loo's warnings apply. Rows with nothing to score are left out. A rounded cell scores its
-probability over its step, which is on the scale of a density. A point mass scores its probability,
-so compare only fits that have the same point masses.
+The clusters' parameters are integrated out, which keeps the importance ratios light. For a
+formula, and for rows with numeric cells that are missing, censored or at a point mass, they are
+drawn, so the ratios are smoothed and loo's warnings apply. Rows with nothing to score are left
+out. A rounded cell scores its probability over its step, which is on the scale of a density. A
+point mass scores its probability, so compare only fits that have the same point masses.
 
 \code{print()} shows the same score from fewer draws, without Pareto smoothing.
 }

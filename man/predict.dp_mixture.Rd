@@ -28,11 +28,12 @@ have names. The default is the fitted data.}
 
 \item{type}{One of these. All but the first three need a formula, or a fit to one column.
 \itemize{
-\item \code{"density"} or \code{"log_density"}. The log is that of the estimate and the limits, and stays finite
-in many columns, where the density does not. Its error is that of the draws' logs, and far
-from the data the estimate can lie above the limits.
+\item \code{"density"} or \code{"log_density"}. The log is that of the estimate and the limits, and stays
+finite in many columns, where the density does not. Its error is that of the draws' logs, and
+far from the data the estimate can lie above the limits.
 \item \code{"cluster"}: memberships.
-\item \code{"cdf"} or \code{"survival"}, at the \code{times}, or else at each row's own response.
+\item \code{"cdf"} or \code{"survival"}, at the \code{times}, or else at each row's own response. Survival is the
+default at \code{times} of a censored response.
 \item \code{"quantile"}, at the \code{probs}. Two of them make a predictive interval.
 \item \code{"mean"}, which for categories is the probability of each. It is the default where \code{newdata}
 lacks a formula's response and no \code{times} are given.
@@ -45,8 +46,8 @@ lacks a formula's response and no \code{times} are given.
 \item{concentration, discount, components}{As for \code{\link[=dp_mixture]{dp_mixture()}}, to reweight the fit to another
 prior, or \code{NULL}. See \code{\link[=prior_sensitivity]{prior_sensitivity()}} for how they combine, and whether that is reliable.}
 
-\item{size}{The binomial trials or the Poisson exposure of the new rows, or a list of them named by
-column. The default is the kernel's, if that is the same for every row.}
+\item{size}{The binomial trials or the Poisson exposure of the new rows, or a list of them named
+by column. The default is the kernel's, if that is the same for every row.}
 
 \item{loss}{\code{"components"}, \code{"vi"} or \code{"binder"}: see \code{\link[=dp_clusters]{dp_clusters()}}.}
 
@@ -70,12 +71,17 @@ and in proportion to a large concentration.
 \details{
 A row may be incomplete: its missing cells are integrated out, and a censored cell gives the
 probability of its interval. At a category, a count or a point mass the "density" is a
-probability. A rounded column has the density of its values before rounding.
+probability.
+
+The curves of a rounded column are those of its values before rounding, unless an inferred step
+is coarse: up to 20 values, or 50 with five rows each. The density is then averaged over one
+step, and on a lattice the distribution function and the quantiles are those of the recorded
+values. So is the survival of censored times on a lattice.
 
 The bands are pointwise, and come from draws of the mixture's weights and parameters, so they
-carry all the posterior's uncertainty. The estimate is the posterior mean. On the log scale of a
-column with one bound, a mean or a quantile has no posterior mean, so its median is given, with half
-its central 68\% as the error. Quantiles, and all that is conditional, use up to 1000 evenly spaced
+carry all the posterior's uncertainty. The estimate is the posterior mean. On a log scale, as for
+censored times, a mean or a quantile has no posterior mean, so its median is given, with half its
+central 68\% as the error. Quantiles, and all that is conditional, use up to 1000 evenly spaced
 draws. A fit always gives the same result: it holds its own random key. With a \code{discount} or
 \code{components}, equal atoms of the right mean and variance stand for the empty components past the
 first 16.

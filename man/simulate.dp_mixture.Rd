@@ -24,29 +24,29 @@ dp_impute(fit, m = 5, threads = getOption("mc.cores", 2L))
 
 \item{seed}{A whole number for \code{\link[=set.seed]{set.seed()}}, which is undone afterwards, or \code{NULL}.}
 
-\item{newdata}{Rows whose missing cells are drawn, as is a formula's response, \code{nsim} times for each
-row in turn; or \code{NULL}.}
+\item{newdata}{Rows whose missing cells are drawn, as is a formula's response, \code{nsim} times for
+each row in turn; or \code{NULL}.}
 
 \item{...}{Must be empty.}
 
-\item{size}{The binomial trials or the Poisson exposure of the new rows, or a list of them named by
-column. The default is the kernel's, if that is the same for every row.}
+\item{size}{The binomial trials or the Poisson exposure of the new rows, or a list of them named
+by column. The default is the kernel's, if that is the same for every row.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
 }
 \value{
-\code{simulate()}: a data frame, in which a censored column has plain values. \code{dp_impute()}: a
-list of \code{m} data frames.
+\code{simulate()}: a data frame, in which a censored column has plain values. \code{dp_impute()}:
+a list of \code{m} data frames.
 }
 \description{
 \code{simulate()} draws new rows from the posterior predictive distribution. \code{dp_impute()} fills the
-missing cells of the fitted data, each copy from one draw of the mixture, so that the copies differ
-as multiple imputation needs. It assumes that cells are missing at random.
+missing cells of the fitted data, each copy from one draw of the mixture, so that the copies
+differ as multiple imputation needs. It assumes that cells are missing at random.
 }
 \details{
-Values keep to their column's levels, point masses, bounds and lattice. \code{dp_impute()} also keeps a
-column from going below 0 if it has 20 or more values, none negative, and no \code{support}. It leaves
-censored cells as they are.
+Values keep to their column's levels, point masses, bounds and lattice. \code{dp_impute()} also keeps
+a column from going below 0 if it has 20 or more values, none negative, and no \code{support}. It
+leaves censored cells as they are.
 }
 \examples{
 fit <- dp_mixture(airquality[1:4])

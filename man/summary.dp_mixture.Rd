@@ -43,16 +43,18 @@
 \itemize{
 \item \code{"quantiles"}: for a formula with a numeric predictor, the data under quantile curves, or the
 probability of each category. The other predictors are integrated out.
-\item \code{"density"}: the posterior density over the data of one column; or a response's density at each
-row of \code{at}, and for censored times its survival. Two numeric columns give contours.
+\item \code{"density"}: the posterior density over the data of one column; or a response's density at
+each row of \code{at}, and for censored times its survival. Two numeric columns give contours.
 \item \code{"clusters"}: numeric columns, in pairs beyond two (the first 6).
-\item \code{"profiles"}: each of the first 16 columns in each cluster. It is the default with categories.
+\item \code{"profiles"}: each of the first 16 columns in each cluster. It is the default with
+categories.
 \item \code{"trace"}.
 }}
 
 \item{level, conf.level}{The posterior probability of the equal-tailed interval, between 0 and 1.}
 
-\item{along}{The name of the predictor for the horizontal axis, or \code{NULL} for the first numeric one.}
+\item{along}{The name of the predictor for the horizontal axis, or \code{NULL} for the first numeric
+one.}
 
 \item{probs}{The probabilities of the quantile curves.}
 
@@ -66,7 +68,8 @@ parameters. \code{summary()}: a list of the \code{diagnostics}, the posteriors o
 \description{
 \code{tidy()} describes the summary clusters of \code{\link[=dp_clusters]{dp_clusters()}}. Their parameters are posterior means
 \emph{given that clustering}, and so are the limits, which leave out the uncertainty about it. A
-numeric column has a \code{mean} and an \code{sd} on its own scale, and each category or point mass a \code{prob}.
+numeric column has a \code{mean} and an \code{sd} on its own scale, and each category or point mass a
+\code{prob}.
 }
 \examples{
 fit <- dp_mixture(faithful)

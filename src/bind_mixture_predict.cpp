@@ -7,7 +7,7 @@ namespace {
 
 bnp::Link as_link(const Rcpp::List& link) {
   const Rcpp::NumericVector support = link["support"];
-  return {support[0], support[1], link["centre"], link["unit"]};
+  return {support[0], support[1], link["bend"], link["centre"], link["unit"]};
 }
 
 // R counts from 1, and has 0 for none.

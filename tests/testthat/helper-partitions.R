@@ -96,12 +96,13 @@ new_moves <- function(split_merges = 0, holding_rate = 0, line_steps = 0, line_b
   as.list(environment())
 }
 
-run_moves <- function(x, kernel, prior, moves, draws = 5000, thin = 10, resolution = NULL) {
+run_moves <- function(x, kernel, prior, moves, draws = 5000, thin = 10, resolution = NULL,
+                      edit = identity) {
   plan <- list(
     chains = 2L, draws = draws, warmup = 50, thin = thin, moves = moves, label_bytes = Inf
   )
   data <- read_mixture_data(x, kernel, FALSE, NULL)
-  model <- mixture_model(data, kernel, NULL, resolution, NULL)
+  model <- edit(mixture_model(data, kernel, NULL, resolution, NULL))
   sample_mixture(new_host(2), data, kernel, model, as_prior(prior), plan)
 }
 

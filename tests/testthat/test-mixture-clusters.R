@@ -27,7 +27,7 @@ test_that("clear clusters are recovered, described, and given to new rows", {
   expect_within(table$mean_x1, tapply(x[, 1], truth, mean), 0.05)
   expect_within(table$sd_x1, tapply(x[, 1], truth, sd), 0.15)
   members <- predict(fit, 4 * diag(10)[3:1, ] + 4 * diag(10)[6:4, ], "cluster")
-  expect_within(members, diag(3)[3:1, ], 0.01)
+  expect_within(members, cbind(diag(3)[3:1, ], 0), 0.01)
   expect_identical(nlevels(ggplot2::layer_data(plot(fit))$PANEL), 25L)
 })
 
@@ -76,7 +76,9 @@ test_that("components that overlap are reported, with the doubt about each row a
   expect_gt(cor(found$probability, apply(chances, 1, max)), 0.95)
   expect_lt(mean(found$probability), mean(apply(chances, 1, max)) + 0.01)
   members <- predict(fit, x[1:50, ], "cluster")
-  expect_equal(found$probability[1:50], members[cbind(1:50, found$cluster[1:50])])
+  expect_equal(
+    found$probability[1:50], members[cbind(1:50, found$cluster[1:50])] / (1 - members[, "new"])
+  )
   indices <- apply(fit$labels[, summary_draws(fit)], 2, rand_index, found$cluster)
   expect_equal(attr(found, "agreement")$estimate, mean(indices))
   expect_match(printed(found[1, ]), sprintf("Rand index.*%.2f", mean(indices)))

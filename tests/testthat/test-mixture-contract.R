@@ -60,7 +60,11 @@ enumerate_with <- function(case, row, of) {
       length(members) * case$evidence(rbind(rows(members), row), new = 1) / evidence
     }, clusters, alone)
     ratios <- do.call(cbind, c(ratios, list(case$evidence(rbind(row), new = 1))))
-    c(sum(weight), colSums(weight * cbind(of(clusters, ratios))))
+    # Extreme hyperparameters underflow, and then have no weight.
+    c(
+      sum(weight),
+      colSums((weight * cbind(of(clusters, ratios)))[weight > 0, , drop = FALSE], na.rm = TRUE)
+    )
   })
   rowSums(sums)[-1] / sum(sums[1, ])
 }

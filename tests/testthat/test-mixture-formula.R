@@ -132,3 +132,26 @@ test_that("formulas are read as lm() reads them, and misuse is refused", {
   expect_refusal(dp_mixture(dist ~ speed + offset(speed), cars), "offset")
   expect_refusal(predict(quick_mixture(mpg ~ am, data = mtcars), data.frame(am = 0.5)), "am = 0.5")
 })
+
+test_that("a predictor of few values, or a factor of many, gives its groups' own means", {
+  set.seed(8)
+  nottingham <- data.frame(y = c(nottem), x = factor(cycle(nottem)))
+  for (data in list(
+    setNames(ToothGrowth[-2], c("y", "x")), setNames(ChickWeight[1:2], c("y", "x")), nottingham
+  )) {
+    found <- predict(quick_mixture(y ~ x, data = data), data.frame(x = sort(unique(data$x))))
+    errors <- tapply(data$y, data$x, function(y) sd(y) / sqrt(length(y)))
+    expect_within(found$estimate, c(tapply(data$y, data$x, mean)), 3 * errors)
+    expect_lt(max(found$std.error / errors), 2.5)
+  }
+})
+
+test_that("a response of two values follows a probit regression among irrelevant predictors", {
+  set.seed(9)
+  data <- data.frame(matrix(rnorm(3000), 500))
+  data$y <- rbinom(500, 1, pnorm(data$X1))
+  new <- data.frame(X1 = -2:2, X2 = 0, X3 = 0, X4 = 0, X5 = NA, X6 = 0)
+  found <- predict(quick_mixture(y ~ ., data = data), new)
+  expect_within(found$estimate, pnorm(-2:2), 3 * found$std.error)
+  expect_lt(max(found$std.error), 0.06)
+})

@@ -94,7 +94,7 @@ test_that("slow clusters are reported apart from a slow density", {
   expect_null(check_chains(fit, 1)$problem)
   slow <- fit
   slow$summaries[, "entropy"] <- sin(1:4000 / 25)
-  expect_warning(warn_unless_converged(slow, new_host(1)), class = "bnprobust_slow_clusters")
+  expect_warning(warn_of(check_chains(slow, 1)$problem, NULL), class = "bnprobust_slow_clusters")
   expect_match(printed(slow), "agree on the density, but")
   first_chain <- seq_len(sum(fit$summaries[1:1000, "n_clusters"]))
   fit$clusters[2, first_chain] <- fit$clusters[2, first_chain] + 0.3
@@ -106,7 +106,7 @@ test_that("chains in different modes are never said to agree", {
   fit <- dp_mixture(c(rnorm(300), rnorm(5, 40)))
   stuck <- fit
   stuck$summaries[, "entropy"] <- rep(c(0, 0, 4.6, 1.4), each = 1000)
-  expect_warning(warn_unless_converged(stuck, new_host(1)), "different modes")
+  expect_warning(warn_of(check_chains(stuck, 1)$problem, NULL), "different modes")
   shifted <- fit
   shifted$summaries[1:1000, "log_posterior"] <- fit$summaries[1:1000, "log_posterior"] - 500
   expect_match(printed(shifted), "different modes")

@@ -112,10 +112,10 @@ test_that("every move samples the enumerated posterior under the other priors fo
 test_that("learned hyperparameters are integrated out correctly", {
   set.seed(2)
   partitions <- all_partitions(6)
-  check <- function(x, kernel, evidence) {
+  check <- function(x, kernel, evidence, edit = identity) {
     exact <- partition_posterior(partitions, evidence, 1)
     for (moves in each_move(x, kernel)[-c(2, 5)]) {
-      expect_partitions(run_moves(x, kernel, 1, moves)$labels, partitions, exact)
+      expect_partitions(run_moves(x, kernel, 1, moves, edit = edit)$labels, partitions, exact)
     }
   }
   hyper <- qgamma(even_points(400, 3), 0.5, 0.5)
@@ -132,6 +132,13 @@ test_that("learned hyperparameters are integrated out correctly", {
   hyper <- full_hyperprior(2e5, correlated = TRUE)
   table <- structure(as.data.frame(plane[1:6, ]), bnprobust_formula = list())
   check(table, dp_kernel_normal(), function(i) plane_evidence(z[i, , drop = FALSE], hyper))
+  level <- factor(c(1, 1, 2, 2, 3, 1))
+  check(data.frame(level, again = rev(level)), dp_kernel_normal(), function(i) {
+    each <- function(x) vapply(
+      3^(-5:2), function(shape) categorical_evidence(x, shape)(i), double(1)
+    )
+    c(outer(each(level), each(rev(level))))
+  }, function(model) replace(model, "shapes", list(c(NA_real_, NA_real_))))
   rates <- qexp(ppoints(400), mean(counts[1:6]))
   check(counts[1:6], dp_kernel_poisson(), function(i) poisson_evidence(counts[i], 1, rates))
 })

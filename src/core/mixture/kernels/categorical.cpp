@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "core/math/special.h"
+#include "core/mixture/priors/partition_prior.h"
 
 namespace bnp {
 
@@ -22,8 +22,14 @@ Categorical::Categorical(const KernelSettings& settings)
     return tables[x];
   };
   for (std::size_t j = 0; j < levels_.size(); all_levels_ += levels_[j++]) {
+    const auto at = [&](double shape) {
+      return Column{all_levels_ + j, shape, risings(shape), risings(shape * levels_[j])};
+    };
     const double shape = settings.categorical.shapes[j];
-    columns_.push_back({all_levels_ + j, shape, risings(shape), risings(shape * levels_[j])});
+    // Equally likely: from clusters that keep to one level each, to levels that say nothing.
+    for (int power = -5; power <= 2 && std::isnan(shape); ++power)
+      choices_[j].push_back(at(std::pow(3, power)));
+    columns_.push_back(at(std::isnan(shape) ? 1 : shape));
   }
 }
 
@@ -41,14 +47,45 @@ void Categorical::refresh(Cluster& c, std::size_t size) const {
   }
 }
 
+double Categorical::log_marginal(const Column& column, std::size_t levels, const Cluster& c,
+                                 std::size_t size) const {
+  const int* counts = &c.counts[column.first];
+  double sum = -(*column.whole)[size - counts[levels]];
+  for (std::size_t k = 0; k < levels; ++k) sum += (*column.level)[counts[k]];
+  return sum;
+}
+
 double Categorical::log_marginal(const Cluster& c, std::size_t size) const {
   double sum = 0;
-  for (std::size_t j = 0; j < columns_.size(); ++j) {
-    const int* counts = &c.counts[columns_[j].first];
-    sum -= (*columns_[j].whole)[size - counts[levels_[j]]];
-    for (std::size_t k = 0; k < levels_[j]; ++k) sum += (*columns_[j].level)[counts[k]];
-  }
+  for (std::size_t j = 0; j < columns_.size(); ++j)
+    sum += log_marginal(columns_[j], levels_[j], c, size);
   return sum;
+}
+
+void Categorical::learn(Random& random,
+                        const std::vector<std::pair<const Cluster*, std::size_t>>& clusters) {
+  for (const auto& [j, choices] : choices_) {
+    std::vector<double> logs(choices.size());
+    for (std::size_t k = 0; k < choices.size(); ++k) {
+      for (const auto& [c, size] : clusters)
+        logs[k] += log_marginal(choices[k], levels_[j], *c, size);
+    }
+    columns_[j] = choices[pick_by_logs(logs, random.uniform())];
+  }
+}
+
+void Categorical::save_hyperparameters(std::vector<double>& out) const {
+  for (const auto& learned : choices_) out.push_back(columns_[learned.first].shape);
+}
+
+const double* Categorical::restore_hyperparameters(const double* from) {
+  for (const auto& [j, choices] : choices_) {
+    for (const Column& choice : choices) {
+      if (std::abs(choice.shape / *from - 1) < 1e-9) columns_[j] = choice;
+    }
+    ++from;
+  }
+  return from;
 }
 
 void Categorical::add_logs(const std::vector<double>& logs, BlockRun run, double* out) const {

@@ -2,7 +2,9 @@
 // from 0, or the number of levels if it is missing, which then says nothing.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "atoms.h"
@@ -40,6 +42,12 @@ class Categorical {
     add_logs(p.logs, run, out);
   }
 
+  bool learns() const { return !choices_.empty(); }
+  // Each cluster comes with its size.
+  void learn(Random& random, const std::vector<std::pair<const Cluster*, std::size_t>>& clusters);
+  void save_hyperparameters(std::vector<double>& out) const;
+  const double* restore_hyperparameters(const double* from);
+
  private:
   // The log of x(x + 1)...(x + n - 1) for each n, which the chains share.
   using Risings = std::shared_ptr<const std::vector<double>>;
@@ -50,6 +58,8 @@ class Categorical {
     Risings level, whole;
   };
 
+  double log_marginal(const Column& column, std::size_t levels, const Cluster& c,
+                      std::size_t size) const;
   static double log_step(const Risings& table, std::size_t n) {
     return (*table)[n + 1] - (*table)[n];
   }
@@ -57,6 +67,8 @@ class Categorical {
 
   std::vector<std::size_t> levels_;
   std::vector<Column> columns_;
+  // For each column that learns its shape: the column at each shape that it may have.
+  std::map<std::size_t, std::vector<Column>> choices_;
   std::size_t column_, width_, all_levels_ = 0;
 };
 

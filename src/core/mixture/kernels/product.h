@@ -116,7 +116,7 @@ class Product {
   }
 
   bool learns() const {
-    return (has_normal() && normal_.learns()) ||
+    return (has_normal() && normal_.learns()) || categorical_.learns() ||
            std::any_of(summed_.begin(), summed_.end(),
                        [](const Summed& part) { return part.learns(); });
   }
@@ -128,6 +128,11 @@ class Product {
         if (c->normal.size > 0) parts.push_back(&c->normal);
       }
       normal_.learn(random, parts);
+    }
+    if (categorical_.learns()) {
+      std::vector<std::pair<const Categorical::Cluster*, std::size_t>> parts;
+      for (const Cluster* c : clusters) parts.push_back({&c->categorical, c->size});
+      categorical_.learn(random, parts);
     }
     for (std::size_t j = 0; j < summed_.size(); ++j) {
       std::vector<Summed::Cluster*> parts;
@@ -165,11 +170,13 @@ class Product {
 
   void save_hyperparameters(std::vector<double>& out) const {
     if (has_normal()) normal_.save_hyperparameters(out);
+    categorical_.save_hyperparameters(out);
     for (const Summed& part : summed_) part.save_hyperparameters(out);
   }
 
   void restore_hyperparameters(const double* from) {
     if (has_normal()) from = normal_.restore_hyperparameters(from);
+    from = categorical_.restore_hyperparameters(from);
     for (Summed& part : summed_) from = part.restore_hyperparameters(from);
   }
 

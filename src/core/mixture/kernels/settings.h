@@ -21,6 +21,7 @@ struct NormalSettings {
 
 struct CategoricalSettings {
   std::vector<std::size_t> levels;
+  // NaN for one that is learned.
   std::vector<double> shapes;
 };
 

@@ -3,7 +3,7 @@
 //   empty_cluster(), add(cluster, point, sign), absorb(cluster, other)
 //   refresh(cluster), after which these hold:
 //     log_marginal(cluster), log_predictive(cluster, query, out), draw(random, cluster, parameters)
-//     log_predictive() reads the learned hyperparameters from the cluster, never from the kernel
+//     for rows that are not members, log_predictive() reads what was learned from the cluster alone
 //     marginalise(cluster, missing, points), after which log_predictive() leaves out those cells
 //   log_density(parameters, offset, blocks, out), parts(parameters)
 //   log_peak(cluster or parameters), which no log_predictive() or log_density() exceeds

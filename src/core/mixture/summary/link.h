@@ -3,9 +3,11 @@
 
 namespace bnp {
 
-// One finite bound gives the log of the distance from it, and two give the probit.
+// Two finite bounds give the probit. One gives log(expm1(distance / bend)), which is a log near the
+// bound and straight far from it, so that a wide cluster cannot reach absurd values. An infinite
+// `bend` gives the log of the distance.
 struct Link {
-  double lower, upper, centre, unit;
+  double lower, upper, bend, centre, unit;
 
   // Infinite on and beyond a bound.
   double to_core(double x) const;
@@ -16,6 +18,10 @@ struct Link {
   double mean(double centre, double deviation) const;
   // Then draws of a mean or a quantile have no finite mean themselves.
   bool is_logarithmic() const;
+
+ private:
+  bool has_one_bound() const;
+  double distance_at(double z) const;
 };
 
 }  // namespace bnp
