@@ -61,16 +61,16 @@ cpp_ddirichlet <- function(host, x, shapes, log) {
     .Call(`_bnprobust_cpp_ddirichlet`, host, x, shapes, log)
 }
 
-cpp_draw_features <- function(host, key, atoms, counts, concentration, base, tolerance, features, draws) {
-    .Call(`_bnprobust_cpp_draw_features`, host, key, atoms, counts, concentration, base, tolerance, features, draws)
+cpp_draw_features <- function(host, key, atoms, scheme, concentration, base, tolerance, features, draws) {
+    .Call(`_bnprobust_cpp_draw_features`, host, key, atoms, scheme, concentration, base, tolerance, features, draws)
 }
 
 cpp_draw_quantiles <- function(host, key, process, probs, draws) {
     .Call(`_bnprobust_cpp_draw_quantiles`, host, key, process, probs, draws)
 }
 
-cpp_draw_weights <- function(host, key, concentration, counts, tolerance, first, draws, joined) {
-    .Call(`_bnprobust_cpp_draw_weights`, host, key, concentration, counts, tolerance, first, draws, joined)
+cpp_draw_weights <- function(host, key, concentration, scheme, tolerance, first, draws, joined) {
+    .Call(`_bnprobust_cpp_draw_weights`, host, key, concentration, scheme, tolerance, first, draws, joined)
 }
 
 cpp_draw_urn <- function(host, key, concentration, counts, size, draws) {
@@ -161,8 +161,8 @@ cpp_hull <- function(candidates) {
     .Call(`_bnprobust_cpp_hull`, candidates)
 }
 
-cpp_sandwich <- function(host, rows, size, information, residuals) {
-    .Call(`_bnprobust_cpp_sandwich`, host, rows, size, information, residuals)
+cpp_sandwich <- function(host, rows, size, information, residuals, strata = NULL) {
+    .Call(`_bnprobust_cpp_sandwich`, host, rows, size, information, residuals, strata)
 }
 
 cpp_contrast_spreads <- function(host, sandwich, contrasts) {
@@ -315,5 +315,9 @@ cpp_weighted_quantiles <- function(x, weights, probs) {
 
 cpp_summarise_columns <- function(x, weights, alpha) {
     .Call(`_bnprobust_cpp_summarise_columns`, x, weights, alpha)
+}
+
+cpp_scheme_weights <- function(host, key, scheme, first, draws) {
+    .Call(`_bnprobust_cpp_scheme_weights`, host, key, scheme, first, draws)
 }
 

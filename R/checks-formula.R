@@ -3,26 +3,30 @@
 # As in lm(), the `extras` of the user's `request` are looked up in the data. The attribute
 # `variables` has no rows of each variable that the formula needs from new data.
 read_frame <- function(formula, data, request, na.action, env, call,
-                       extras = c("weights", "counts", "cluster", "subset", "offset"),
+                       extras = c(sampling_arguments, "subset", "offset"),
                        arg = "formula") {
   check_that(
     formula, inherits(formula, "formula") && length(formula) == 3, "a formula with a response",
     arg, call
   )
   failure <- "The variables of the formula could not be read."
+  given <- as.list(request)[intersect(extras, names(request))]
+  survey <- if ("strata" %in% extras && is_survey_object(data)) read_svydesign(data, given, call)
+  if (!is.null(survey)) data <- data$variables
   if (is.object(data) && is.atomic(data) && !is.null(dim(data))) data <- as.data.frame(data)
   check_that(
     data, is.null(data) || is.list(data) || is.environment(data), "a data frame", "data", call
   )
   terms <- from_user(stats::terms(formula, data = data), failure, call)
   check_special_terms(terms, call)
-  given <- as.list(request)[intersect(extras, names(request))]
   used <- c(all.vars(terms), unlist(lapply(given, all.vars)))
   data <- safe_data(data, used)
   environment(terms) <- safe_environment(environment(terms), setdiff(used, names(data)))
-  by_trials <- identical(given$counts, "trials") && "weights" %in% extras
+  by_trials <- identical(given$counts, "trials") && "offset" %in% extras
   if (by_trials) given$counts <- NULL
-  given$cluster <- read_cluster(given$cluster, data, env, call)
+  sampling <- survey %||% read_sampling(given, data, environment(terms), env, by_trials, call)
+  given[c("cluster", "strata", "fpc")] <- NULL
+  given[names(sampling$columns)] <- sampling$columns
   request <- rlang::call2(
     stats::model.frame, terms, data = data, !!!given, na.action = na.action,
     drop.unused.levels = TRUE
@@ -31,6 +35,7 @@ read_frame <- function(formula, data, request, na.action, env, call,
   if (anyNA(frame, recursive = TRUE)) {
     refuse("The data must have no missing values once {.arg na.action} has acted.", call)
   }
+  attr(frame, "survey") <- sampling$survey
   attr(frame, "by_trials") <- by_trials
   attr(frame, "offset_code") <- given$offset
   attr(frame, "variables") <- row_variables(terms, given$offset, data, nrow(frame))
@@ -127,39 +132,4 @@ as_categories <- function(columns, what, call) {
     values <- as.vector(unclass(column))
     if (is.double(values)) ifelse(values == round(values), values, signif(values, 15)) else values
   }))
-}
-
-# The cluster of each row as a number, or NULL. `code` gives a vector or a one-sided formula.
-read_cluster <- function(code, data, env, call) {
-  failure <- "`cluster` could not be read."
-  # Without a tilde, `a + b` or `a / b` would be arithmetic on two sets of identifiers.
-  is_terms <- rlang::is_call(code, c("+", "*", "/", ":"), n = 2) &&
-    all(vapply(as.list(code), is.name, logical(1)))
-  value <- from_user(eval(if (is_terms) base::call("~", code) else code, data, env), failure, call)
-  if (is.null(value)) {
-    return(NULL)
-  }
-  check_that(
-    value, !rlang::is_string(value), "a vector, or a formula such as `~id`", "cluster", call
-  )
-  columns <- if (inherits(value, "formula")) {
-    check_that(value, length(value) == 2, "a vector or a one-sided formula", "cluster", call)
-    frame <- from_user(stats::model.frame(value, data, na.action = stats::na.pass), failure, call)
-    check_one_way(attr(attr(frame, "terms"), "factors") > 0, call)
-    term_columns(frame)
-  } else {
-    if (is.data.frame(value) && length(value) == 1) value else list(cluster = value)
-  }
-  categories <- as_categories(lapply(columns, safe_column), "`cluster`", call)
-  replace(as.vector(vctrs::vec_group_id(categories)), incomplete_rows(categories), NA)
-}
-
-# `uses` has a row for each variable and a column for each term, from the lowest order up.
-check_one_way <- function(uses, call) {
-  if (length(uses) == 0 || any(uses[, -ncol(uses)] & !uses[, -1])) {
-    refuse(c(
-      "{.arg cluster} must give one way of clustering, not {length(colnames(uses))}.",
-      i = "For the combinations of two variables, write {.code ~a:b}."
-    ), call)
-  }
 }

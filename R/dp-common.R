@@ -91,7 +91,7 @@ as_entries <- function(data, guess) {
   order <- order(both$time)
   weights <- c(length(data$time) + seq_along(guess$time), seq_along(data$time)) - 1L
   list(
-    counts = data$shape, shapes = guess$shape, weights = weights[order],
+    scheme = data$shape, shapes = guess$shape, weights = weights[order],
     events = as.integer(both$event[order]), positions = both$time[order]
   )
 }

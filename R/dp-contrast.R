@@ -84,8 +84,8 @@ draw_superiority <- function(host, object, base, draws, tol) {
     check_size(48 * expected_sticks(process, tol), host$call)
     values <- if (is.null(process$atoms)) double() else as.vector(job$values)
     list(
-      concentration = process$concentration, values = values, counts = process$counts,
-      base = job_base(job)
+      concentration = process$concentration, values = values, scheme = process$counts,
+      counts = process$counts, base = job_base(job)
     )
   }, host$call)
   values <- in_core(

@@ -3,17 +3,18 @@
 with_sandwich <- function(host, fit, anchor, data) {
   unit <- max(abs(cpp_range(anchor$residuals)), 1e-300)
   size <- length(anchor$kept)
+  strata <- sandwich_strata(data$scheme)
   parts <- in_core(
     cpp_sandwich(
-      host, data, size, anchor$information[data$order], anchor$residuals[data$order] / unit
+      host, data, size, anchor$information[data$order], anchor$residuals[data$order] / unit, strata
     ),
     host$call
   )
   # The mean of a single 0/1 outcome fixes its variance, so few degrees are lost in estimating it.
   binary <- deviance_codes(fit$family)[1] == 2 && !anyDuplicated(data$owners) &&
-    all(data$y %in% 0:1)
+    all(data$y %in% 0:1) && is.null(strata)
   sandwich <- c(parts, list(
-    root = anchor$root, centre = anchor$coefficients, unit = unit,
+    root = anchor$root, centre = anchor$coefficients, unit = unit, degrees_kept = strata$kept,
     least_degrees = if (binary) sum(data$counts) - size else 1
   ))
   sandwich <- allow_for_ties(host, sandwich, fit$family, anchor, data)
@@ -60,7 +61,7 @@ contrast_students <- function(host, sandwich, x) {
   spreads <- in_core(cpp_contrast_spreads(host, sandwich, whitened), host$call)
   list(
     centre = drop(x %*% sandwich$centre), error = sandwich$unit * spreads$error,
-    degrees = pmax(spreads$degrees, sandwich$least_degrees)
+    degrees = pmax(spreads$degrees * (sandwich$degrees_kept %||% 1), sandwich$least_degrees)
   )
 }
 

@@ -34,8 +34,7 @@ design_rows <- function(model, frame, call) {
   if (!all(abs(cpp_range(x)) <= largest_value)) {
     for (j in seq_len(ncol(x))) check_finite(x[, j], name_column(colnames(x)[j]), call)
   }
-  weights <- as_doubles(frame[["(weights)"]] %||% rep(1, n), "`weights`", call)
-  check_range(weights, 0, largest_value, "finite and not negative", "`weights`", call)
+  weights <- frame_weights(frame, call) %||% rep(1, n)
   offset <- check_finite(read_offset(frame, call), "The offset", call)
   c(
     list(x = x, offset = offset, counts = rep(1, n)),
@@ -61,6 +60,7 @@ counted_rows <- function(rows, frame, family, call) {
     rows$weights <- rows$weights / pmax(counts, 1)
   }
   rows$owners <- frame[["(cluster)"]]
+  rows$strata <- frame[["(strata)"]]
   if (!is.null(counts)) {
     if (sum(counts) == 0) refuse("{.arg counts} must have a positive count, but all are 0.", call)
     rows$counts <- counts

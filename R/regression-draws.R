@@ -25,7 +25,17 @@ draw_changes <- function(host, data, model, anchor, prior, draws, key) {
   }))
 }
 
+# `data` is the whitened `rows` of `frame`.
+with_scheme <- function(data, rows, frame, call) {
+  clusters <- if (!is.null(frame[["(cluster)"]])) data$owners
+  data$scheme <- new_scheme(
+    data$counts, data$weights, clusters, rows$strata[data$order], attr(frame, "survey"), call
+  )
+  data
+}
+
 solve_draws <- function(host, key, family, data, from_base, concentration, anchor, first, count) {
+  data$scheme <- data$scheme %||% new_scheme(data$counts, data$weights)
   in_core(
     cpp_draw_coefficients(
       host, key, deviance_codes(family), data, from_base, concentration, length(anchor$kept), first,
@@ -36,6 +46,7 @@ solve_draws <- function(host, key, family, data, from_base, concentration, ancho
 }
 
 data_without_rows <- function(data) {
+  data$scheme <- NULL
   lapply(data, function(field) if (is.matrix(field)) field[, 0, drop = FALSE] else field[0])
 }
 

@@ -22,6 +22,9 @@ regression_format <- 2L
 #' binomial model each counted individual is one trial, and `counts = "trials"` counts those of a
 #' two-column response.
 #'
+#' With `strata`, `fpc`, or a `svydesign()` as `data`, the rows are a survey: see
+#' [bnprobust-surveys].
+#'
 #' @section Limits with no prior:
 #' At concentration 0 the posterior is too narrow wherever a few rows or clusters decide a
 #' coefficient. So the default limits are Student's, about the fit with equal weights, with the HC2
@@ -41,6 +44,7 @@ regression_format <- 2L
 #' @param counts Whole numbers, looked up in `data`, that say how often each row was seen; or
 #'   `"trials"`.
 #' @inheritParams dp_sample_measure
+#' @inheritParams bnprobust-surveys
 #' @returns A `dp_glm`: see [summary.dp_glm()]. [posterior::as_draws()], [dr_range()] and
 #'   [dr_breakdown()] take it as the draws of its coefficients.
 #' @examples
@@ -57,7 +61,7 @@ regression_format <- 2L
 #' @export
 dp_lm <- function(formula, data = NULL, prior = dp_prior(0), weights, cluster, draws = 4000, subset,
                   na.action = stats::na.omit, offset, contrasts = NULL,
-                  threads = getOption("mc.cores", 2L), counts) {
+                  threads = getOption("mc.cores", 2L), counts, strata, fpc) {
   host <- new_host(threads, "Fitting")
   frame <- read_frame(formula, data, match.call(), na.action, parent.frame(), host$call)
   fit_regression(host, frame, stats::gaussian(), prior, contrasts, check_count(draws))
@@ -67,7 +71,7 @@ dp_lm <- function(formula, data = NULL, prior = dp_prior(0), weights, cluster, d
 #' @export
 dp_glm <- function(formula, family = stats::gaussian, data = NULL, prior = dp_prior(0), weights,
                    cluster, draws = 4000, subset, na.action = stats::na.omit, offset,
-                   contrasts = NULL, threads = getOption("mc.cores", 2L), counts) {
+                   contrasts = NULL, threads = getOption("mc.cores", 2L), counts, strata, fpc) {
   host <- new_host(threads, "Fitting")
   family <- read_family(family, host$call)
   frame <- read_frame(formula, data, match.call(), na.action, parent.frame(), host$call)
@@ -122,7 +126,7 @@ fit_regression <- function(host, frame, family, prior, contrasts, draws, key = n
   check_size(5 * draws * ncol(rows$x), call)
 
   anchor <- anchor_fit(host, with_prior_rows(host, rows, model, prior), family)
-  data <- whiten_rows(host, rows, anchor, rows$owners)
+  data <- with_scheme(whiten_rows(host, rows, anchor, rows$owners), rows, frame, call)
   changes <- draw_changes(host, data, model, anchor, prior, draws, key)
   failed <- which(is.na(changes[, 1]))
   if (length(failed) > draws / 2) {

@@ -17,7 +17,9 @@ dp_lm(
   offset,
   contrasts = NULL,
   threads = getOption("mc.cores", 2L),
-  counts
+  counts,
+  strata,
+  fpc
 )
 
 dp_glm(
@@ -33,7 +35,9 @@ dp_glm(
   offset,
   contrasts = NULL,
   threads = getOption("mc.cores", 2L),
-  counts
+  counts,
+  strata,
+  fpc
 )
 }
 \arguments{
@@ -53,6 +57,12 @@ clusters, \code{~a + b}, are refused.}
 
 \item{counts}{Whole numbers, looked up in \code{data}, that say how often each row was seen; or
 \code{"trials"}.}
+
+\item{strata}{The stratum of each row: a vector, looked up in \code{data}, or a one-sided formula. See
+\link{bnprobust-surveys}.}
+
+\item{fpc}{For each row, the number of units in its stratum's population, or the fraction of them
+that was sampled. Looked up in \code{data}.}
 
 \item{family}{\code{gaussian}, \code{binomial}, \code{poisson}, \code{Gamma} or a quasi form of the middle two, as a
 name, a function or a family object, with any of R's named links for it.}
@@ -82,6 +92,9 @@ A row, or a cluster of rows. \code{weights} scale a row's loss, and so do the tr
 row. \code{counts} repeat the row, so a frequency table gives what its individuals would. In a
 binomial model each counted individual is one trial, and \code{counts = "trials"} counts those of a
 two-column response.
+
+With \code{strata}, \code{fpc}, or a \code{svydesign()} as \code{data}, the rows are a survey: see
+\link{bnprobust-surveys}.
 }
 
 \section{Limits with no prior}{

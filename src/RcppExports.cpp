@@ -194,20 +194,20 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_features
-Rcpp::NumericMatrix cpp_draw_features(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::NumericVector& atoms, const Rcpp::NumericVector& counts, double concentration, SEXP base, double tolerance, const Rcpp::List& features, int draws);
-RcppExport SEXP _bnprobust_cpp_draw_features(SEXP hostSEXP, SEXP keySEXP, SEXP atomsSEXP, SEXP countsSEXP, SEXP concentrationSEXP, SEXP baseSEXP, SEXP toleranceSEXP, SEXP featuresSEXP, SEXP drawsSEXP) {
+Rcpp::NumericMatrix cpp_draw_features(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::NumericVector& atoms, SEXP scheme, double concentration, SEXP base, double tolerance, const Rcpp::List& features, int draws);
+RcppExport SEXP _bnprobust_cpp_draw_features(SEXP hostSEXP, SEXP keySEXP, SEXP atomsSEXP, SEXP schemeSEXP, SEXP concentrationSEXP, SEXP baseSEXP, SEXP toleranceSEXP, SEXP featuresSEXP, SEXP drawsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type atoms(atomsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scheme(schemeSEXP);
     Rcpp::traits::input_parameter< double >::type concentration(concentrationSEXP);
     Rcpp::traits::input_parameter< SEXP >::type base(baseSEXP);
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type features(featuresSEXP);
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_features(host, key, atoms, counts, concentration, base, tolerance, features, draws));
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_features(host, key, atoms, scheme, concentration, base, tolerance, features, draws));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -226,19 +226,19 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_weights
-Rcpp::List cpp_draw_weights(const Rcpp::List& host, const Rcpp::NumericVector& key, double concentration, const Rcpp::NumericVector& counts, double tolerance, int first, int draws, bool joined);
-RcppExport SEXP _bnprobust_cpp_draw_weights(SEXP hostSEXP, SEXP keySEXP, SEXP concentrationSEXP, SEXP countsSEXP, SEXP toleranceSEXP, SEXP firstSEXP, SEXP drawsSEXP, SEXP joinedSEXP) {
+Rcpp::List cpp_draw_weights(const Rcpp::List& host, const Rcpp::NumericVector& key, double concentration, SEXP scheme, double tolerance, int first, int draws, bool joined);
+RcppExport SEXP _bnprobust_cpp_draw_weights(SEXP hostSEXP, SEXP keySEXP, SEXP concentrationSEXP, SEXP schemeSEXP, SEXP toleranceSEXP, SEXP firstSEXP, SEXP drawsSEXP, SEXP joinedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< double >::type concentration(concentrationSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scheme(schemeSEXP);
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     Rcpp::traits::input_parameter< int >::type first(firstSEXP);
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< bool >::type joined(joinedSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_weights(host, key, concentration, counts, tolerance, first, draws, joined));
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_weights(host, key, concentration, scheme, tolerance, first, draws, joined));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -516,8 +516,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_sandwich
-Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, int size, const Rcpp::NumericVector& information, const Rcpp::NumericVector& residuals);
-RcppExport SEXP _bnprobust_cpp_sandwich(SEXP hostSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP informationSEXP, SEXP residualsSEXP) {
+Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, int size, const Rcpp::NumericVector& information, const Rcpp::NumericVector& residuals, SEXP strata);
+RcppExport SEXP _bnprobust_cpp_sandwich(SEXP hostSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP informationSEXP, SEXP residualsSEXP, SEXP strataSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
@@ -525,7 +525,8 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type information(informationSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type residuals(residualsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sandwich(host, rows, size, information, residuals));
+    Rcpp::traits::input_parameter< SEXP >::type strata(strataSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sandwich(host, rows, size, information, residuals, strata));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1015,6 +1016,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_scheme_weights
+Rcpp::NumericMatrix cpp_scheme_weights(const Rcpp::List& host, const Rcpp::NumericVector& key, SEXP scheme, int first, int draws);
+RcppExport SEXP _bnprobust_cpp_scheme_weights(SEXP hostSEXP, SEXP keySEXP, SEXP schemeSEXP, SEXP firstSEXP, SEXP drawsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scheme(schemeSEXP);
+    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scheme_weights(host, key, scheme, first, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_global_bound", (DL_FUNC) &_bnprobust_cpp_global_bound, 2},
@@ -1057,7 +1072,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_multivariate_normal", (DL_FUNC) &_bnprobust_cpp_multivariate_normal, 4},
     {"_bnprobust_cpp_add_observation", (DL_FUNC) &_bnprobust_cpp_add_observation, 3},
     {"_bnprobust_cpp_hull", (DL_FUNC) &_bnprobust_cpp_hull, 1},
-    {"_bnprobust_cpp_sandwich", (DL_FUNC) &_bnprobust_cpp_sandwich, 5},
+    {"_bnprobust_cpp_sandwich", (DL_FUNC) &_bnprobust_cpp_sandwich, 6},
     {"_bnprobust_cpp_contrast_spreads", (DL_FUNC) &_bnprobust_cpp_contrast_spreads, 3},
     {"_bnprobust_cpp_choose_moves", (DL_FUNC) &_bnprobust_cpp_choose_moves, 3},
     {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 7},
@@ -1096,6 +1111,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_supported_paths", (DL_FUNC) &_bnprobust_cpp_supported_paths, 0},
     {"_bnprobust_cpp_weighted_quantiles", (DL_FUNC) &_bnprobust_cpp_weighted_quantiles, 3},
     {"_bnprobust_cpp_summarise_columns", (DL_FUNC) &_bnprobust_cpp_summarise_columns, 3},
+    {"_bnprobust_cpp_scheme_weights", (DL_FUNC) &_bnprobust_cpp_scheme_weights, 5},
     {NULL, NULL, 0}
 };
 

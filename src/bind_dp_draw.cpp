@@ -7,12 +7,9 @@
 #include "core/dp/quantile_draws.h"
 #include "core/dp/superiority.h"
 #include "r_process.h"
+#include "r_scheme.h"
 
 namespace {
-
-bnp::Masses as_masses(double concentration, const Rcpp::NumericVector& counts) {
-  return {concentration, counts.begin(), static_cast<std::size_t>(counts.size())};
-}
 
 // `features` is from draw_features() in R.
 bnp::Features as_features(const Rcpp::List& features) {
@@ -48,22 +45,21 @@ bnp::BaseSampler as_sampler(SEXP base) {
 bnp::Entries as_entries(SEXP entries) {
   if (Rf_isNull(entries)) return {};
   const Rcpp::List list(entries);
-  return {list["counts"], list["shapes"],    list["weights"],
-          list["events"], list["positions"], list["envelope"]};
+  return {as_scheme(list["scheme"]), list["shapes"],  list["weights"], list["events"],
+          list["positions"],         list["envelope"]};
 }
 
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_draw_features(const Rcpp::List& host, const Rcpp::NumericVector& key,
-                                      const Rcpp::NumericVector& atoms,
-                                      const Rcpp::NumericVector& counts, double concentration,
-                                      SEXP base, double tolerance, const Rcpp::List& features,
-                                      int draws) {
+                                      const Rcpp::NumericVector& atoms, SEXP scheme,
+                                      double concentration, SEXP base, double tolerance,
+                                      const Rcpp::List& features, int draws) {
   bnp::Host lent = as_host(host);
   const bnp::Features wanted = as_features(features);
   Rcpp::NumericMatrix out = Rcpp::no_init(draws, wanted.list.size());
-  bnp::draw_features(lent, as_key(key), view(atoms), counts.begin(), concentration,
+  bnp::draw_features(lent, as_key(key), view(atoms), as_scheme(scheme), concentration,
                      as_sampler(base), tolerance, wanted, writable(out));
   return out;
 }
@@ -81,10 +77,10 @@ Rcpp::NumericMatrix cpp_draw_quantiles(const Rcpp::List& host, const Rcpp::Numer
 // A vector for each draw, or if `joined` one for them all.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_draw_weights(const Rcpp::List& host, const Rcpp::NumericVector& key,
-                            double concentration, const Rcpp::NumericVector& counts,
-                            double tolerance, int first, int draws, bool joined) {
+                            double concentration, SEXP scheme, double tolerance, int first,
+                            int draws, bool joined) {
   bnp::Host lent = as_host(host);
-  bnp::MeasureDraws measures(lent, as_key(key), as_masses(concentration, counts), tolerance,
+  bnp::MeasureDraws measures(lent, as_key(key), {concentration, as_scheme(scheme)}, tolerance,
                              first - 1, draws);
   Rcpp::IntegerVector lengths(draws);
   for (int draw = 0; draw < draws; ++draw) lengths[draw] = measures.length(draw);
@@ -111,18 +107,19 @@ Rcpp::List cpp_draw_urn(const Rcpp::List& host, const Rcpp::NumericVector& key,
   bnp::Host lent = as_host(host);
   Rcpp::IntegerMatrix atoms = Rcpp::no_init(draws, size);
   const double fresh =
-      bnp::draw_urn(lent, as_key(key), as_masses(concentration, counts), writable(atoms));
+      bnp::draw_urn(lent, as_key(key), {concentration, as_scheme(counts)}, writable(atoms));
   return Rcpp::List::create(Rcpp::Named("atoms") = atoms, Rcpp::Named("fresh") = fresh);
 }
 
-// Each group has `concentration`, `values`, `counts` and `base`. The first is the reference.
+// Each group has `concentration`, `values`, `scheme` and `base`. The first is the reference.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_draw_superiority(const Rcpp::List& host, const Rcpp::NumericVector& key,
                                          const Rcpp::List& groups, double tolerance, int draws) {
   std::vector<bnp::Group> all;
   for (SEXP each : groups) {
     const Rcpp::List group(each);
-    all.push_back({as_masses(group["concentration"], group["counts"]), REAL(group["values"]),
+    all.push_back({{group["concentration"], as_scheme(group["scheme"])},
+                   REAL(group["values"]),
                    as_sampler(group["base"])});
   }
   bnp::Host lent = as_host(host);

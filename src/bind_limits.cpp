@@ -23,14 +23,20 @@ Rcpp::List cpp_hull(const Rcpp::List& candidates) {
 }
 
 // `rows` is from whiten_rows() in R, and its design has `size` rows before the padding.
+// `strata` is from sandwich_strata(), or NULL.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, int size,
                         const Rcpp::NumericVector& information,
-                        const Rcpp::NumericVector& residuals) {
+                        const Rcpp::NumericVector& residuals, SEXP strata = R_NilValue) {
+  bnp::Strata survey;
+  if (!Rf_isNull(strata)) {
+    const Rcpp::List list(strata);
+    survey = {list["of_row"], list["sizes"], list["factors"]};
+  }
   bnp::Host lent = as_host(host);
-  const bnp::Sandwich made =
-      bnp::make_sandwich(lent, {view(rows["design"]).row_block(0, size), information.begin(),
-                                residuals.begin(), REAL(rows["counts"]), INTEGER(rows["owners"])});
+  const bnp::Sandwich made = bnp::make_sandwich(
+      lent, {view(rows["design"]).row_block(0, size), information.begin(), residuals.begin(),
+             REAL(rows["counts"]), INTEGER(rows["owners"]), survey});
   return Rcpp::List::create(
       Rcpp::Named("covariance") = made.covariance, Rcpp::Named("blind") = made.blind,
       Rcpp::Named("axes") = made.axes, Rcpp::Named("counts") = made.counts,

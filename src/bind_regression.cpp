@@ -1,13 +1,13 @@
 #include "core/regression/draws.h"
 #include "core/regression/least_squares.h"
-#include "r_host.h"
+#include "r_scheme.h"
 
 namespace {
 
 // `rows` is from whiten_rows() in R, and must outlive the result.
 bnp::Observations as_observations(const Rcpp::List& rows) {
-  return {view(rows["design"]),  REAL(rows["y"]),      REAL(rows["start"]),
-          REAL(rows["weights"]), REAL(rows["counts"]), INTEGER(rows["owners"])};
+  return {view(rows["design"]), REAL(rows["y"]), REAL(rows["start"]), REAL(rows["weights"]),
+          INTEGER(rows["owners"])};
 }
 
 }  // namespace
@@ -22,6 +22,7 @@ Rcpp::NumericMatrix cpp_draw_coefficients(const Rcpp::List& host, const Rcpp::Nu
                                     static_cast<bnp::Deviance::Link>(deviance[1] - 1)},
                                    as_observations(data),
                                    as_observations(from_base),
+                                   as_scheme(data["scheme"]),
                                    concentration};
   bnp::Host lent = as_host(host);
   Rcpp::NumericMatrix out = Rcpp::no_init(draws, size);

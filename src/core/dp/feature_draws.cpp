@@ -40,7 +40,7 @@ void evaluate(const Features& features, const Feature& feature, MatrixView<const
 }
 
 // Unnormalised sums over the observed atoms for up to kLanes draws, and their total weights.
-void sum_observed(Host& host, Random& random, MatrixView<const double> atoms, const double* counts,
+void sum_observed(Host& host, Weights source, MatrixView<const double> atoms,
                   const Features& features, MatrixView<double> out, double* totals) {
   alignas(64) double weights[kTile * kLanes], values[kTile], ones[kTile], total[kLanes] = {};
   std::fill_n(ones, kTile, 1.0);
@@ -49,7 +49,7 @@ void sum_observed(Host& host, Random& random, MatrixView<const double> atoms, co
   for (std::size_t tile = 0; tile < tiles.count(); ++tile) {
     if ((tile + 1) % (1 + kTilesBetweenCheckpoints / out.columns) == 0) host.checkpoint();
     const std::size_t first = tiles.first(tile), size = tiles.length(tile);
-    random.count_weights(counts + first, size, weights);
+    source.next(size, weights);
     routines().accumulate(weights, ones, size, total);
     for (std::size_t j = 0; j < out.columns; ++j) {
       evaluate(features, features.list[j], atoms.row_block(first, size), values);
@@ -109,16 +109,15 @@ void add_sticks(Host& host, Random& random, Sticks sticks, AtomSupply& supply, d
 
 }  // namespace
 
-void draw_features(Host& host, Key key, MatrixView<const double> atoms, const double* counts,
+void draw_features(Host& host, Key key, MatrixView<const double> atoms, const Scheme& scheme,
                    double concentration, const BaseSampler& base, double tolerance,
                    const Features& features, MatrixView<double> out) {
   std::vector<double> totals(out.rows);
   const Blocks blocks{out.rows, kLanes};
-  host.run(blocks.count(), 200 + atoms.rows * (4.0 + out.columns), [&](std::size_t block) {
-    Random random(key, 2 * block);
+  host.run(blocks.count(), 200 + scheme.cost() + atoms.rows * out.columns, [&](std::size_t block) {
     const std::size_t first = blocks.first(block);
-    sum_observed(host, random, atoms, counts, features, out.row_block(first, blocks.length(block)),
-                 totals.data() + first);
+    sum_observed(host, Weights(scheme, key, block), atoms, features,
+                 out.row_block(first, blocks.length(block)), totals.data() + first);
   });
 
   if (concentration > 0) {

@@ -7,7 +7,7 @@
 
 #include "core/matrix_view.h"
 #include "core/parallel/host.h"
-#include "core/random/random.h"
+#include "core/weights/scheme.h"
 
 namespace bnp {
 
@@ -33,7 +33,7 @@ struct BaseSampler {
 };
 
 // `out` has a row for each draw and a column for each feature.
-void draw_features(Host& host, Key key, MatrixView<const double> atoms, const double* counts,
+void draw_features(Host& host, Key key, MatrixView<const double> atoms, const Scheme& scheme,
                    double concentration, const BaseSampler& base, double tolerance,
                    const Features& features, MatrixView<double> out);
 

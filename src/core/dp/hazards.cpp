@@ -66,6 +66,13 @@ void to_complements(const Entries& entries, double* weights) {
     double* stored = weights + entries.weights[j] * kLanes;
     double kept[kLanes];
     std::copy_n(stored, kLanes, own);
+    if (entries.events[j] < 0) {
+      // Where nobody is left at risk, only rounding is.
+      for (std::size_t i = 0; i < kLanes; ++i) {
+        later[i] = later[i] - own[i] > 1e-11 * later[i] ? later[i] - own[i] : 0;
+      }
+      continue;
+    }
     if (entries.events[j]) {
       for (std::size_t i = 0; i < kLanes; ++i) kept[i] = later[i] / (later[i] + own[i]);
       std::copy_n(kept, kLanes, stored);
@@ -80,15 +87,15 @@ void to_complements(const Entries& entries, double* weights) {
   }
 }
 
-void walk_entries(Random observed, Random& prior, const Entries& entries, double* weights,
+void walk_entries(Weights observed, Random& prior, const Entries& entries, double* weights,
                   Walk& walk) {
-  observed.count_weights(entries.counts.data(), entries.counts.size(), weights);
+  observed.next(entries.observed.size, weights);
   for (std::size_t j = 0; j < entries.shapes.size(); ++j) {
-    prior.gamma(entries.shapes[j], kLanes, weights + (entries.counts.size() + j) * kLanes);
+    prior.gamma(entries.shapes[j], kLanes, weights + (entries.observed.size + j) * kLanes);
   }
   to_complements(entries, weights);
   for (std::size_t j = 0; j < entries.weights.size() && !walk.finished(); ++j) {
-    if (!entries.events[j] && !entries.envelope) {
+    if (entries.events[j] <= 0 && !entries.envelope) {
       walk.record(j + 1);
       continue;
     }
@@ -127,7 +134,8 @@ void draw_hazards(Host& host, Key key, const Entries& entries, Hazards hazards,
   const std::size_t before = entries.weights.size();
   // Several blocks share a task, and so the memory for their weights.
   const Blocks blocks{out.survival.rows, kLanes}, tasks{blocks.count(), before > 0 ? 8u : 1u};
-  const double cost = (150.0 * hazards.cells + 30.0 * before) * tasks.size;
+  const double cost =
+      (150.0 * hazards.cells + 26.0 * before + entries.observed.cost()) * tasks.size;
   host.run(tasks.count(), cost, [&](std::size_t task) {
     const std::unique_ptr<double[]> weights(new double[before * kLanes]);
     for (std::size_t k = 0; k < tasks.length(task); ++k) {
@@ -139,7 +147,8 @@ void draw_hazards(Host& host, Key key, const Entries& entries, Hazards hazards,
                  out.reached.row_block(first, rows)});
       Random random(key, block);
       if (before > 0) {
-        walk_entries(Random(key, blocks.count() + block), random, entries, weights.get(), walk);
+        walk_entries(Weights(entries.observed, key, block, blocks.count() + block), random, entries,
+                     weights.get(), walk);
       }
       walk_hazards(host, random, hazards, before, walk);
     }

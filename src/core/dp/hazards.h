@@ -6,7 +6,7 @@
 
 #include "core/matrix_view.h"
 #include "core/parallel/host.h"
-#include "core/random/random.h"
+#include "core/weights/scheme.h"
 
 namespace bnp {
 
@@ -20,11 +20,12 @@ struct Hazards {
 // Kaplan-Meier curve. The observations have a stream of their own, so that one key gives them the
 // same weights under every prior.
 struct Entries {
-  // The shapes of the weights: whole `counts` for the observations, and the prior's.
-  std::vector<double> counts, shapes;
-  // For each cell: its weight, from 0, among the counts and then the shapes.
+  Scheme observed;
+  // The shapes of the prior's weights.
+  std::vector<double> shapes;
+  // For each cell: its weight, from 0, among the observations' and then the prior's.
   std::vector<int> weights;
-  // Whether it is an event. Otherwise it leaves those at risk.
+  // 1 for an event, 0 for leaving those at risk, and -1 for joining them.
   std::vector<int> events;
   std::vector<double> positions;
   // For the least curve that the first cell's weight could give, wherever it were placed.

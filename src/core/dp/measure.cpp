@@ -15,15 +15,14 @@ constexpr std::size_t kAtomsBetweenCheckpoints = 1 << 16;
 
 MeasureDraws::MeasureDraws(Host& host, Key key, Masses masses, double tolerance, std::size_t first,
                            std::size_t count)
-    : host_(host), masses_(masses), sticks_(count), base_weights_(count) {
-  for (std::size_t draw = 0; draw < count; ++draw) streams_.emplace_back(key, first + draw);
+    : host_(host), masses_(masses), key_(key), first_(first), sticks_(count), base_weights_(count) {
   if (masses.concentration == 0) return;
   const Sticks unbroken(masses.concentration, tolerance);
   host.run(count, 3 * unbroken.expected_count(), [&](std::size_t draw) {
     // The prior has streams of its own, so that the observations' weights do not depend on it.
     Random random(key, kPriorStreams + first + draw);
     base_weights_[draw] = 1;
-    if (masses.size > 0) random.gamma(masses.concentration, 1, &base_weights_[draw]);
+    if (masses.observed.size > 0) random.gamma(masses.concentration, 1, &base_weights_[draw]);
     Sticks sticks = unbroken;
     double piece[Sticks::kLongestPiece];
     while (const std::size_t length = sticks.next(random, piece)) {
@@ -34,29 +33,24 @@ MeasureDraws::MeasureDraws(Host& host, Key key, Masses masses, double tolerance,
 }
 
 void MeasureDraws::write(const std::vector<double*>& weights) {
-  host_.run(weights.size(), 2.0 * length(0), [&](std::size_t draw) {
-    Random& random = streams_[draw];
-    double* out = weights[draw];
-    const double base = base_weights_[draw];
-    double total = base;
-    const Blocks blocks{masses_.size, kAtomsBetweenCheckpoints};
-    for (std::size_t block = 0; block < blocks.count(); ++block) {
-      if (block > 0) host_.checkpoint();
-      const std::size_t first = blocks.first(block), size = blocks.length(block);
-      random.raised_gamma(masses_.counts + first, size, out + first);
-      total += routines().sum(out + first, size);
-    }
-    routines().scale(out, masses_.size, 1 / total);
-    std::copy(sticks_[draw].begin(), sticks_[draw].end(), out + masses_.size);
-    routines().scale(out + masses_.size, sticks_[draw].size(), base / total);
-  });
+  host_.run(weights.size(), 2.0 * length(0) + masses_.observed.cost() / kLanes,
+            [&](std::size_t draw) {
+              double* out = weights[draw];
+              const double base = base_weights_[draw];
+              draw_weights(masses_.observed, key_, first_ + draw, out);
+              const double total = base + routines().sum(out, masses_.observed.size);
+              routines().scale(out, masses_.observed.size, 1 / total);
+              std::copy(sticks_[draw].begin(), sticks_[draw].end(), out + masses_.observed.size);
+              routines().scale(out + masses_.observed.size, sticks_[draw].size(), base / total);
+            });
 }
 
 std::size_t draw_urn(Host& host, Key key, Masses masses, MatrixView<int> out) {
-  std::vector<double> running(masses.size);
-  std::partial_sum(masses.counts, masses.counts + masses.size, running.begin());
-  const double observed = masses.size > 0 ? running.back() : 0;
-  const bool untied = observed == masses.size;
+  std::vector<double> running(masses.observed.size);
+  std::partial_sum(masses.observed.counts, masses.observed.counts + masses.observed.size,
+                   running.begin());
+  const double observed = masses.observed.size > 0 ? running.back() : 0;
+  const bool untied = observed == masses.observed.size;
 
   // Within a row, fresh atoms are first numbered -1, -2, and so on.
   std::vector<std::size_t> fresh(out.rows);
@@ -72,9 +66,10 @@ std::size_t draw_urn(Host& host, Key key, Masses masses, MatrixView<int> out) {
         if (ball < step) {
           out(row, step) = out(row, static_cast<std::size_t>(ball));
         } else if (ball < step + observed || masses.concentration == 0) {
-          const std::size_t atom = untied ? static_cast<std::size_t>(ball - step)
-                                          : count_below(running.data(), masses.size, ball - step);
-          out(row, step) = 1 + static_cast<int>(std::min(atom, masses.size - 1));
+          const std::size_t atom =
+              untied ? static_cast<std::size_t>(ball - step)
+                     : count_below(running.data(), masses.observed.size, ball - step);
+          out(row, step) = 1 + static_cast<int>(std::min(atom, masses.observed.size - 1));
         } else {
           out(row, step) = -static_cast<int>(++fresh[row]);
         }
@@ -86,7 +81,7 @@ std::size_t draw_urn(Host& host, Key key, Masses masses, MatrixView<int> out) {
   for (std::size_t step = 0; step < out.columns && fresh.back() > 0; ++step) {
     for (std::size_t row = 0; row < out.rows; ++row) {
       int& atom = out(row, step);
-      if (atom < 0) atom += static_cast<int>(masses.size + fresh[row] + 1);
+      if (atom < 0) atom += static_cast<int>(masses.observed.size + fresh[row] + 1);
     }
   }
   return fresh.back();

@@ -10,7 +10,7 @@
 namespace bnp {
 namespace {
 
-constexpr std::size_t kTile = 64;
+constexpr std::size_t kTile = Weights::kRun;
 
 // An atom from the base, which belongs to one draw.
 struct OwnAtom {
@@ -26,7 +26,7 @@ std::vector<OwnAtom> draw_own_atoms(Host& host, Random& random, const Group& gro
   double piece[Sticks::kLongestPiece];
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
     host.checkpoint();
-    const double total = masses.size > 0 ? random.gamma(masses.concentration) : 1;
+    const double total = masses.observed.size > 0 ? random.gamma(masses.concentration) : 1;
     Sticks sticks(masses.concentration, tolerance);
     while (const std::size_t length = sticks.next(random, piece)) {
       for (std::size_t i = 0; i < length; ++i) atoms.push_back({0, total * piece[i], lane});
@@ -46,13 +46,16 @@ std::vector<OwnAtom> draw_own_atoms(Host& host, Random& random, const Group& gro
 // Reads a group's atoms in order. The same stream gives the same weights again.
 class Reader {
  public:
-  Reader(const Group& group, const std::vector<OwnAtom>& own, Random random)
-      : group_(group), own_(own.data()), own_end_(own.data() + own.size()), random_(random) {
+  Reader(const Group& group, const std::vector<OwnAtom>& own, Weights source)
+      : group_(group),
+        own_(own.data()),
+        own_end_(own.data() + own.size()),
+        source_(std::move(source)) {
     refill();
   }
 
   double next_value() const {
-    return std::min(at_ < group_.masses.size ? group_.values[at_] : kInfinity,
+    return std::min(at_ < group_.masses.observed.size ? group_.values[at_] : kInfinity,
                     own_ != own_end_ ? own_->value : kInfinity);
   }
 
@@ -74,16 +77,13 @@ class Reader {
 
  private:
   bool observed_at(double value) const {
-    return at_ < group_.masses.size && group_.values[at_] == value;
+    return at_ < group_.masses.observed.size && group_.values[at_] == value;
   }
-  void refill() {
-    random_.count_weights(group_.masses.counts + at_, std::min(kTile, group_.masses.size - at_),
-                          weights_);
-  }
+  void refill() { source_.next(std::min(kTile, group_.masses.observed.size - at_), weights_); }
 
   const Group& group_;
   const OwnAtom *own_, *own_end_;
-  Random random_;
+  Weights source_;
   std::size_t at_ = 0;
   alignas(64) double weights_[kTile * kLanes];
 };
@@ -118,7 +118,8 @@ void draw_superiority(Host& host, Key key, const Group& reference, const std::ve
   for (const Group& group : others) {
     thread_safe &= group.base.thread_safe;
     for (const Group* each : {&group, &reference})
-      cost += 15 * each->masses.size + 1e4 * each->masses.concentration;
+      cost += 11 * each->masses.observed.size + each->masses.observed.cost() +
+              1e4 * each->masses.concentration;
   }
   const Blocks blocks{out.rows, kLanes};
   host.run(blocks.count(), thread_safe ? cost : 0, [&](std::size_t block) {
@@ -128,9 +129,12 @@ void draw_superiority(Host& host, Key key, const Group& reference, const std::ve
     for (std::size_t j = 0; j < others.size(); ++j) {
       Random random(key, kPriorStreams + first_stream + 1 + j);
       const std::vector<OwnAtom> atoms = draw_own_atoms(host, random, others[j], tolerance);
-      compare(host, Reader(reference, shared_atoms, Random(key, first_stream)),
-              Reader(others[j], atoms, Random(key, first_stream + 1 + j)), blocks.length(block),
-              out.column(j) + blocks.first(block));
+      compare(host,
+              Reader(reference, shared_atoms,
+                     Weights(reference.masses.observed, key, block, first_stream)),
+              Reader(others[j], atoms,
+                     Weights(others[j].masses.observed, key, block, first_stream + 1 + j)),
+              blocks.length(block), out.column(j) + blocks.first(block));
     }
   });
 }

@@ -128,6 +128,7 @@ Sandwich make_sandwich(Host& host, const FittedRows& rows) {
   const Index size = design.rows();
   Sandwich sandwich;
   MatrixXd covariance = MatrixXd::Zero(size, size), scores(size, 64), unit;
+  MatrixXd sums = MatrixXd::Zero(size, rows.strata.sizes.size());
   VectorXd score;
   Index waiting = 0;
   for (Index first = 0, last = 0; first < design.cols(); first = last) {
@@ -139,12 +140,18 @@ Sandwich make_sandwich(Host& host, const FittedRows& rows) {
       score += rows.information[i] * rows.residuals[i] * design.col(i);
     }
     add_unit(unit, rows.counts[first], rows.owners[first], score, sandwich);
+    if (sums.cols() > 0) {
+      const int stratum = rows.strata.of_row[first] - 1;
+      score *= std::sqrt(rows.strata.factors[stratum]);
+      sums.col(stratum) += rows.counts[first] / std::sqrt(rows.strata.sizes[stratum]) * score;
+    }
     scores.col(waiting++) = std::sqrt(rows.counts[first]) * score;
     if (waiting == scores.cols() || last - first > 1) host.checkpoint();
     if (waiting < scores.cols() && last < design.cols()) continue;
     covariance.selfadjointView<Eigen::Lower>().rankUpdate(scores.leftCols(waiting));
     waiting = 0;
   }
+  if (sums.cols() > 0) covariance.selfadjointView<Eigen::Lower>().rankUpdate(sums, -1);
   const MatrixXd whole = covariance.selfadjointView<Eigen::Lower>();
   sandwich.covariance.assign(whole.data(), whole.data() + whole.size());
   return sandwich;

@@ -10,12 +10,20 @@
 
 namespace bnp {
 
+// In a survey, the scores of a stratum's `sizes` units are centred, and their squares are
+// multiplied by its `factors`. `of_row` counts from 1.
+struct Strata {
+  std::vector<int> of_row;
+  std::vector<double> sizes, factors;
+};
+
 // `design` has a column for each row. A unit is the rows that share an owner, and those are sorted.
 // A unit of one row may be repeated `counts` times.
 struct FittedRows {
   MatrixView<const double> design;
   const double *information, *residuals, *counts;
   const int* owners;
+  Strata strata = {};
 };
 
 // The information of a unit is a sum of squares of orthogonal vectors, its axes. Their squared

@@ -11,7 +11,7 @@
 namespace bnp {
 namespace {
 
-constexpr std::size_t kTile = 64;
+constexpr std::size_t kTile = Weights::kRun;
 constexpr int kMostSteps = 200;
 
 // The scores and information of kLanes draws, at their current coefficients.
@@ -24,24 +24,16 @@ class Derivatives {
         scores_(stride_ * kLanes),
         information_(size * stride_ * kLanes) {}
 
-  // The weights are made afresh from a copy of their stream, so none is kept. `first` is the first
-  // of these draws in `from_base`.
-  void evaluate(Host& host, Random random, const double* base_weights, int first,
+  // `first` is the first of these draws in `from_base`.
+  void evaluate(Host& host, Weights& source, const double* base_weights, int first,
                 const std::vector<double>& coefficients, bool moved) {
     std::fill(scores_.begin(), scores_.end(), 0.0);
     std::fill(information_.begin(), information_.end(), 0.0);
     const Observations &data = regression_.data, &base = regression_.from_base;
-    double shared[kLanes];
+    source.rewind();
     for (std::size_t row = 0; row < data.design.columns; row += kTile) {
       const std::size_t rows = std::min(kTile, data.design.columns - row);
-      random.count_weights(data.counts + row, rows, weights_);
-      for (std::size_t i = 0; i < rows; ++i) {
-        double* lanes = weights_ + i * kLanes;
-        if (row + i == 0 || data.owners[row + i] != data.owners[row + i - 1])
-          std::copy_n(lanes, kLanes, shared);
-        const double weight = data.weights[row + i];
-        for (std::size_t lane = 0; lane < kLanes; ++lane) lanes[lane] = shared[lane] * weight;
-      }
+      source.next(rows, weights_);
       add_tile(host, data, row, rows, coefficients, moved);
     }
     const auto row_of = [&](int draw) -> std::size_t {
@@ -130,9 +122,9 @@ void solve_block(Host& host, Key key, const Regression& regression, std::size_t 
   // In posterior standard deviations. After a Newton step the error is about the step's square.
   const Deviance& deviance = regression.deviance;
   const double tolerance = deviance.quadratic() ? kInfinity : deviance.by_newton() ? 1e-5 : 1e-9;
-  double base_weights[kLanes] = {};
-  if (regression.concentration > 0)
-    Random(key, 2 * block + 1).gamma(regression.concentration, kLanes, base_weights);
+  double base_weights[kLanes];
+  draw_prior_weights(regression.concentration, key, block, base_weights);
+  Weights source(regression.scheme, key, block);
 
   Derivatives derivatives(regression, size);
   std::vector<double> coefficients(size * kLanes);
@@ -142,7 +134,7 @@ void solve_block(Host& host, Key key, const Regression& regression, std::size_t 
   const auto running = [](const Scoring& draw) { return draw.status == Scoring::Status::running; };
   for (int step = 0; step < kMostSteps && std::any_of(draws.begin(), draws.end(), running);
        ++step) {
-    derivatives.evaluate(host, Random(key, 2 * block), base_weights, first, coefficients, step > 0);
+    derivatives.evaluate(host, source, base_weights, first, coefficients, step > 0);
     for (std::size_t lane = 0; lane < out.rows; ++lane) {
       if (!running(draws[lane])) continue;
       if (size > 64) host.checkpoint();

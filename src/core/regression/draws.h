@@ -5,7 +5,7 @@
 
 #include "core/matrix_view.h"
 #include "core/parallel/host.h"
-#include "core/random/random.h"
+#include "core/weights/scheme.h"
 #include "loss.h"
 
 namespace bnp {
@@ -15,15 +15,16 @@ namespace bnp {
 // linear predictor.
 struct Observations {
   MatrixView<const double> design;
-  // A row stands for `counts` observations, and `weights` scale the loss of each.
-  const double *y, *start, *weights, *counts;
-  // Sorted. For the data, the cluster. For rows from the base, the draw, from 0.
+  const double *y, *start;
+  // For rows from the base: their shares of its weight, and their draws, sorted and from 0.
+  const double* weights;
   const int* owners;
 };
 
 struct Regression {
   Deviance deviance;
   Observations data, from_base;
+  Scheme scheme;
   double concentration;
 };
 

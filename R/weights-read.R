@@ -1,0 +1,216 @@
+#' Weights, clusters and surveys
+#'
+#' `dp_posterior(formula)` and every regression take the same description of how the rows were
+#' sampled. In each draw a sampling unit, which is a row or a cluster of rows, gets one random
+#' multiplier. A row's weight is that multiplier times its own `weights`.
+#'
+#' @section Surveys:
+#' With `strata`, `fpc`, or a [survey::svydesign()] as `data`, the sample is a survey. In a stratum
+#' of \eqn{m} units with the sampling fraction \eqn{f}, the multipliers are
+#' \eqn{m \cdot Dirichlet(a, \dots, a)}, where \eqn{m a + 1 = (m - 1) / (1 - f)}. A total then has
+#' exactly its design variance. Otherwise they are independent and exponential, as in the Bayesian
+#' bootstrap.
+#'
+#' Clusters are taken within strata, so their labels may repeat from one stratum to the next. A
+#' group, a `subset` or the complete cases keep the whole design: give all the rows as `data`. A
+#' survey's weights are scaled to a mean of 1, the weight of a row from a prior's base.
+#'
+#' A stratum with one unit is refused, unless that unit is its whole population. So are designs
+#' that are calibrated, post-stratified, two-phase, sampled in proportion to size without
+#' replacement, given by replicate weights, or given population sizes at several stages.
+#'
+#' @param strata The stratum of each row: a vector, looked up in `data`, or a one-sided formula. See
+#'   [bnprobust-surveys].
+#' @param fpc For each row, the number of units in its stratum's population, or the fraction of them
+#'   that was sampled. Looked up in `data`.
+#' @examplesIf requireNamespace("survey", quietly = TRUE)
+#' data(api, package = "survey")
+#' dp_lm(api00 ~ ell, apistrat, weights = pw, strata = stype, fpc = fpc)
+#' @name bnprobust-surveys
+NULL
+
+sampling_arguments <- c("weights", "counts", "cluster", "strata", "fpc")
+
+# From the code `given` for those arguments: the `columns` that a model frame gains, and any
+# `survey`, which has the `sizes` and sampling `fractions` of the strata. They are found before rows
+# are dropped, since a subgroup keeps the whole design.
+read_sampling <- function(given, data, formula_env, env, by_trials, call) {
+  numbers <- function(arg) {
+    value <- from_user(
+      eval(given[[arg]], data, formula_env), paste0("`", arg, "` could not be read."), call
+    )
+    if (inherits(value, "formula")) single_variable(value, data, arg, call) else value
+  }
+  cluster <- read_labels(given$cluster, data, env, "cluster", call)
+  strata <- read_labels(given$strata, data, env, "strata", call)
+  # model.frame() would refuse a formula, which is how survey's users give weights.
+  weights <- numbers("weights")
+  fpc <- numbers("fpc")
+  columns <- Filter(Negate(is.null), list(weights = weights, cluster = cluster))
+  if (is.null(strata) && is.null(fpc)) {
+    return(list(columns = columns))
+  }
+  if (by_trials && is.null(cluster)) {
+    refuse("In a survey without {.arg cluster}, {.arg counts} must be numbers, not text.", call)
+  }
+  counts <- if (is.null(cluster)) numbers("counts")
+  strata <- strata %||% structure(rep(1L, NROW(fpc)), labels = "all")
+  for (arg in c("cluster", "fpc", "counts")) {
+    size <- NROW(get(arg) %||% strata)
+    if (size != length(strata)) {
+      refuse("{.arg {arg}} must have length {length(strata)}, as the data do, not {size}.", call)
+    }
+  }
+  columns$cluster <- if (!is.null(cluster)) nested_in(cluster, strata)
+  columns$strata <- as.vector(strata)
+  units <- if (is.null(cluster)) {
+    read_counts(counts %||% rep(1, length(strata)), length(strata), call) %|% 0
+  } else {
+    as.double(!duplicated(columns$cluster) & !is.na(columns$cluster))
+  }
+  sizes <- sums_by(units, strata, length(attr(strata, "labels")))
+  survey <- new_survey(strata, sizes, fpc, call)
+  if (is.null(weights) && !is.null(fpc)) columns$weights <- 1 / survey$fractions[strata]
+  list(columns = columns, survey = survey)
+}
+
+single_variable <- function(formula, data, arg, call) {
+  frame <- from_user(
+    stats::model.frame(formula, data, na.action = stats::na.pass),
+    paste0("`", arg, "` could not be read."), call
+  )
+  check_that(formula, length(frame) == 1, "a vector, or a formula of one variable", arg, call)
+  frame[[1]]
+}
+
+nested_in <- function(cluster, strata) {
+  pairs <- vctrs::new_data_frame(list(cluster = as.vector(cluster), strata = as.vector(strata)))
+  replace(as.vector(vctrs::vec_group_id(pairs)), is.na(cluster), NA)
+}
+
+# `strata` is from number_rows(), and `fpc` has a value for each row.
+new_survey <- function(strata, sizes, fpc, call) {
+  labels <- attr(strata, "labels")
+  fractions <- double(length(sizes))
+  if (!is.null(fpc)) {
+    known <- !is.na(strata)
+    fpc <- as_doubles(fpc, "`fpc`", call)[known]
+    check_range(fpc, .Machine$double.xmin, Inf, "positive", "`fpc`", call)
+    each <- fpc[match(seq_along(sizes), strata[known])]
+    odd <- strata[known][fpc != each[strata[known]]]
+    if (length(odd) > 0) {
+      refuse("{.arg fpc} must be fixed in a stratum, but varies in {.val {labels[odd[1]]}}.", call)
+    }
+    fractions <- if (all(fpc <= 1)) each else sizes / each
+    over <- which(fractions > 1 + 1e-8)[1]
+    if (!is.na(over)) {
+      refuse(
+        "{.arg fpc} must be at least the {sizes[over]} units sampled in stratum
+         {.val {labels[over]}}, not {each[over]}.",
+        call
+      )
+    }
+    fractions[which(fractions > 1 - 1e-8)] <- 1
+  }
+  lonely <- labels[which(sizes == 1 & fractions < 1)]
+  if (length(lonely) > 0) {
+    refuse(c(
+      "Each of the {.arg strata} must have 2 or more sampling units, but {list_some(lonely)}
+       {cli::qty(length(lonely))}ha{?s/ve} 1.",
+      i = "Merge it with a similar stratum. For a subgroup, use {.arg subset} on all the rows."
+    ), call)
+  }
+  list(sizes = sizes, fractions = fractions)
+}
+
+is_survey_object <- function(data) {
+  inherits(data, c("survey.design", "svyrep.design", "svyimputationList"))
+}
+
+# As read_sampling(), from the fields of the design. The survey package is not needed.
+read_svydesign <- function(design, given, call) {
+  check_unused(given[intersect(sampling_arguments, names(given))], "a survey design", call)
+  kind <- if (inherits(design, "svyrep.design")) {
+    "a design of replicate weights"
+  } else if (!inherits(design, "survey.design2") || !is.data.frame(design$variables)) {
+    "a design of class {.cls {class(design)[1]}}"
+  } else if (!is.null(design$postStrata)) {
+    "a calibrated or post-stratified design"
+  } else if (!isFALSE(design$pps %||% FALSE)) {
+    "a design sampled in proportion to size"
+  } else if (NCOL(design$fpc$popsize) > 1 && any(is.finite(design$fpc$popsize[, -1]))) {
+    "a design with population sizes at several stages"
+  }
+  if (!is.null(kind)) {
+    refuse(c(
+      paste0("{.arg data} must be a plain {.fn svydesign}, not ", kind, "."),
+      i = "Its {.arg weights}, {.arg strata} and first-stage {.arg cluster} alone give a design
+           that is understood, with errors that are usually larger."
+    ), call)
+  }
+  strata <- number_rows(design$strata[1], "strata", call)
+  cluster <- nested_in(number_rows(design$cluster[1], "cluster", call), strata)
+  sizes <- design$fpc$sampsize[match(seq_along(attr(strata, "labels")), strata), 1]
+  columns <- list(weights = 1 / as.vector(design$prob), strata = as.vector(strata))
+  if (anyDuplicated(cluster)) columns$cluster <- cluster
+  list(
+    columns = columns, survey = new_survey(strata, as.double(sizes), design$fpc$popsize[, 1], call)
+  )
+}
+
+# The `weights` of a model frame, or NULL.
+frame_weights <- function(frame, call) {
+  if (is.null(frame[["(weights)"]])) {
+    return(NULL)
+  }
+  weights <- as_doubles(frame[["(weights)"]], "`weights`", call)
+  check_range(weights, 0, largest_value, "finite and not negative", "`weights`", call)
+  if (is.null(attr(frame, "survey")) || !any(weights > 0)) weights else weights / mean(weights)
+}
+
+# The cluster or stratum of each row as a number, or NULL. `code` gives a vector or a one-sided
+# formula.
+read_labels <- function(code, data, env, arg, call) {
+  failure <- paste0("`", arg, "` could not be read.")
+  # Without a tilde, `a + b` or `a / b` would be arithmetic on two sets of identifiers.
+  is_terms <- rlang::is_call(code, c("+", "*", "/", ":"), n = 2) &&
+    all(vapply(as.list(code), is.name, logical(1)))
+  value <- from_user(eval(if (is_terms) base::call("~", code) else code, data, env), failure, call)
+  if (is.null(value)) {
+    return(NULL)
+  }
+  check_that(value, !rlang::is_string(value), "a vector, or a formula such as `~id`", arg, call)
+  columns <- if (inherits(value, "formula")) {
+    check_that(value, length(value) == 2, "a vector or a one-sided formula", arg, call)
+    frame <- from_user(stats::model.frame(value, data, na.action = stats::na.pass), failure, call)
+    check_one_way(attr(attr(frame, "terms"), "factors") > 0, arg, call)
+    term_columns(frame)
+  } else {
+    if (is.data.frame(value) && length(value) == 1) value else list(value)
+  }
+  numbers <- number_rows(columns, arg, call)
+  if (arg == "cluster") as.vector(numbers) else numbers
+}
+
+# Equal rows get equal numbers. For strata, the attribute `labels` names them.
+number_rows <- function(columns, arg, call) {
+  columns <- stats::setNames(lapply(columns, safe_column), seq_along(columns))
+  categories <- as_categories(columns, name_argument(arg), call)
+  numbers <- replace(as.vector(vctrs::vec_group_id(categories)), incomplete_rows(categories), NA)
+  if (arg == "strata") {
+    first <- match(seq_len(max(0, numbers, na.rm = TRUE)), numbers)
+    attr(numbers, "labels") <- group_labels(lapply(columns, `[`, first))
+  }
+  numbers
+}
+
+# `uses` has a row for each variable and a column for each term, from the lowest order up.
+check_one_way <- function(uses, arg, call) {
+  if (length(uses) == 0 || any(uses[, -ncol(uses)] & !uses[, -1])) {
+    refuse(c(
+      "{.arg {arg}} must give one way of {if (arg == 'cluster') 'clustering' else 'stratifying'},
+       not {length(colnames(uses))}.",
+      i = "For the combinations of two variables, write {.code ~a:b}."
+    ), call)
+  }
+}

@@ -1,0 +1,92 @@
+weights_for <- function(data, ..., draws = 4000) {
+  formula <- rlang::new_formula(quote(y), 1, parent.frame())
+  frame <- read_frame(formula, data, match.call(), stats::na.omit, parent.frame(), NULL)
+  scheme_weights(new_host(2), frame_scheme(frame, NULL), new_key(), draws)
+}
+
+sampled <- data.frame(
+  y = c(3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 12, 7), h = rep(c("a", "b", "c"), c(4, 5, 3)),
+  id = c(1, 2, 1, 2, 1, 2, 3, 4, 4, 1, 2, 3), w = 1:12, size = rep(c(Inf, 10, 3), c(4, 5, 3))
+)
+
+test_that("counts, weights and clusters give gamma multipliers times the weights", {
+  set.seed(1)
+  drawn <- weights_for(sampled, counts = c(0, 1, 40, 2:10), weights = w)
+  expect_true(all(drawn[1, ] == 0))
+  expect_follows(drawn[3, ] / 3, pgamma, 40)
+  expect_follows(drawn[5, ] / 5, pgamma, 3)
+  drawn <- weights_for(sampled, cluster = id, counts = w)
+  expect_follows(drawn[2, ] / 2, pexp)
+  expect_equal(drawn[11, ] / 11, drawn[2, ] / 2)
+})
+
+test_that("a survey's total has its design variance, and a subgroup keeps the design", {
+  set.seed(2)
+  for (least in c(0, 4)) {
+    drawn <- weights_for(
+      sampled, weights = ~w, strata = h, cluster = id, fpc = size, subset = y > least, draws = 2e4
+    )
+    kept <- sampled$y > least
+    z <- sampled$y * sampled$w / mean(sampled$w[kept]) * kept
+    variance <- sum(vapply(split(cbind(sampled, z), sampled$h), function(part) {
+      totals <- rowsum(part$z, part$id)[, 1]
+      (1 - length(totals) / part$size[1]) * length(totals) * var(totals)
+    }, double(1)))
+    totals <- colSums(drawn * sampled$y[kept])
+    expect_mean(totals, sum(z))
+    expect_mean((totals - sum(z))^2, variance)
+  }
+})
+
+test_that("counted rows of a survey are so many units", {
+  set.seed(3)
+  totals <- colSums(sampled$y * weights_for(sampled, strata = h, counts = w, draws = 2e4))
+  each <- split(rep(sampled$y, sampled$w), rep(sampled$h, sampled$w))
+  expect_mean((totals - sum(unlist(each)))^2, sum(lengths(each) * vapply(each, var, double(1))))
+})
+
+test_that("a regression meets the scheme's weights, draw for draw", {
+  key <- withr::with_seed(4, new_key())
+  fit <- withr::with_seed(4, dp_lm(y ~ w, sampled, weights = w, strata = h, draws = 20))
+  drawn <- scheme_weights(new_host(1), frame_scheme(fit$frame, NULL), key, 20)
+  expected <- apply(drawn, 2, function(w) lm.wfit(cbind(1, sampled$w), sampled$y, w)$coefficients)
+  expect_equal(numbers(fit$draws), unname(t(expected)))
+  expect_identical(scheme_weights(new_host(1), frame_scheme(fit$frame, NULL), key, 4, 15),
+                   drawn[, 15:18])
+})
+
+test_that("a survey regression has the errors of svyglm()", {
+  skip_if_not_installed("survey")
+  data(api, nhanes, package = "survey", envir = environment())
+  set.seed(5)
+  design <- survey::svydesign(~1, strata = ~stype, weights = ~pw, fpc = ~fpc, data = apistrat)
+  fit <- withr::with_seed(1, dp_lm(api00 ~ ell + meals, design, draws = 2e4))
+  reference <- survey::svyglm(api00 ~ ell + meals, design)
+  expect_digits(tidy(fit)$std.error, survey::SE(reference), 0.05)
+  expect_equal(rowMeans(confint(fit)), coef(reference))
+  expect_equal(confint(fit), confint(
+    dp_lm(api00 ~ ell + meals, apistrat, weights = pw, strata = stype, fpc = fpc, draws = 2)
+  ))
+  design <- survey::svydesign(
+    ~SDMVPSU, strata = ~SDMVSTRA, weights = ~WTMEC2YR, nest = TRUE, data = nhanes
+  )
+  fit <- dp_glm(HI_CHOL ~ RIAGENDR, binomial, subset(design, race == 2), draws = 8000)
+  reference <- survey::svyglm(HI_CHOL ~ RIAGENDR, subset(design, race == 2), family = quasibinomial)
+  expect_digits(tidy(fit)$std.error, survey::SE(reference), 0.05)
+})
+
+test_that("a design that is not understood is refused by name", {
+  expect_refusal(dp_lm(y ~ 1, sampled[1:10, ], strata = h), "but c has 1")
+  expect_refusal(dp_lm(y ~ 1, sampled, strata = h, fpc = w), "varies in \"a\"")
+  expect_refusal(dp_lm(y ~ 1, sampled, fpc = rep(5, 12)), "at least the 12 units")
+  expect_refusal(dp_lm(y ~ 1, sampled, strata = h, fpc = 100), "`fpc` must have length 12")
+  expect_refusal(dp_lm(y ~ 1, sampled, strata = ~ h + id), "one way")
+  skip_if_not_installed("survey")
+  data(api, package = "survey", envir = environment())
+  design <- survey::svydesign(~dnum, weights = ~pw, data = apiclus1)
+  expect_refusal(dp_lm(api00 ~ 1, design, weights = pw), "`weights` must be left out")
+  expect_refusal(dp_lm(api00 ~ 1, survey::as.svrepdesign(design)), "replicate")
+  expect_refusal(dp_lm(api00 ~ 1, survey::calibrate(design, ~1, 6194)), "calibrated")
+  stages <- survey::svydesign(~ dnum + snum, fpc = ~ fpc1 + fpc2, data = apiclus2)
+  expect_refusal(dp_lm(api00 ~ 1, stages), "several stages")
+})
