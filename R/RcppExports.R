@@ -77,8 +77,12 @@ cpp_draw_urn <- function(host, key, concentration, counts, size, draws) {
     .Call(`_bnprobust_cpp_draw_urn`, host, key, concentration, counts, size, draws)
 }
 
-cpp_draw_superiority <- function(host, key, groups, tolerance, draws) {
-    .Call(`_bnprobust_cpp_draw_superiority`, host, key, groups, tolerance, draws)
+cpp_draw_superiority <- function(host, key, groups, x, y, tolerance, draws) {
+    .Call(`_bnprobust_cpp_draw_superiority`, host, key, groups, x, y, tolerance, draws)
+}
+
+cpp_draw_roc <- function(host, key, groups, rates, tolerance) {
+    .Call(`_bnprobust_cpp_draw_roc`, host, key, groups, rates, tolerance)
 }
 
 cpp_draw_hazards <- function(host, key, cells, marks, probs, draws, entries = NULL) {

@@ -58,6 +58,13 @@ check_base_fits <- function(base, atoms, call) {
   if (!is_distribution(base) && !is_law(base)) {
     return(invisible())
   }
+  if (is.factor(atoms)) {
+    refuse(c(
+      "For categories such as {.val {levels(atoms)[1]}}, the base of {.arg prior} must be over
+       labels, not {describe_base(base)}.",
+      i = "Give {.fn dist_categorical} the labels as its {.arg outcomes}."
+    ), call)
+  }
   variates <- if (is_law(base)) 1 else dim(distribution_elements(base)[[1]])
   if (variates != NCOL(atoms)) {
     refuse(
@@ -90,7 +97,7 @@ draw_base <- function(host, object, n) {
     refuse("{.arg base} failed when asked for {n} value{?s}.", call, parent = error)
   })
   units <- if (is.null(object$atoms)) units_of(drawn) else data_units(object)
-  atoms <- as_atoms(drawn, "base(n)", call, units)
+  atoms <- as_atoms(drawn, "base(n)", call, units, is.null(object$atoms) || has_categories(object))
   if (NROW(atoms) != n) {
     refuse("{.arg base} must return the {n} values or rows asked for, not {NROW(atoms)}.", call)
   }

@@ -15,7 +15,7 @@ censored_tail <- function(host, object, times, settings) {
     columns = stats::setNames(lapply(c(moments, limits), replace, past, NA), estimate_columns),
     notes = c(
       if (!settings$robust) paste("The limits come from", settings$draws, "draws."),
-      if (any(past)) undefined_note
+      if (any(past)) undefined_note, entry_note(object, max(times))
     )
   )
 }

@@ -1,8 +1,8 @@
-# Right-censored data: the posterior of Susarla and Van Ryzin. The process keeps its events as
-# atoms, and its censoring times in `censored`.
+# Right-censored data: the posterior of Susarla and Van Ryzin, for a process from dp-times.R.
 
 is_censored <- function(object) {
-  length(object$censored$counts) > 0 || (is_earlier(object$base) && is_censored(object$base))
+  length(object$censored$counts) > 0 || !is.null(object$entered) ||
+    (is_earlier(object$base) && is_censored(object$base))
 }
 
 # Whether the data came as `Surv()`, even if none is censored.
@@ -13,51 +13,12 @@ has_survival_times <- function(object) {
 check_uncensored <- function(object, what, call = caller_env()) {
   if (is_censored(object)) {
     refuse(c(
-      "{what} must have data without censoring.",
+      "{what} must have data without
+       {if (is.null(object$entered)) 'censoring' else 'delayed entry'}.",
       i = "Censored data give survival, quantiles and restricted means. For anything else, give
            {.fn dp_posterior} the times and statuses as columns of a data frame."
     ), call)
   }
-}
-
-update_censored <- function(host, x, prior, counts, drop_missing, units) {
-  call <- host$call
-  if (!identical(attr(x, "type"), "right")) {
-    refuse("{.arg x} must be right-censored, not of type {.val {attr(x, 'type')}}.", call)
-  }
-  if (!has_exact_estimates(prior)) {
-    refuse(
-      "For censored data {.arg prior} must be univariate, with a distribution as its base.", call
-    )
-  }
-  data <- read_observations(matrix(unclass(x), ncol = 2), counts, drop_missing, NULL, call)
-  if (any(data$atoms[, 1] > 0 & data$atoms[, 1] < 1e-308)) {
-    refuse("The times of {.arg x} hold the bits of 64-bit integers: use {.fn as.numeric}.", call)
-  }
-  counts <- data$counts %||% rep(1, nrow(data$atoms))
-  if (sum(counts) == 0) {
-    refuse("{.arg counts} must have a positive count, but all are 0.", call)
-  }
-  earlier <- list(prior, prior$censored)
-  times <- merge_near_times(c(
-    unlist(lapply(earlier, function(part) as_double_matrix(part$atoms %||% double(), "x", call))),
-    convert_units(data$atoms[, 1], units_of(x), units, "`x`", call)
-  ))
-  status <- c(rep(1:0, c(length(prior$counts), length(prior$censored$counts))), data$atoms[, 2])
-  counts <- c(prior$counts, prior$censored$counts, counts)
-  events <- tally_atoms(host, times, counts * (status == 1))
-  new_dp(
-    prior$concentration, prior$base, if (length(events$counts) > 0) events$atoms, events$counts,
-    units, tally_atoms(host, times, counts * (status == 0))
-  )
-}
-
-# Whether an event comes before a censoring must not hang on rounding. The tolerance is the relative
-# one of survfit(), and a run of near times takes the first.
-merge_near_times <- function(times) {
-  distinct <- sort(unique(times))
-  apart <- c(TRUE, diff(distinct) > sqrt(.Machine$double.eps) * mean(abs(distinct)))
-  if (all(apart)) times else distinct[apart][cumsum(apart)][match(times, distinct)]
 }
 
 draw_hazards <- function(host, cells, marks, probs, draws) {
@@ -75,7 +36,8 @@ draw_at_times <- function(host, cells, times, draws) {
   columns <- ifelse(times > cells$horizon, NA_integer_, match(marks, sorted))
   survival <- drawn$survival[, columns, drop = FALSE]
   capped <- scale_columns(survival, ifelse(is.finite(times), times, 0))
-  list(survival = survival, rmst = drawn$moment[, columns, drop = FALSE] + capped)
+  moment <- drawn$moment[, columns, drop = FALSE]
+  list(survival = survival, moment = moment, rmst = moment + capped)
 }
 
 # A draw whose curve never falls so far is Inf.

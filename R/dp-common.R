@@ -17,7 +17,8 @@ key_of <- function(object) {
 
 # Whether its curve must be drawn from weights, since the faster samplers have none.
 needs_weights <- function(object) {
-  !is.null(object$common_key) && has_exact_estimates(object) && observed_count(object) > 0
+  (!is.null(object$common_key) || has_design(object)) && has_exact_estimates(object) &&
+    observed_count(object) > 0
 }
 
 # The same data under the concentration and base of `prior`.
@@ -54,12 +55,8 @@ weighted_cells <- function(object, cuts, fine, call) {
       sum(cells$inside[!early], left$counts[left$atoms >= last])
     )
   )
-  guess$event <- seq_along(guess$time) <= sum(early)
-  data <- list(
-    time = c(seen$events, just_after(seen$censored)),
-    shape = c(object$counts, object$censored$counts), event = rep(c(TRUE, FALSE), lengths(seen))
-  )
-  entries <- as_entries(up_to_reach(data, reach), up_to_reach(guess, reach))
+  guess$event <- as.integer(seq_along(guess$time) <= sum(early))
+  entries <- as_entries(observed_entries(object, reach), up_to_reach(guess, reach))
   entries$envelope <- isTRUE(object$envelope)
   check_size(64 * length(entries$weights), call)
   latest <- max(-Inf, seen$censored, left$atoms)
@@ -77,21 +74,44 @@ just_after <- function(times) {
   times + pmax(abs(times) * .Machine$double.eps, .Machine$double.xmin)
 }
 
+# The observations as entries, with the `scheme` of their weights. An `event` is the number of its
+# cause, 0 for censoring and -1 for joining those at risk.
+observed_entries <- function(object, reach) {
+  events <- event_table(object)
+  parts <- list(object$censored, object$entered)
+  data <- list(
+    time = c(events$time, just_after(as.double(unlist(lapply(parts, tally_values))))),
+    shape = c(events$count, object$censored$counts, object$entered$counts),
+    event = c(events$cause, rep(0:-1, lengths(lapply(parts, `[[`, "counts"))))
+  )
+  if (!is.null(object$entered)) reach <- Inf
+  entries <- up_to_reach(data, reach)
+  design <- object$design
+  if (is.null(design)) {
+    return(c(entries, list(scheme = entries$shape)))
+  }
+  kept <- data$time <= reach & data$shape > 0
+  place <- ifelse(kept, cumsum(kept), sum(kept) + 1L)
+  into <- place[c(design$cell, design$entry + sum(data$event >= 0))]
+  rows <- rep_len(seq_along(design$cell), length(into))
+  c(entries, list(scheme = pool_rows(design$scheme, into, length(entries$time), rows)))
+}
+
 # What lies past `reach` matters only by its total, so it becomes one entry.
 up_to_reach <- function(part, reach) {
   kept <- part$time <= reach & part$shape > 0
   rest <- sum(part$shape[!kept])
-  lumped <- list(time = just_after(reach), shape = rest, event = FALSE)
+  lumped <- list(time = just_after(reach), shape = rest, event = 0L)
   Map(function(own, more) c(own[kept], if (rest > 0) more), part, lumped)
 }
 
 # The prior comes first among equal times.
 as_entries <- function(data, guess) {
-  both <- Map(c, guess, data)
+  both <- Map(c, guess, data[names(guess)])
   order <- order(both$time)
   weights <- c(length(data$time) + seq_along(guess$time), seq_along(data$time)) - 1L
   list(
-    scheme = data$shape, shapes = guess$shape, weights = weights[order],
-    events = as.integer(both$event[order]), positions = both$time[order]
+    scheme = data$scheme, shapes = guess$shape, weights = weights[order],
+    events = pmin(both$event[order], 1L), causes = both$event[order], positions = both$time[order]
   )
 }

@@ -1,26 +1,31 @@
 #' Compare groups
 #'
-#' Draws of each group's statistic against a reference group's. Within a draw, every group meets the
-#' same draw of the reference.
+#' Draws of each group's statistic against a reference group's, or of every pair. Within a draw,
+#' each group has one distribution, whatever it is compared with.
 #'
 #' The statistic `"superiority"` is \eqn{Pr(Y > X) + Pr(Y = X) / 2}, with \eqn{X} from the
 #' reference. It takes time in proportion to the distinct values, and needs data without censoring.
-#' At concentration 0 its posterior mean is the scaled Wilcoxon statistic.
+#' At concentration 0 its posterior mean is the scaled Wilcoxon statistic. It is the area under
+#' [dp_roc()].
 #'
 #' For groups with no prior, the limits allow for one more observation, which the two groups share:
-#' see [bnprobust-limits].
+#' see [bnprobust-limits]. They hold for each pair, and not for all pairs at once.
 #'
 #' @param object The result of `dp_posterior(y ~ group, data)`.
-#' @param statistic As for [dp_draws()], or `"superiority"`.
-#' @param type `"difference"` or `"ratio"`. `"superiority"` here means that statistic.
-#' @param reference The name of a group, or `NULL` for the first. With several grouping variables,
-#'   their values joined by `:`.
+#' @param statistic As for [dp_draws()], or `"superiority"`. For categories the default is
+#'   `"proportions"`.
+#' @param type `"difference"`, `"ratio"`, or for a probability `"odds_ratio"`. `"superiority"` here
+#'   means that statistic.
+#' @param reference The name of a group, `NULL` for the first, or `"all"` for each group against
+#'   every earlier one. With several grouping variables, their values joined by `:`.
 #' @inheritParams dp_draws
 #' @returns Draws, as from [dp_draws()], with names such as `mean[b - a]`.
 #' @examples
 #' post <- dp_posterior(weight ~ group, PlantGrowth)
-#' dp_contrast(post)
+#' dp_contrast(post, reference = "all")
 #' dr_breakdown(dp_contrast(post, "superiority"), above = 0.5)
+#'
+#' dp_contrast(dp_posterior(case ~ I(spontaneous > 0), infert), type = "odds_ratio")
 #' @export
 dp_contrast <- function(object, statistic = "mean", type = "difference", reference = NULL,
                         draws = 4000, ..., tol = 1e-8, threads = getOption("mc.cores", 2L)) {
@@ -29,72 +34,86 @@ dp_contrast <- function(object, statistic = "mean", type = "difference", referen
     object, is_grouped(object) && length(object$processes) > 1,
     "a posterior of two or more groups, from `dp_posterior(y ~ group, data)`", "object", call
   )
-  check_choice(type, c("difference", "ratio", "superiority"))
-  labels <- names(object$processes)
-  base <- if (is.atomic(reference) && length(reference) == 1) {
-    match(as.character(reference), labels)
-  } else {
-    if (is.null(reference)) 1
-  }
-  check_that(
-    reference, isTRUE(base > 0), paste("one of the groups", list_some(labels, 8)), "reference", call
-  )
+  check_choice(type, c(names(contrast_types), "superiority"))
+  pairs <- contrast_pairs(names(object$processes), reference, call)
   draws <- check_count(draws)
   tol <- check_fraction(tol)
-  check_size(as.double(draws) * length(labels))
+  check_size(as.double(draws) * (length(pairs$other) + 1))
   host <- new_host(threads, "Drawing")
   if (identical(statistic, "superiority") || type == "superiority") {
     check_dots_unused(...)
-    if (type == "ratio" || !(missing(statistic) || identical(statistic, "superiority"))) {
+    alone <- missing(statistic) || identical(statistic, "superiority")
+    if (!alone || !type %in% c("difference", "superiority")) {
       refuse("Superiority must not be combined with another {.arg statistic} or {.arg type}.", call)
     }
-    return(draw_superiority(host, object, base, draws, tol))
+    result <- draw_superiority(host, object, pairs, draws, tol)
+    return(new_draws(result$values, result$allowances))
   }
+  if (missing(statistic)) statistic <- usual_statistic(object)
   each <- draw_groups(host, object, prepare_statistic(statistic, call)(...), draws, tol)
-  against <- each[[base]]$values
-  if (type == "ratio" && any(against == 0, na.rm = TRUE)) {
-    refuse(
-      "For a ratio the reference must not be 0, but is on draw {draw}.",
-      call, draw = row(against)[which(against == 0)[1]]
-    )
-  }
-  others <- join_groups(
-    each[-base], paste(labels[-base], if (type == "ratio") "/" else "-", labels[base])
-  )
-  compare <- if (type == "ratio") `/` else `-`
-  operand <- function(result, j) {
-    list(values = result$values[, j], allowance = result$allowances[[j]])
-  }
-  references <- lapply(seq_len(ncol(against)), operand, result = each[[base]])
-  allowances <- lapply(seq_len(ncol(others$values)), function(j) {
-    operands <- list(operand(others, j), references[[(j - 1) %% ncol(against) + 1]])
-    joint_allowance(compare, operands, folds = type == "ratio")
-  })
-  # The reference's columns are recycled over the other groups.
-  new_draws(compare(others$values, c(against)), allowances)
+  contrast_draws(each, pairs, type, call)
 }
 
-draw_superiority <- function(host, object, base, draws, tol) {
-  groups <- map_groups(object, function(process) {
-    check_uncensored(process, "Superiority", host$call)
-    job <- new_job(host, process, draws, tol)
-    if (job$width > 1) {
-      refuse("Superiority must have 1 column of data, not {job$width}.", host$call)
-    }
-    check_size(48 * expected_sticks(process, tol), host$call)
-    values <- if (is.null(process$atoms)) double() else as.vector(job$values)
-    list(
-      concentration = process$concentration, values = values, scheme = process$counts,
-      counts = process$counts, base = job_base(job)
-    )
-  }, host$call)
-  values <- in_core(
-    cpp_draw_superiority(host, key_of(object), c(groups[base], groups[-base]), tol, draws),
-    host$call
+# A bound can pass the end of a probability, where the draw itself does not.
+odds_of <- function(p) {
+  p <- pmin(pmax(p, 0), 1)
+  p / (1 - p)
+}
+
+contrast_types <- list(
+  difference = list(compare = `-`, label = "%s - %s"),
+  ratio = list(compare = `/`, label = "%s / %s", divides = TRUE),
+  odds_ratio = list(
+    compare = function(a, b) odds_of(a) / odds_of(b), label = "odds %s / %s", divides = TRUE,
+    range = c(0, Inf)
   )
-  colnames(values) <- paste0("superiority[", names(groups)[-base], " > ", names(groups)[base], "]")
-  sizes <- vapply(groups, function(one) if (has_no_prior(one)) sum(one$counts) else Inf, double(1))
-  new_draws(values, lapply(pmin(sizes[-base], sizes[base]), function(size) {
-    if (size < Inf) new_allowance("observation", places = c(0, 1), sizes = c(size, size))
-  }))
+)
+
+# The positions in `labels` of each `other` group and its `base`. A group named "all" is that group.
+contrast_pairs <- function(labels, reference, call) {
+  base <- if (is.atomic(reference) && length(reference) == 1) {
+    match(as.character(reference), labels)
+  } else {
+    if (is.null(reference)) 1L
+  }
+  if (identical(reference, "all") && is.na(base)) {
+    later <- rev(seq_len(length(labels) - 1))
+    bases <- seq_along(later)
+    return(list(other = sequence(later, bases + 1L), base = rep(bases, later)))
+  }
+  rule <- paste("one of the groups", list_some(labels, 8))
+  check_that(reference, isTRUE(base > 0), rule, "reference", call)
+  list(other = seq_along(labels)[-base], base = rep(base, length(labels) - 1))
+}
+
+# `each` has the `values` and `allowances` of every group, and is named by them.
+contrast_draws <- function(each, pairs, type, call) {
+  how <- contrast_types[[type]]
+  check_size(5 * length(each[[1]]$values) * length(pairs$other), call)
+  if (type == "odds_ratio") {
+    rule <- "a probability, for an odds ratio"
+    for (one in each) {
+      # A sum of weights can pass 1 by rounding.
+      check_range(one$values[!is.na(one$values)], -1e-9, 1 + 1e-9, rule, "The statistic", call)
+    }
+  }
+  for (against in lapply(each[unique(pairs$base)], `[[`, "values")) {
+    if (isTRUE(how$divides) && any(against == 0, na.rm = TRUE)) {
+      refuse(
+        "For a ratio the reference must not be 0, but is on draw {draw}.",
+        call, draw = row(against)[which(against == 0)[1]]
+      )
+    }
+  }
+  labels <- sprintf(how$label, names(each)[pairs$other], names(each)[pairs$base])
+  sides <- lapply(pairs, function(groups) join_groups(each[groups], labels))
+  allowances <- lapply(seq_len(ncol(sides$other$values)), function(j) {
+    operands <- lapply(unname(sides[c("other", "base")]), function(side) {
+      list(values = side$values[, j], allowance = side$allowances[[j]])
+    })
+    allowance <- joint_allowance(how$compare, operands, folds = isTRUE(how$divides))
+    if (moves_draws(allowance)) allowance$range <- how$range
+    allowance
+  })
+  new_draws(how$compare(sides$other$values, sides$base$values), allowances)
 }

@@ -1,11 +1,14 @@
 # From the user's data to the atoms of a process.
 
 is_numeric_column <- function(atoms) {
-  NCOL(atoms) == 1 &&
+  NCOL(atoms) == 1 && !is.factor(atoms) &&
     (!is.data.frame(atoms) || (holds_numbers(atoms[[1]]) && NCOL(atoms[[1]]) == 1))
 }
 
-as_atoms <- function(x, arg, call, units = NULL) {
+as_atoms <- function(x, arg, call, units = NULL, categories = FALSE) {
+  if (categories && holds_categories(x)) {
+    return(as_category_atoms(x))
+  }
   if (is.data.frame(x)) {
     # Grouping, keys and row names describe the user's rows, not the distinct ones.
     class <- if (inherits(x, "tbl_df")) c("tbl_df", "tbl")
@@ -18,7 +21,11 @@ as_atoms <- function(x, arg, call, units = NULL) {
   if (is.table(x) && (length(dim(x)) > 1 || has_numeric_labels(x))) {
     refuse(c(
       "{.arg {arg}} is a table, so either its labels or its cells could be the data.",
-      i = "For the labels, use {.code dp_posterior(as.numeric(names(x)), counts = x)}.",
+      i = if (length(dim(x)) > 1) {
+        "For the labels, use a formula with {.code as.data.frame(x)} and {.code counts = Freq}."
+      } else {
+        "For the labels, use {.code dp_posterior(as.numeric(names(x)), counts = x)}."
+      },
       i = "For the cells, use {.code dp_posterior(as.vector(x))}."
     ), call)
   }
@@ -35,6 +42,9 @@ has_numeric_labels <- function(table) {
 }
 
 check_atoms <- function(atoms, arg, call) {
+  if (is.factor(atoms)) {
+    return(atoms)
+  }
   if (!is.data.frame(atoms)) {
     return(check_finite(atoms, name_argument(arg), call))
   }
@@ -59,9 +69,9 @@ comparable_rows <- function(atoms) {
   vctrs::new_data_frame(lapply(atoms, plain), n = nrow(atoms))
 }
 
-read_observations <- function(x, counts, drop_missing, units, call) {
+read_observations <- function(x, counts, drop_missing, units, call, categories = FALSE) {
   check_that(x, !is.null(x), "a vector, matrix or data frame", "x", call)
-  atoms <- as_atoms(x, "x", call, units)
+  atoms <- as_atoms(x, "x", call, units, categories)
   if (NROW(atoms) == 0 || NCOL(atoms) == 0) {
     refuse("{.arg x} must have at least one observation, but is empty.", call)
   }
@@ -108,10 +118,12 @@ check_missing <- function(missing, in_counts, drop_missing, call) {
 }
 
 tally_atoms <- function(host, atoms, counts) {
-  if (is.null(dim(atoms))) {
+  if (is.null(dim(atoms)) && !is.factor(atoms)) {
     return(in_core(cpp_tally(host, atoms, counts), host$call))
   }
-  keys <- if (is_numeric_column(atoms)) {
+  keys <- if (is.factor(atoms)) {
+    as.double(atoms)
+  } else if (is_numeric_column(atoms)) {
     as_doubles(atoms[[1]], "`x`", host$call)
   } else {
     as.double(vctrs::vec_group_id(comparable_rows(atoms)))
@@ -126,6 +138,11 @@ bind_atoms <- function(atoms, more, arg, call) {
     return(more)
   }
   more <- match_columns(more, atoms, arg, call)
+  if (is.factor(atoms)) {
+    more <- if (is.data.frame(more)) more[[1]] else more
+    check_that(more, holds_categories(more), "categories, as the other data are", arg, call)
+    return(bind_column(atoms, more, "The categories", arg, call))
+  }
   if (!is.data.frame(atoms)) {
     more <- as_double_matrix(more, arg, call)
     return(if (is.matrix(atoms)) rbind(atoms, unname(more)) else c(atoms, more))

@@ -39,6 +39,13 @@ compiled_statistics <- list(
     values <- draw_location(job, "capped", each_column(job, tau), rep(tau, job$width))
     capped_means(job, "rmst", values, tau)
   },
+  proportions = function(job) {
+    draw_proportions(job$host, job$object, job$draws, job$tol)
+  },
+  incidence = function(job, times) {
+    check_competing(job$object, job$call)
+    draw_incidence(job, check_numbers(times, units = job$units, call = job$call))
+  },
   cov = function(job) {
     pairs <- column_pairs(job, "cov")
     moments <- draw_comoments(job, pairs)

@@ -2,7 +2,7 @@
 
 draw_groups <- function(host, object, draw, draws, tol) {
   done <- 0
-  each <- map_groups(object, function(process) {
+  each <- map_groups(with_all_levels(with_shared_units(object)), function(process) {
     result <- draw(host, process, draws, tol)
     # Two groups with the same rows still move apart.
     for (j in which(lengths(lapply(result$allowances, `[[`, "lineage")) > 0)) {
@@ -23,7 +23,8 @@ draw_groups <- function(host, object, draw, draws, tol) {
       host$call
     )
   }
-  each
+  keys <- lapply(each, function(result) result$allowances[[1]]$lineage$source$key)
+  lapply(each, with_design_key, rlang::hash(keys))
 }
 
 # The label goes first in each name's brackets.

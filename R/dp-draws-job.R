@@ -1,17 +1,20 @@
 # What every compiled statistic needs: the chosen columns as numbers, and a way to draw more.
 
-new_job <- function(host, object, draws, tol = 1e-8, columns = NULL) {
+new_job <- function(host, object, draws, tol = 1e-8, columns = NULL, numbers = TRUE) {
   call <- host$call
   check_size(draws, call)
-  if (is_censored(object)) {
+  if (!numbers) check_unused(list(columns = columns), "categories", call)
+  if (is_censored(object) || !numbers) {
     return(
       list(
-        host = host, call = call, object = object, draws = draws, width = 1L, units = object$units
+        host = host, call = call, object = object, draws = draws, tol = tol, width = 1L,
+        units = object$units
       )
     )
   }
   # With no data, a few draws from the base show its columns and its scale.
   example <- object$atoms %||% draw_base(host, object, 64L)
+  check_not_categories(example, call)
   if (!is.null(columns)) {
     columns <- choose_columns(example, columns, call)
   }
@@ -55,11 +58,12 @@ choose_columns <- function(atoms, columns, call) {
   found
 }
 
-# The process of one column, or NULL where its distribution function is not at hand.
+# The process of one column, or NULL where its distribution function is not at hand. It leaves out
+# any design.
 job_process <- function(job, column = if (job$width == 1) 1) {
   object <- job$object
   if (has_exact_estimates(object)) {
-    as_process(object, job$call)
+    process_of(object, job$call)
   } else if (!is.null(column) && has_no_prior(object)) {
     tally <- tally_atoms(job$host, job_column(job, column), object$counts)
     as_process(new_dp(0, NULL, tally$atoms, tally$counts), job$call)
@@ -124,8 +128,8 @@ draw_features <- function(job, kind, column, other = column, threshold = 0,
   atoms <- if (is.null(object$atoms)) vctrs::vec_slice(job$values, 0) else job$values
   in_core(
     cpp_draw_features(
-      job$host, key_of(object), atoms, object$counts, object$concentration, job_base(job), job$tol,
-      c(features, scale), job$draws
+      job$host, key_of(object), atoms, atom_scheme(object), object$concentration, job_base(job),
+      job$tol, c(features, scale), job$draws
     ),
     job$call
   )

@@ -48,7 +48,7 @@ draw_quantiles <- function(job, probs) {
     return(draw_censored_quantiles(job$host, job$object, probs, job$draws))
   }
   check_size(6 * job$draws * length(probs) * job$width, job$call)
-  process <- job_process(job)
+  process <- if (!has_design(job$object)) job_process(job)
   if (is.null(process)) {
     if (job$object$concentration > 0 && any(probs %in% 0:1)) {
       refuse("{.arg probs} must be strictly between 0 and 1 with this base, not 0 or 1.", job$call)
@@ -67,7 +67,7 @@ draw_tails <- function(job, points, lower) {
   if (is_censored(job$object) || needs_weights(job$object)) {
     return(if (lower) 1 - survival_at(job, points) else survival_at(job, points))
   }
-  process <- job_process(job)
+  process <- if (!has_design(job$object)) job_process(job)
   if (is.null(process)) {
     kind <- if (lower) "at_most" else "above"
     values <- draw_features(job, kind, each_column(job, points), threshold = rep(points, job$width))

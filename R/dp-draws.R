@@ -12,6 +12,8 @@
 #' | `"survival"` | `times` | \eqn{Pr(X > t)} |
 #' | `"rmst"` | `tau` | the restricted mean, \eqn{E \min(X, \tau)} |
 #' | `"cov"`, `"cor"` | | one value for each pair of columns |
+#' | `"proportions"` | | the probability of each category |
+#' | `"incidence"` | `times` | the probability of each competing cause by then |
 #'
 #' The functions `mean`, `var`, `sd`, `median` and `quantile` stand for their names. With several
 #' columns the statistic is drawn for all of them jointly, or for those named in the argument
@@ -76,15 +78,24 @@ prepare_statistic <- function(statistic, call) {
     if (!is.null(name)) {
       return(bind_compiled(name, list(...), call))
     }
-    evaluate <- bind_statistic(statistic, call)(...)
-    function(host, object, draws, tol) {
-      check_uncensored(object, "A statistic of your own", call)
+    own_statistic(bind_statistic(statistic, call)(...), call)
+  }
+}
+
+# `evaluate` takes atoms and their weights.
+own_statistic <- function(evaluate, call) {
+  force(evaluate)
+  function(host, object, draws, tol) {
+    check_uncensored(object, "A statistic of your own", call)
+    check_lacks(special_times(object), "A statistic of your own", call)
+    draw_by_design(object, draws = draws, function(object, draws) {
       values <- map_measures(host, object, draws, tol, evaluate)
+      allowed <- has_no_prior(object) && is.null(object$design$fixed)
       list(
         values = `attr<-`(values, "units", NULL),
-        allowances = if (has_no_prior(object)) statistic_allowances(host, object, evaluate, values)
+        allowances = if (allowed) statistic_allowances(host, object, evaluate, values)
       )
-    }
+    })
   }
 }
 
@@ -98,8 +109,11 @@ bind_compiled <- function(name, arguments, call) {
     if (name %in% c("var", "sd", "cov", "cor")) {
       check_uncensored(object, paste0("\"", name, "\""), call)
     }
-    job <- new_job(host, object, draws, tol, columns)
-    result <- do.call(compiled_statistics[[name]], c(list(job), arguments), quote = TRUE)
+    range <- switch(name, var = , sd = c(0, Inf), cor = c(-1, 1))
+    result <- draw_by_design(object, draws = draws, range = range, function(object, draws) {
+      job <- new_job(host, object, draws, tol, columns, numbers = name != "proportions")
+      do.call(compiled_statistics[[name]], c(list(job), arguments), quote = TRUE)
+    })
     if (anyNA(result$values) && !is_censored(object)) {
       at <- which(is.na(result$values), arr.ind = TRUE)[1, ]
       refuse("{.val {colnames(result$values)[at[2]]}} is undefined on draw {at[1]}.", call, at = at)

@@ -7,6 +7,7 @@ is_earlier <- function(base) {
 
 check_earlier <- function(base, call) {
   check_dp(base, allow_empty = TRUE, call = call)
+  check_lacks(special_feature(base), "A `dp` as `base`", call)
   if (observed_count(base) == 0) {
     refuse("A {.cls dp} as {.arg base} must have data, but has none. Give its own base.", call)
   }

@@ -19,6 +19,8 @@
 #' The simultaneous band holds at all of `q` at once. It is the exact pointwise band at a stricter
 #' level, and that level is found from draws.
 #'
+#' With weights, clusters or strata the posterior has no exact form: see [bnprobust-surveys].
+#'
 #' @section With no prior:
 #' At concentration 0 the posterior puts no mass outside the sample, and its own limits are too
 #' narrow. The default limits allow for one more observation in the least favourable place: see
@@ -61,7 +63,14 @@ dp_mean <- function(object, level = 0.95, tau = Inf, draws = 4000,
   tau <- check_numbers(tau, -largest_value, units = data_units(object))
   draws <- check_count(draws)
   host <- new_host(threads)
-  estimates <- if (is_censored(object) || tau < Inf) {
+  estimates <- if (has_design(object)) {
+    values <- pmin(design_values(object, call), tau)
+    if (!is.function(object$base)) check_base_mean(object, tau, call)
+    estimate_by_design(
+      host, object, if (tau < Inf) "rmst" else "mean", if (tau < Inf) list(tau = tau) else list(),
+      list(alpha = alpha, robust = robust, draws = draws), function(j) values
+    )
+  } else if (is_censored(object) || tau < Inf) {
     estimate_restricted_mean(host, object, tau, alpha, draws, robust)
   } else {
     process <- as_process(object)
@@ -120,6 +129,13 @@ dp_quantile <- function(object, probs, level = 0.95, draws = 4000,
   robust <- check_limits(limits) && has_no_prior(object)
   draws <- check_count(draws)
   host <- new_host(threads)
+  if (has_design(object)) {
+    design_values(object, host$call)
+    settings <- list(alpha = alpha, robust = robust, draws = draws)
+    table <- estimate_by_design(host, object, "quantile", list(probs = probs), settings)
+    table <- with_leading(list(prob = probs), table, location_columns)
+    return(as_dates(table, location_columns, data_units(object)))
+  }
   found <- if (is_censored(object)) {
     estimate_censored_quantiles(host, object, probs, alpha, draws, robust)
   } else {
@@ -142,12 +158,19 @@ dp_variance <- function(object, level = 0.95, draws = 4000, threads = getOption(
   if (is_grouped(object)) {
     return(for_groups(object, function(one) dp_variance(one, level, draws, threads, limits)))
   }
-  process <- as_process(object)
+  check_dp(object)
   alpha <- tail_probability(level)
   robust <- check_limits(limits)
   draws <- check_count(draws, least = 2)
+  host <- new_host(threads, "Drawing")
+  check_uncensored(object, "This")
+  process <- process_of(object, host$call)
   estimate <- check_moment(in_core(cpp_estimate_variance(process)), "variance", object)
-  drawn <- compiled_statistics$var(new_job(new_host(threads, "Drawing"), object, draws))
+  if (has_design(object)) {
+    settings <- list(alpha = alpha, robust = robust, draws = draws)
+    return(estimate_by_design(host, object, "var", list(), settings))
+  }
+  drawn <- compiled_statistics$var(new_job(host, object, draws))
   columns <- cpp_summarise_columns(drawn$values, NULL, alpha)
   columns$estimate <- estimate
   limit_draws(columns, drawn, alpha, robust, labels = "the variance", c(

@@ -4,27 +4,54 @@
 #' @export
 dp_posterior.formula <- function(x, data = NULL, prior = dp_prior(0), counts = NULL, subset,
                                  na.action = stats::na.omit, ...,
-                                 threads = getOption("mc.cores", 2L)) {
+                                 threads = getOption("mc.cores", 2L), weights, cluster, strata,
+                                 fpc) {
   call <- environment()
   check_dots_unused(...)
   frame <- read_frame(
-    x, data, match.call(), na.action, parent.frame(), call, c("counts", "subset"), "x"
+    x, data, match.call(), na.action, parent.frame(), call, c(sampling_arguments, "subset"), "x"
   )
-  host <- new_host(threads, "Sorting")
-  y <- frame[[1]]
-  if (!inherits(y, "Surv") && !holds_numbers(y)) {
-    refuse_non_numbers(y, name_column(names(frame)[1]), call)
-  }
+  frame_posterior(new_host(threads, "Sorting"), frame, prior)
+}
+
+frame_posterior <- function(host, frame, prior) {
+  call <- host$call
+  y <- frame_response(frame, call)
   counts <- if (!is.null(frame[["(counts)"]])) read_counts(frame[["(counts)"]], nrow(frame), call)
+  weights <- counts
   update <- function(rows, prior) update_dp(host, slice_rows(y, rows), prior, counts[rows], FALSE)
+  if (frame_has_design(frame)) {
+    scheme <- frame_scheme(frame, call)
+    weights <- mean_weights(scheme)
+    counts <- counts %||% rep(1, nrow(frame))
+    update <- function(rows, prior) {
+      design_process(host, y, prior, scheme, weights, counts, rows[weights[rows] > 0])
+    }
+  }
+  # Groups that get no new data are kept, so they are checked too.
+  if (is_grouped(prior)) for (process in prior$processes) check_updatable(process, call)
   keys <- grouping_columns(frame, call)
   result <- if (length(keys) == 0 || nrow(frame) == 0) {
     update(seq_len(nrow(frame)), prior)
   } else {
-    update_groups(keys, counts, prior, update, call)
+    update_groups(keys, weights, prior, update, call)
   }
   result$dropped <- if (!is.null(attr(frame, "na.action"))) length(attr(frame, "na.action"))
   result
+}
+
+frame_response <- function(frame, call) {
+  y <- frame[[1]]
+  if (holds_categories(y)) {
+    y <- as_category_atoms(y)
+    # The frame has dropped the levels that were not seen.
+    levels <- levels(attr(frame, "variables")[[names(frame)[1]]])
+    return(if (all(levels(y) %in% levels)) factor(y, levels[!is.na(levels)]) else y)
+  }
+  if (!inherits(y, "Surv") && !holds_numbers(y)) {
+    refuse_non_numbers(y, name_column(names(frame)[1]), call)
+  }
+  y
 }
 
 # Not by vctrs, which needs the package of each class to be loaded.

@@ -1,8 +1,8 @@
 # The cells on which censored data have independent beta hazards.
 
-# Cells (previous end, end] that end at every censoring time and at each of `cuts`, with the shapes
-# of their hazards. If `fine`, each event is a cell, and the base is cut into narrow pieces. Nothing
-# is known past `horizon`.
+# Cells (previous end, end] that end at every time of censoring or entry and at each of `cuts`, with
+# the shapes of their hazards. If `fine`, each event is a cell, and the base is cut into narrow
+# pieces. Nothing is known past `horizon`.
 hazard_cells <- function(object, cuts, fine, call) {
   object <- with_earlier_data(object)
   censored <- object$censored %||% list(atoms = double(), counts = double())
@@ -17,7 +17,10 @@ hazard_cells <- function(object, cuts, fine, call) {
       beyond_data(process, censored)
     )
   }
-  ends <- sort(unique(c(censored$atoms, cuts, if (fine) as.vector(process$values), pieces, Inf)))
+  entered <- object$entered %||% list(atoms = double(), counts = double())
+  ends <- sort(unique(c(
+    censored$atoms, entered$atoms, cuts, if (fine) as.vector(process$values), pieces, Inf
+  )))
   up_to <- function(tally, at) c(0, cumsum(tally[[2]]))[findInterval(at, tally[[1]]) + 1]
   events <- diff(c(0, up_to(process[c("values", "counts")], ends)))
   guess <- if (is.null(law)) {
@@ -26,12 +29,15 @@ hazard_cells <- function(object, cuts, fine, call) {
     process$concentration * cpp_law_cell_masses(law, ends[-length(ends)])
   }
   later <- function(mass) c(rev(cumsum(rev(mass)))[-1], 0)
-  # Those censored at a cell's end are known to outlive it.
-  at_end <- censored$counts[match(ends, censored$atoms)] %|% 0
-  waiting <- later(diff(c(0, up_to(censored, ends)))) + at_end
+  # Those censored at a cell's end are known to outlive it, and those who enter there were not in
+  # it.
+  from_end <- function(tally) {
+    later(diff(c(0, up_to(tally, ends)))) + tally$counts[match(ends, tally$atoms)] %|% 0
+  }
+  waiting <- pmax(later(events) + from_end(censored) - from_end(entered), 0)
   cells <- list(
     end = ends, start = c(-Inf, ends[-length(ends)]), inside = events + guess,
-    beyond = later(events) + later(guess) + waiting, position = ends,
+    beyond = later(guess) + waiting, position = ends,
     from_base = logical(length(ends))
   )
   if (fine && !is.null(law)) {
@@ -39,7 +45,7 @@ hazard_cells <- function(object, cuts, fine, call) {
   }
   cells <- lapply(cells, `[`, cells$inside > 0)
   cells$position[!is.finite(cells$position)] <- 0
-  exhausted <- length(cells$beyond) > 0 && cells$beyond[length(cells$beyond)] == 0
+  exhausted <- any(cells$beyond == 0)
   c(cells, list(horizon = if (exhausted) Inf else max(censored$atoms), law = law))
 }
 

@@ -5,7 +5,8 @@
 #' distribution function with its band.
 #'
 #' With groups, `plot()` shows a band for each of the first 24. With a `Surv()` response it shows
-#' survival curves, and the summaries of censored data have the quartiles alone.
+#' survival curves, or the incidence of each competing cause, and the summaries of censored data
+#' have the quartiles alone. For categories they all give the proportions.
 #'
 #' With several columns, or a function as the base, they rest on draws: the summaries give the mean
 #' of each numeric column, and the plot has a panel for each.
@@ -26,6 +27,11 @@
 plot.dp <- function(x, level = 0.95, simultaneous = FALSE, ..., limits = "robust") {
   check_limits(limits)
   check_dots_unused(...)
+  if (has_categories(x)) {
+    rule <- "FALSE for categories"
+    check_that(simultaneous, isFALSE(simultaneous), rule, "simultaneous", environment())
+    return(plot_proportions(x, check_fraction(level), limits))
+  }
   if (is_grouped(x) || has_survival_times(x)) {
     return(plot_curves(x, check_fraction(level), check_flag(simultaneous), limits))
   }
@@ -86,26 +92,39 @@ describe_prior <- function(x) {
 }
 
 describe_data <- function(x) {
-  n <- observed_count(x)
+  n <- x$design$description$observations %||% observed_count(x)
   shape <- if (!is.null(dim(x$atoms))) cli::pluralize(" of {ncol(x$atoms)} column{?s}")
-  detail <- if (is.null(x$censored)) {
+  detail <- if (is.factor(x$atoms)) {
+    cli::pluralize("{nlevels(x$atoms)} categor{?y/ies}")
+  } else if (is.null(x$censored)) {
     paste(format_count(length(x$counts)), "distinct")
+  } else if (has_design(x)) {
+    paste(format_percent(sum(x$censored$counts) / observed_count(x)), "censored")
   } else {
     paste(format_count(sum(x$censored$counts)), "censored")
   }
   units <- if (isTRUE(data_units(x) %in% names(seconds_in))) paste(" in", data_units(x))
   noun <- if (n == 1) " observation" else " observations"
-  paste0(format_count(n), noun, shape, units, ", ", detail)
+  paste0(
+    format_count(n), noun, shape, units, x$design$description$detail, ", ", detail,
+    if (!is.null(x$entered)) ", with delayed entry",
+    if (!is.null(x$causes)) paste0(", causes ", list_some(colnames(x$causes), 5))
+  )
 }
 
 estimate_usual <- function(object, level, limits, call = caller_env()) {
   force(level)
   robust <- check_limits(limits, call)
   if (is_grouped(object)) {
+    object <- with_all_levels(object)
     return(for_groups(object, function(one) estimate_usual(one, level, limits, call), call))
   }
   check_dp(object, call = call)
-  if (!has_exact_estimates(object)) {
+  if (has_categories(object)) {
+    estimates <- dp_proportions(object, level, limits = limits)
+    notes <- attr(estimates, "notes")
+    estimates$term <- paste0("proportion[", estimates$category, "]")
+  } else if (!has_exact_estimates(object)) {
     drawn <- dp_draws(object, "mean", columns = numeric_columns(object, call))
     estimates <- summary(drawn, level, limits = limits)
     notes <- c("These come from 4000 draws.", attr(estimates, "notes"))
@@ -119,7 +138,7 @@ estimate_usual <- function(object, level, limits, call = caller_env()) {
         term = c("quantile[0.25]", "median", "quantile[0.75]"), std.error = NA_real_, quartiles[-1]
       )
     )
-    notes <- c(attr(average, "notes"), attr(quartiles, "notes"))
+    notes <- unique(c(attr(average, "notes"), attr(quartiles, "notes")))
   }
   estimates <- new_estimates(estimates[c("term", estimate_columns)], notes)
   with_rule(estimates, rule_for(object, robust), (1 - level) / 2)

@@ -8,9 +8,10 @@ check_dp_format <- function(x, arg, call) {
   if (!identical(x$format, 1L)) check_format(x, dp_format, arg, call)
 }
 
-# `atoms` is NULL, sorted doubles, a double matrix of several columns, or a data frame (sorted if it
-# is one column of numbers). `units` are from units_of(), for one column. `censored`
+# `atoms` is NULL, sorted doubles, a factor, a double matrix of several columns, or a data frame
+# (sorted if it is one column of numbers). `units` are from units_of(), for one column. `censored`
 # has the `atoms` and `counts` of censoring times. The formula method may add the rows `dropped`.
+# dp-times.R adds `entered` and `causes`, and dp-design.R a `design`.
 new_dp <- function(concentration, base, atoms = NULL, counts = double(), units = NULL,
                    censored = NULL) {
   structure(
@@ -51,11 +52,13 @@ has_exact_estimates <- function(object) {
 as_process <- function(object, call = caller_env()) {
   check_dp(object, call = call)
   check_uncensored(object, "This", call)
+  if (has_design(object)) check_lacks(special_feature(object), "This", call)
   process_of(object, call)
 }
 
-# It leaves out any censored times.
+# It leaves out any censored times, and any design.
 process_of <- function(object, call) {
+  check_not_categories(object$atoms %||% category_atoms(object), call)
   obstacle <- if (NCOL(object$atoms) > 1) {
     "data with one column, not {NCOL(object$atoms)}"
   } else if (is.function(object$base)) {

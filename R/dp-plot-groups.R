@@ -3,6 +3,10 @@ plot_curves <- function(object, level, simultaneous, limits, call = caller_env()
   grouped <- is_grouped(object)
   processes <- if (grouped) utils::head(object$processes, 24) else list(Posterior = object)
   survival <- any(vapply(processes, has_survival_times, logical(1)))
+  competing <- all(lengths(lapply(processes, function(one) colnames(one$causes))) > 0)
+  if (competing && simultaneous) {
+    refuse("{.arg simultaneous} must be FALSE for competing risks, not TRUE.", call)
+  }
   times <- lapply(lapply(processes, with_earlier_data), function(one) {
     sort(c(process_of(one, call)$values, one$censored$atoms))
   })
@@ -10,9 +14,13 @@ plot_curves <- function(object, level, simultaneous, limits, call = caller_env()
   curves <- vctrs::vec_rbind(.names_to = "group", !!!Map(function(process, seen) {
     at <- plotting_points(seen, ends)
     at <- at[!survival | (at >= min(0, seen) & at <= max(seen))]
-    curve <- if (survival) dp_survival else dp_cdf
-    estimates <- curve(process, at, level, simultaneous, limits = limits)
-    vctrs::new_data_frame(c(list(at = at), estimates[-1]))
+    estimates <- if (competing) {
+      dp_incidence(process, at, level, 1000, limits = limits)
+    } else {
+      curve <- if (survival) dp_survival else dp_cdf
+      curve(process, at, level, simultaneous, plotted_draws(process), limits = limits)
+    }
+    vctrs::new_data_frame(c(list(at = rep_len(at, nrow(estimates))), estimates[-1]))
   }, processes, times))
   curves <- as_dates(curves, "at", data_units(processes[[1]]))
   curves$group <- factor(curves$group, names(processes))
@@ -29,10 +37,10 @@ plot_curves <- function(object, level, simultaneous, limits, call = caller_env()
     ggplot2::scale_colour_manual(
       values = colours, aesthetics = c("colour", "fill"), guide = legend
     ) +
-    (if (!few) ggplot2::facet_wrap("group")) +
+    (if (competing || !few) ggplot2::facet_wrap(c(if (competing) "cause", if (!few) "group"))) +
     ggplot2::labs(
       x = if (survival) "Time" else "Value",
-      y = if (survival) "Survival" else "Cumulative probability",
+      y = c("Cumulative probability", "Survival", "Cumulative incidence")[1 + survival + competing],
       caption = describe_band(processes, level, simultaneous, limits)
     )
 }

@@ -43,15 +43,21 @@ describe_band <- function(processes, level, simultaneous, limits) {
 }
 
 exact_curves <- function(object, level, simultaneous, limits, call) {
-  process <- as_process(object, call)
+  process <- process_of(object, call)
   guess <- if (!is.null(process$law)) cpp_law_quantiles(process$law, c(0.01, 0.99))
   q <- plotting_points(process$values, guess)
-  curves <- vctrs::new_data_frame(c(dp_cdf(object, q, level, simultaneous, limits = limits)))
+  curves <- dp_cdf(object, q, level, simultaneous, plotted_draws(object), limits = limits)
+  curves <- vctrs::new_data_frame(c(curves))
   curves$q <- q
   curves$term <- factor("x")
   curves$data <- empirical_cdf(process$values, object$counts, q)
   curves$prior <- if (!is.null(guess)) cpp_law_tails(process$law, q)
   curves
+}
+
+# Under a design every point of a band needs its own draws, and a plot has hundreds.
+plotted_draws <- function(object) {
+  if (has_design(object)) 1000 else 4000
 }
 
 drawn_curves <- function(object, level, limits, call) {
@@ -61,7 +67,7 @@ drawn_curves <- function(object, level, limits, call) {
     guess <- if (object$concentration > 0) as.vector(job_sampler(job)(4000L))
     values <- if (!is.null(object$atoms)) as.vector(job$values)
     q <- plotting_points(sort(values), stats::quantile(guess, c(0.01, 0.99), names = FALSE))
-    drawn <- compiled_statistics$cdf(job, q)
+    drawn <- bind_compiled("cdf", list(q = q, columns = column), call)(host, object, 1000L, 1e-8)
     estimates <- summary(new_draws(drawn$values, drawn$allowances), level, limits = limits)
     curves <- vctrs::new_data_frame(c(estimates))
     curves$term <- factor(colnames(job$values) %||% column)

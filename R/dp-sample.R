@@ -33,10 +33,12 @@
 #' @export
 dp_sample_measure <- function(object, draws, tol = 1e-8, threads = getOption("mc.cores", 2L)) {
   if (is_grouped(object)) {
+    object <- with_shared_units(object)
     return(for_groups(object, function(one) dp_sample_measure(one, draws, tol, threads)))
   }
   check_dp(object)
   check_uncensored(object, "Stick-breaking")
+  check_lacks(special_times(object), "Stick-breaking", environment())
   draws <- check_count(draws)
   tol <- check_fraction(tol)
   atoms <- length(object$counts) + expected_sticks(object, tol)
@@ -59,6 +61,7 @@ dp_sample_measure <- function(object, draws, tol = 1e-8, threads = getOption("mc
 dp_sample_bins <- function(object, breaks, draws, threads = getOption("mc.cores", 2L)) {
   call <- environment()
   if (is_grouped(object)) {
+    object <- with_shared_units(object)
     return(for_groups(object, function(one) dp_sample_bins(one, breaks, draws, threads)))
   }
   check_dp(object)
@@ -72,10 +75,8 @@ dp_sample_bins <- function(object, breaks, draws, threads = getOption("mc.cores"
   bins <- if (is_censored(object)) {
     left <- survival_at(new_job(host, object, draws), breaks)
     cbind(1, left) - cbind(left, 0)
-  } else if (is.function(object$base) || (is_earlier(object$base) && !is_law(object$base))) {
-    draw_bins_by_sticks(host, object, breaks, draws)
   } else {
-    draw_bins(host, as_process(object), breaks, draws)
+    draw_cells(host, object, breaks, draws)
   }
   edges <- number_labels(c(-Inf, breaks, Inf))
   closing <- c(rep("]", length(breaks)), ")")
@@ -91,6 +92,7 @@ dp_sample_urn <- function(object, size, draws = 1, threads = getOption("mc.cores
   }
   check_dp(object)
   check_uncensored(object, "The urn")
+  check_lacks(special_feature(object), "The urn", environment())
   size <- check_count(size)
   draws <- check_count(draws)
   check_size(as.double(size) * draws * NCOL(object$atoms))
@@ -128,7 +130,9 @@ slice_atoms <- function(pool, rows) {
 # Draws `first` onwards. Each has the observed atoms of `pool`, and `fresh` more from `first_fresh`.
 draw_measures <- function(host, key, object, tol, first, draws, joined = FALSE) {
   drawn <- in_core(
-    cpp_draw_weights(host, key, object$concentration, object$counts, tol, first, draws, joined),
+    cpp_draw_weights(
+      host, key, object$concentration, atom_scheme(object), tol, first, draws, joined
+    ),
     host$call
   )
   observed <- length(object$counts)
@@ -139,15 +143,25 @@ draw_measures <- function(host, key, object, tol, first, draws, joined = FALSE) 
   )
 }
 
+# The probabilities of the cells that `breaks` make, for data without censoring.
+draw_cells <- function(host, object, breaks, draws, tol = 1e-8) {
+  by_sticks <- is.function(object$base) || (is_earlier(object$base) && !is_law(object$base))
+  if (by_sticks || needs_weights(object) || has_design(object)) {
+    draw_bins_by_sticks(host, object, breaks, draws, tol)
+  } else {
+    draw_bins(host, as_process(object, host$call), breaks, draws)
+  }
+}
+
 draw_bins <- function(host, process, breaks, draws) {
   draw_dirichlet(host, draws, rbind(in_core(cpp_cell_masses(process, breaks), host$call)))
 }
 
-draw_bins_by_sticks <- function(host, object, breaks, draws) {
-  job <- new_job(host, object, draws)
+draw_bins_by_sticks <- function(host, object, breaks, draws, tol) {
+  job <- new_job(host, object, draws, tol)
   if (job$width > 1) {
     refuse("{.arg object} must have one column to be binned, not {job$width}.", host$call)
   }
   below <- draw_features(job, "at_most", 1L, threshold = c(breaks, Inf))
-  pmax(below - cbind(0, below[, -ncol(below), drop = FALSE]), 0)
+  pmax(below - cbind(0, below[, -ncol(below), drop = FALSE]), 0) / below[, ncol(below)]
 }

@@ -19,6 +19,15 @@
 #' If the last time is censored and the prior has no mass beyond it, whatever depends on later times
 #' is `NA`. A draw of a quantile that lies there is `Inf`, and so is a robust limit.
 #'
+#' @section Delayed entry, causes and weights:
+#' With `Surv(start, stop, status)` a row is at risk after `start` and up to `stop`, and the hazards
+#' are beta as before. At concentration 0 the curve is that of those who reach the first entry, and
+#' its mean is [survival::survfit()]'s. It rests heavily on any early time when few are at risk: to
+#' start it later, keep the rows that end after that time, and raise their `start` to it.
+#'
+#' A factor as the status gives competing risks: see [dp_incidence()]. With `weights`, `cluster` or
+#' `strata`, each draw is the weighted Kaplan-Meier curve: see [bnprobust-surveys].
+#'
 #' @inheritParams dp_mean
 #' @param times A numeric vector.
 #' @param simultaneous `TRUE` for a band that holds at all the `times` at once.
@@ -53,6 +62,15 @@ estimate_tail <- function(host, object, at, kind, level, simultaneous, draws, li
     simultaneous = check_flag(simultaneous, call = call), draws = check_count(draws, call = call)
   )
   x <- at[[1]]
+  if (has_design(object)) {
+    values <- design_values(object, call)
+    arguments <- if (kind == "cdf") list(q = x) else list(times = x)
+    table <- estimate_by_design(host, object, kind, arguments, settings, function(j) {
+      1 * ((values <= x[j]) == (kind == "cdf"))
+    })
+    attr(table, "notes") <- c(attr(table, "notes"), entry_note(object, max(x)))
+    return(as_dates(with_leading(at, table), names(at), data_units(object)))
+  }
   found <- if (is_censored(object)) {
     censored_tail(host, object, x, settings)
   } else {

@@ -19,8 +19,10 @@
 #' if the data have none. Means and quantiles of dates are dates. Draws are plain numbers: for
 #' dates, days since 1970.
 #'
-#' A table whose labels are numbers is refused, since either its labels or its cells could be the
-#' data. Give a frequency table as `dp_posterior(as.numeric(names(tab)), counts = tab)`.
+#' A factor or text gives categories: see [dp_proportions()]. So does a table with text labels,
+#' whose cells are their counts. A table whose labels are numbers is refused, since either its
+#' labels or its cells could be the data: give it as
+#' `dp_posterior(as.numeric(names(tab)), counts = tab)`.
 #'
 #' @section Groups:
 #' `y ~ group` gives an independent process for each group that has data, and `y ~ 1` a single one.
@@ -30,6 +32,10 @@
 #'
 #' The groups are the combinations of the variables in the formula's terms, so `y ~ . - z` leaves
 #' out `z`. `offset()`, `cluster()` and the other special terms are refused, except `strata()`.
+#'
+#' @section Weights, clusters and surveys:
+#' The formula method takes `weights`, `cluster`, `strata` and `fpc`, or a `svydesign()` as `data`:
+#' see [bnprobust-surveys]. Groups that share clusters or strata are then drawn together.
 #'
 #' @section Earlier data:
 #' With a posterior as `base`, its data count as `concentration` observations in all, each at the
@@ -64,14 +70,19 @@
 #' @param base The guess: one distribution, such as `dist_normal(0, 1)`; a `function(n)` that
 #'   returns `n` random values or rows; or earlier data, from `dp_posterior()`. Columns are matched
 #'   to the data by name where both have names. The exact estimators need a univariate distribution,
-#'   or earlier data of one column.
-#' @param x A numeric vector; a matrix or data frame whose rows are the observations; a
-#'   right-censored [survival::Surv()] object (see [dp_survival()]); or a formula.
+#'   or earlier data of one column. For categories, see [dp_proportions()].
+#' @param x A numeric vector; a factor, text or a table; a matrix or data frame whose rows are the
+#'   observations; a [survival::Surv()] object (see [dp_survival()]); or a formula.
 #' @param data,subset,na.action As for [stats::lm()].
 #' @param ... Arguments of the method. Any other is an error.
 #' @param prior A `dp`, from `dp_prior()` or `dp_posterior()`. With groups, also a list of them
 #'   named by group.
 #' @param counts Whole numbers that say how often each observation was seen, or `NULL` for once.
+#' @param weights Numbers, looked up in `data`, that scale the rows. Only their ratios matter. For
+#'   repeated rows, use `counts`.
+#' @param cluster A vector, looked up in `data`, or a one-sided formula. Rows that share a value
+#'   were sampled together.
+#' @inheritParams bnprobust-surveys
 #' @param na.rm `TRUE` to drop observations with missing values. Otherwise they are an error.
 #' @inheritParams rdirichlet
 #' @returns An object of class `dp`.
@@ -94,6 +105,7 @@ dp_prior <- function(concentration, base = NULL) {
     concentration, function(c) c == 0 || (c >= 1e-100 && c <= 1e100),
     "0, or a number from 1e-100 to 1e100"
   )
+  base <- as_category_base(base, call)
   if (concentration > 0 || !is.null(base)) {
     for (one in processes_of(base)) check_base(one, call)
   }
@@ -122,6 +134,11 @@ dp_posterior.default <- function(x, prior = dp_prior(0), counts = NULL, na.rm = 
 update_dp <- function(host, x, prior, counts, drop_missing) {
   call <- host$call
   check_dp(prior, allow_empty = TRUE, call = call)
+  check_updatable(prior, call)
+  if (is_labelled_table(x)) {
+    table <- read_table(x, counts, call)
+    return(update_dp(host, table$x, prior, table$counts, drop_missing))
+  }
   if (is.data.frame(x) && length(x) == 1 && inherits(x[[1]], "Surv")) {
     x <- x[[1]]
   }
@@ -134,7 +151,7 @@ update_dp <- function(host, x, prior, counts, drop_missing) {
   if (has_survival_times(prior)) {
     refuse("{.arg x} must be a {.fn Surv} object, as the data of {.arg prior} were.", call)
   }
-  data <- read_observations(x, counts, drop_missing, units, call)
+  data <- read_observations(x, counts, drop_missing, units, call, categories = TRUE)
   if (!is.null(prior$atoms)) {
     data$counts <- c(prior$counts, data$counts %||% rep(1, NROW(data$atoms)))
     data$atoms <- bind_atoms(prior$atoms, data$atoms, "x", call)
@@ -145,4 +162,11 @@ update_dp <- function(host, x, prior, counts, drop_missing) {
   }
   check_base_fits(prior$base, tally$atoms, call)
   new_dp(prior$concentration, prior$base, tally$atoms, tally$counts, units)
+}
+
+check_updatable <- function(prior, call) {
+  check_lacks(
+    if (has_design(prior)) special_feature(prior), "To be updated, `prior`", call,
+    "Give all the rows in one call."
+  )
 }

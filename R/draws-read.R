@@ -5,7 +5,7 @@
 read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x", needed = NULL) {
   check_that(x, length(x) > 0, "one or more posterior draws", arg, call)
   if (inherits(x, "dp")) {
-    x <- dp_draws(x, "mean")
+    x <- dp_draws(x, usual_statistic(x))
   }
   draws <- as_plain_draws(x, arg, call)
   values <- draw_values(draws)

@@ -9,6 +9,15 @@ distribution_elements <- function(x) {
   vctrs::vec_data(x)
 }
 
+# The `labels` and probabilities `p` of a categorical distribution over text, or NULL.
+labelled_outcomes <- function(x) {
+  element <- distribution_elements(x)[[1]]
+  p <- unclass(element)
+  if (inherits(element, "dist_categorical") && (is.character(p$x) || is.factor(p$x))) {
+    list(labels = as.character(p$x), p = p$p)
+  }
+}
+
 # `element` is univariate. `arg` and `call` are for errors.
 as_law <- function(element, arg, call) {
   if (is.null(element)) {

@@ -6,6 +6,7 @@
 #   divisible      TRUE if the places are values seen, so that two groups can split the one
 #   range          ends that no bound passes
 #   lineage        what it moves with: see limits-joint.R
+#   spread         under a design, as scheme_spread() gives it
 #   beyond         as beyond_data_chance() gives it
 #   unreached      TRUE if a draw that is not finite lies past the last censored time
 #   lost           why a variable with no prior goes without an allowance
@@ -108,7 +109,7 @@ rank_shares <- function(drawn) {
 
 # The rank of a quantile among the observations and one more is binomial.
 quantile_allowance <- function(process, p, drawn) {
-  ranks <- stats::qbinom(rank_shares(drawn), sum(process$counts), p)
+  ranks <- stats::qbinom(rank_shares(drawn), round(sum(process$counts)), p)
   distinct <- unique(ranks)
   at <- match(ranks, distinct)
   ends <- matrix(cpp_order_statistics(process, c(distinct, distinct + 1)), ncol = 2)

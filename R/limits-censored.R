@@ -7,7 +7,10 @@ at_risk <- function(object, times, strictly = FALSE) {
     seen <- findInterval(times, as.vector(part$atoms %||% double()), left.open = closed)
     c(rev(cumsum(rev(part$counts))), 0)[seen + 1]
   }
-  past(object, FALSE) + past(object$censored, !strictly)
+  left <- past(object, FALSE) + past(object$censored, !strictly) -
+    past(late_entries(object), !strictly)
+  # Weights that should cancel leave their rounding.
+  left * (left > 1e-13 * observed_count(object))
 }
 
 # At each time: the posterior `mean` of the survival, and its moments in the two worst cases.

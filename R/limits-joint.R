@@ -14,11 +14,15 @@ joint_allowance <- function(fn, operands, folds = FALSE) {
   joint <- new_allowance(
     joint_rule(field("rule")), beyond = max(0, field("beyond")), unreached = any(field("unreached"))
   )
+  joint$spread <- joint_spread(lapply(allowances, `[[`, "spread"))
   moving <- vapply(allowances, moves_draws, logical(1))
   if (!any(moving)) {
     return(joint)
   }
   evaluate <- function(...) as.double(suppressWarnings(fn(...)))
+  if (drawn_together(allowances)) {
+    return(move_by_design(evaluate, operands, joint, folds))
+  }
   lineage <- joint_lineage(evaluate, operands, moving)
   if (all(moving) && length(operands) == 2 && !is.null(lineage)) {
     together <- move_together(evaluate, operands, lineage, folds)
@@ -116,7 +120,7 @@ operand_states <- function(operand, folds, share) {
   bounds <- draw_bounds(values, allowance)
   if (!is.null(share)) bounds <- lapply(bounds, function(bound) values + share * (bound - values))
   # Student's law replaces the draws, and an unknown draw stays unknown.
-  still <- if (!is.null(share) || identical(allowance$rule, "student")) {
+  still <- if (!is.null(share) || isTRUE(allowance$rule %in% c("student", "design"))) {
     bounds
   } else if (isTRUE(allowance$unreached)) {
     draw_bounds(values, allowance, robust = FALSE)

@@ -2,7 +2,8 @@
 
 # The limits of one variable at each `alpha`, as a matrix with a column for each.
 allowed_limits <- function(values, allowance, weights, alpha, robust) {
-  if (robust && is.null(weights) && is.null(allowance$places) && !is.null(allowance$student)) {
+  alone <- is.null(allowance$places %||% allowance$low %||% allowance$range)
+  if (robust && is.null(weights) && alone && !is.null(allowance$student)) {
     return(do.call(rbind, student_limits(allowance$student, alpha)))
   }
   bounds <- do.call(cbind, draw_bounds(values, allowance, robust))

@@ -17,6 +17,9 @@
 #' | variance, covariance | the row that would raise or lower it most | from draws |
 #' | restricted mean | 0 (or the least value, if that is negative), or `tau` | from draws |
 #' | survival | an event at the worst time, or none ever | from a beta law with the same moments |
+#' | survival with delayed entry | an event just then, or none ever | as for survival |
+#' | incidence | that cause or another, first or last | from draws |
+#' | ROC curve | either end of either group | from draws |
 #' | superiority | the bottom or top of the smaller group | from draws |
 #' | correlation, your own statistic | its least or greatest jackknife pseudo-value | from draws |
 #'
@@ -39,6 +42,14 @@
 #' standard error and the degrees of freedom of Bell and McCaffrey. For independent 0/1 outcomes,
 #' whose mean fixes their variance, the degrees are the residual ones. In a linear model of
 #' them, each row has at least the variance that two more events would show.
+#'
+#' @section Weights, clusters and strata:
+#' The one observation then stands beside Kish's effective size or, for a probability, any smaller
+#' size that its variance shows. The limits are also at least Student's, about the estimate under
+#' the weights as given. Their error is the standard deviation of the draws, raised for the leverage
+#' of heavy units, or for your own statistic any larger jackknife error. Their degrees of freedom
+#' are Satterthwaite's, from the weights of the units in each stratum. A group within one cluster
+#' has infinite limits. A survey regression centres its sandwich within the strata.
 #'
 #' @section What the data cannot determine:
 #' The limits are infinite, and a note names the term, for a group with one distinct value (unless
@@ -78,10 +89,13 @@ has_no_prior <- function(object) {
 
 # The rule that a table from this process follows: a name of `rule_headings`, or NULL.
 rule_for <- function(object, robust) {
-  if (has_no_prior(object)) if (robust) "observation" else "posterior"
+  if (has_no_prior(object)) {
+    if (!robust) "posterior" else if (has_design(object)) "design" else "observation"
+  }
 }
 
 rule_headings <- c(
+  design = "robust %s limits, which allow for the design and one more observation",
   observation = "robust %s limits, which allow for one more observation",
   student = "robust %s limits, which allow for leverage and few rows",
   posterior = "the posterior's own %s limits, which can be too narrow"

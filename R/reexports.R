@@ -50,6 +50,10 @@ distributional::dist_dirichlet
 #' @export
 distributional::dist_multivariate_normal
 
+#' @importFrom distributional dist_categorical
+#' @export
+distributional::dist_categorical
+
 #' @importFrom distributional dist_truncated
 #' @export
 distributional::dist_truncated

@@ -25,7 +25,7 @@ with_usual_statistic <- function(request, object, call) {
   if (!is.null(request$statistic)) {
     return(request)
   }
-  request$statistic <- "mean"
+  request$statistic <- usual_statistic(object)
   if (any(vapply(processes, is_censored, logical(1)))) {
     request$statistic <- "rmst"
     if (is.null(request$extra$tau)) {
@@ -33,7 +33,7 @@ with_usual_statistic <- function(request, object, call) {
       request$extra$tau <- min(vapply(processes, function(one) max(all_times(one)), double(1)))
       request$notes <- paste0("the mean is restricted to ", number_labels(request$extra$tau), ".")
     }
-  } else if (!has_exact_estimates(processes[[1]])) {
+  } else if (!has_exact_estimates(processes[[1]]) && !has_categories(object)) {
     request$extra$columns <- request$extra$columns %||% numeric_columns(processes[[1]], call)
   }
   request
@@ -42,6 +42,7 @@ with_usual_statistic <- function(request, object, call) {
 # `objects` are the same data under the original prior, and then under the others.
 compare_statistics <- function(objects, request, settings) {
   request <- with_usual_statistic(request, objects[[1]], settings$call)
+  objects <- lapply(objects, with_all_levels, objects)
   drawn <- lapply(with_common_keys(objects), draw_request, request)
   result <- compare_drawn(drawn[[1]], drawn[-1], settings, request$notes)
   if (rlang::is_string(request$statistic, c("mean", "var", "sd"))) {

@@ -25,6 +25,12 @@ tipping_models <- function(object, settings) {
   })
   processes <- processes_of(object)
   request <- settings$request
+  if (identical(request$extra$type, "odds_ratio")) {
+    refuse("{.arg type} must be a difference or a ratio here, not an odds ratio.", settings$call)
+  }
+  if (identical(request$extra$reference, "all") && !"all" %in% names(processes)) {
+    refuse("{.arg reference} must be one group here, not {.val all}.", settings$call)
+  }
   # Two draws check the arguments and name the variables.
   example <- draw_values(draw_request(object, with_extra(request, draws = 2)))
   rule <- read_monotone(request, processes, settings)

@@ -68,6 +68,10 @@ dp_tipping <- function(object, statistic = "mean", above = NULL, below = NULL, p
   check_that(object, inherits(object, "dp"), "a result of `dp_posterior()`", "object", call)
   for (process in processes_of(object)) {
     check_dp(process, allow_empty = TRUE, arg = "object")
+    check_lacks(
+      special_feature(process) %||% if (is.factor(process$atoms)) "categories", "`object`", call,
+      "{.fn prior_sensitivity} compares named priors. For one category, give a logical response."
+    )
     if (observed_count(process) == 0) refuse("{.arg object} must have data, but has none.", call)
   }
   request <- list(statistic = statistic, contrast = check_flag(contrast), extra = list(...))

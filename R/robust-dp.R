@@ -7,16 +7,21 @@ compare_processes <- function(object, alternative, breaks, request, settings) {
     check_unused(list(breaks = breaks), "a regression", call)
     return(compare_regressions(object, alternative, request, settings))
   }
-  for (process in processes_of(object)) check_dp(process, arg = "x", call = call)
+  for (process in processes_of(object)) {
+    check_dp(process, arg = "x", call = call)
+    check_lacks(special_times(process), "For other priors, `x`", call)
+  }
   others <- process_alternatives(object, alternative, call)
-  is_plain <- function(x) !is_grouped(x) && !is_censored(x) && has_exact_estimates(x)
+  is_plain <- function(x) {
+    !is_grouped(x) && !is_censored(x) && !has_design(x) && has_exact_estimates(x)
+  }
   exact <- is.null(request$statistic) && !request$contrast &&
     all(vapply(c(list(object), others), is_plain, logical(1)))
   result <- if (exact) {
     do.call(check_dots_unused, c(request$extra, call = call), quote = TRUE)
     compare_exactly(object, others, breaks, settings)
   } else {
-    check_unused(list(breaks = breaks), "a statistic, groups or censored data", call)
+    check_unused(list(breaks = breaks), "a statistic, groups, a design or censored data", call)
     compare_statistics(c(list(object), others), request, settings)
   }
   c(result, list(priors = process_priors(c(list(original = object), others), call)))

@@ -12,12 +12,26 @@
 #' bootstrap.
 #'
 #' Clusters are taken within strata, so their labels may repeat from one stratum to the next. A
-#' group, a `subset` or the complete cases keep the whole design: give all the rows as `data`. A
-#' survey's weights are scaled to a mean of 1, the weight of a row from a prior's base.
+#' group, a `subset` or the complete cases keep the whole design: give all the rows as `data`. In a
+#' regression a survey's weights are scaled to a mean of 1, the weight of a row from a prior's base.
+#' Without `weights`, `fpc` gives them.
 #'
 #' A stratum with one unit is refused, unless that unit is its whole population. So are designs
 #' that are calibrated, post-stratified, two-phase, sampled in proportion to size without
 #' replacement, given by replicate weights, or given population sizes at several stages.
+#'
+#' @section Estimates:
+#' With no prior, [dp_mean()], [dp_cdf()], [dp_quantile()], [dp_variance()], [dp_survival()],
+#' [dp_incidence()] and [dp_proportions()] estimate by the weights as given. For means and
+#' probabilities without censoring, `std.error` is the posterior's to first order, which is the
+#' design's linearised error. Draws, and so regressions, have the posterior's own mean and standard
+#' deviation. With few clusters of unequal sizes that can differ from the linearised error: by -10%
+#' to +15% on the 15 of `survey::apiclus1`. The default limits allow for few and uneven units: see
+#' [bnprobust-limits].
+#'
+#' In `dp_posterior()` a prior's concentration stands beside Kish's effective size,
+#' \eqn{(\sum w)^2 / \sum w^2}. [prior_sensitivity()] keeps the design. Such a posterior cannot be
+#' updated, be a base, or go to [dp_tipping()] or [dp_sample_urn()].
 #'
 #' @param strata The stratum of each row: a vector, looked up in `data`, or a one-sided formula. See
 #'   [bnprobust-surveys].
@@ -25,6 +39,7 @@
 #'   that was sampled. Looked up in `data`.
 #' @examplesIf requireNamespace("survey", quietly = TRUE)
 #' data(api, package = "survey")
+#' dp_mean(dp_posterior(api00 ~ awards, apistrat, weights = pw, strata = stype, fpc = fpc))
 #' dp_lm(api00 ~ ell, apistrat, weights = pw, strata = stype, fpc = fpc)
 #' @name bnprobust-surveys
 NULL

@@ -68,6 +68,35 @@ mean_weights <- function(scheme) {
   scheme$counts[row_units(scheme)] * (scheme$scales %||% 1)
 }
 
+# A scheme whose weights are the sums of those of its `rows`, each of which goes `into` one of
+# `size`.
+pool_rows <- function(scheme, into, size, rows = seq_along(into)) {
+  rows <- rows[order(into)]
+  scheme$scales <- scheme$scales[rows]
+  scheme$units <- scheme$units[rows]
+  scheme$pool_ends <- cumsum(tabulate(into, size))
+  scheme
+}
+
+# A scheme with explicit units, whose multipliers stay at their means.
+fixed_scheme <- function(scheme) {
+  replace(scheme, c("stratum_ends", "shapes"), list(length(scheme$counts), Inf))
+}
+
+# The size and sampling fraction of each stratum.
+strata_of <- function(scheme) {
+  list(sizes = scheme$sizes %||% sum(scheme$counts), fractions = scheme$fractions %||% 0)
+}
+
+# The design's variance of a total, given what each unit adds to it. A unit may have a count.
+design_variance <- function(scheme, added) {
+  strata <- strata_of(scheme)
+  of_unit <- unit_strata(scheme)
+  means <- sums_by(scheme$counts * added, of_unit, length(strata$sizes)) / strata$sizes
+  factors <- (1 - strata$fractions) * strata$sizes / pmax(strata$sizes - 1, 1)
+  sum(factors[of_unit] * scheme$counts * (added - means[of_unit])^2)
+}
+
 # The weights that the core's consumers of `key` meet, with a column for each draw from `first`.
 scheme_weights <- function(host, scheme, key, draws, first = 1L) {
   in_core(cpp_scheme_weights(host, key, scheme, first, draws), host$call)

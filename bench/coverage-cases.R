@@ -200,3 +200,138 @@ cases <- c(
   list(treated_case, median_case), lapply(c("normal", "exponential"), variance_case),
   list(mean_case("normal", c(2, 3, 5, 7, 8)), difference_case("normal", c(2, 3, 5, 7, 8)))
 )
+
+# `n` clusters of unequal sizes, whose members share a tenth of their variance. Heavier rows have
+# larger values, so the weights matter.
+survey_sample <- function(n, per_stratum) {
+  id <- rep(seq_len(n), 1 + rnbinom(n, 2, mu = 9))
+  heavy <- rbinom(length(id), 1, 0.25)
+  x <- rnorm(n, 0, sqrt(0.5))[id] + rnorm(length(id), 0, sqrt(0.5))
+  noise <- rnorm(n, 0, sqrt(0.1))[id] + rnorm(length(id), 0, sqrt(0.9))
+  data.frame(
+    id, h = (id - 1) %/% per_stratum, w = 1 + 2 * heavy, x, g = runif(length(id)) < 0.3,
+    y = heavy - 0.5 + x / 2 + noise, event = noise > qnorm(0.96)
+  )
+}
+
+# `limits(design)` gives a case's limits.
+survey_case <- function(name, truth, limits, stratified = FALSE) {
+  name <- paste0("survey ", name, if (stratified) ", 2 clusters a stratum" else ", clusters")
+  new_case(name, "survey, t", truth, sizes = c(10, 30, 100), function(n) {
+    data <- survey_sample(n, if (stratified) 2 else n)
+    limits(survey::svydesign(~id, strata = ~h, weights = ~w, data = data))
+  })
+}
+
+by_survey <- function(estimate, design) {
+  last <- length(coef(estimate))
+  around(coef(estimate)[last], survey::SE(estimate)[last], survey::degf(design))
+}
+
+survey_mean <- function(formula) {
+  function(design) {
+    usual <- by_survey(survey::svymean(formula[-3], design), design)
+    of_draws(dp_draws(dp_posterior(formula, design), "mean", 1000), usual = usual)
+  }
+}
+
+survey_slope <- function(design) {
+  usual <- by_survey(survey::svyglm(y ~ x, design), design)
+  of_draws(dp_lm(y ~ x, design, draws = 1000), usual = usual)
+}
+
+survey_cases <- list(
+  survey_case("mean", 0, survey_mean(y ~ 1)), survey_case("mean", 0, survey_mean(y ~ 1), TRUE),
+  survey_case("4% events", 0.04, survey_mean(event ~ 1)),
+  survey_case("difference", 0, function(design) {
+    usual <- by_survey(survey::svyglm(y ~ g, design), design)
+    of_draws(dp_contrast(dp_posterior(y ~ g, design), draws = 1000), usual = usual)
+  }),
+  survey_case("median", 0, stratified = TRUE, function(design) {
+    usual <- suppressWarnings(confint(survey::svyquantile(~y, design, 0.5)))
+    of_draws(dp_draws(dp_posterior(y ~ 1, design), "median", 1000), usual = usual)
+  }),
+  survey_case("slope", 0.5, survey_slope), survey_case("slope", 0.5, survey_slope, TRUE)
+)
+
+weighted_case <- new_case("mean, lognormal weights", "survey, t", 0, function(n) {
+  data <- data.frame(y = rnorm(n), w = rlnorm(n))
+  design <- survey::svydesign(~1, weights = ~w, data = data)
+  of_draws(
+    dp_draws(dp_posterior(y ~ 1, data, weights = w), "mean", 1000),
+    usual = by_survey(survey::svymean(~y, design), design)
+  )
+})
+
+by_survfit <- function(fit, column = 1) {
+  found <- summary(fit, times = 1, extend = TRUE)
+  c(cbind(found$lower)[, column], cbind(found$upper)[, column])
+}
+
+# A share `first` is there from time 0. The rest enter up to time 1, if they live so long.
+entry_case <- function(name, first) {
+  new_case(paste("survival,", name), "survfit", 0.5, function(n) {
+    entry <- runif(8 * n) * (runif(8 * n) > first)
+    event <- rexp(8 * n, log(2))
+    seen <- which(event > entry + 1e-6)[seq_len(n)]
+    lost <- entry[seen] + runif(n, 0.01, 3)
+    y <- survival::Surv(entry[seen], pmin(event[seen], lost), event[seen] <= lost)
+    both_limits(function(limits) {
+      table <- dp_survival(dp_posterior(y), 1, draws = 1000, limits = limits)
+      replace(table, is.na(table), c(conf.low = 0, conf.high = 1))
+    }, usual = by_survfit(survival::survfit(y ~ 1)))
+  })
+}
+
+incidence_case <- new_case("incidence", "survfit", 0.15, function(n) {
+  y <- trial_arm(n, 0.5)
+  y <- survival::Surv(y[, 1], factor(y[, 2] * (1 + (runif(n) < 0.3)), 0:2))
+  both_limits(
+    function(limits) dp_incidence(dp_posterior(y), 1, draws = 1000, limits = limits),
+    usual = by_survfit(survival::survfit(y ~ 1), 3)
+  )
+})
+
+proportion_case <- new_case("category of 10%", "Clopper-Pearson", 0.1, function(n) {
+  x <- factor(sample(3, n, TRUE, c(6, 3, 1)), 1:3)
+  both_limits(
+    function(limits) dp_proportions(dp_posterior(x), limits = limits),
+    usual = binom.test(sum(x == 3), n)$conf.int
+  )
+})
+
+odds_case <- new_case("odds ratio", "Fisher", 3, sizes = c(30, 100, 1000), function(n) {
+  x <- rbinom(n, 1, 0.4)
+  y <- rbinom(n, 1, 2 / 3)
+  usual <- fisher.test(cbind(c(sum(y), sum(x)), n - c(sum(y), sum(x))))$conf.int
+  of_draws(dp_contrast(two_groups(x, y), type = "odds_ratio"), usual = usual)
+})
+
+roc_case <- new_case("ROC at 0.1", "bootstrap", pnorm(1 + qnorm(0.1)), function(n) {
+  x <- rnorm(n)
+  y <- rnorm(n, 1)
+  # The resampled threshold is an order statistic, so its rank can be drawn directly.
+  cuts <- sort(x)[ceiling(n * rbeta(1000, 0.9 * n, 0.1 * n + 1))]
+  usual <- quantile(rbinom(1000, n, 1 - ecdf(y)(cuts)) / n, c(0.025, 0.975))
+  post <- two_groups(x, y)
+  both_limits(function(limits) dp_roc(post, 0.1, draws = 1000, limits = limits), usual = usual)
+})
+
+refit_case <- function(clustered) {
+  name <- paste0("`dp_bootstrap(lm())`", if (clustered) ", 10 clusters")
+  new_case(name, if (clustered) "CR3" else "HC3", 0.5, sizes = 30, function(n) {
+    id <- if (clustered) rep_len(1:10, n) else seq_len(n)
+    x <- rnorm(n)[id] + rnorm(n)
+    data <- data.frame(x, y = x / 2 + rnorm(n)[id] + rnorm(n))
+    model <- lm(y ~ x, data)
+    error <- sqrt(sandwich::vcovCL(model, id, "HC3")[2, 2])
+    drawn <- dp_bootstrap(model, draws = 200, cluster = if (clustered) id)
+    of_draws(drawn, usual = around(coef(model)[2], error, max(id) - 2 + clustered))
+  })
+}
+
+cases <- c(
+  cases, survey_cases,
+  list(weighted_case, entry_case("30% enter at 0", 0.3), entry_case("all enter late", 0)),
+  list(incidence_case, proportion_case, odds_case, roc_case, refit_case(FALSE), refit_case(TRUE))
+)

@@ -23,7 +23,8 @@ table_of <- function(n) {
   data <- data.frame(x, y = rowSums(x) + rt(n, 5), count = rpois(n, exp(x[, 1] / 2)), g = 1:2)
   list(
     data = data, design = cbind(1, x), groups = dp_posterior(y ~ g, data),
-    fit = dp_lm(y ~ X1 + X2 + X3 + X4, data), time = survival::Surv(rexp(n), rbinom(n, 1, 0.7))
+    fit = dp_lm(y ~ X1 + X2 + X3 + X4, data), time = survival::Surv(rexp(n), rbinom(n, 1, 0.7)),
+    causes = survival::Surv(rexp(n), factor(rep_len(0:2, n)))
   )
 }
 mixture_of <- function(n) {
@@ -98,6 +99,22 @@ cases <- list(
   case(
     "`dp_contrast()`, superiority", rows, table_of, dp_contrast(groups, "superiority"),
     loop, sum(weights(n / 2) * cumsum(weights(n / 2))[seq_len(n / 2)]), 4000
+  ),
+  case(
+    "`dp_proportions()`", rows, table_of, dp_proportions(dp_posterior(factor(data$count))),
+    "`binom.test()`", lapply(table(data$count), binom.test, n)
+  ),
+  case(
+    "`dp_incidence()`", rows, table_of, dp_incidence(dp_posterior(causes), 1:20 / 10),
+    "`survfit()`", survival::survfit(causes ~ 1, weights = weights(n), se.fit = FALSE), 4000
+  ),
+  case(
+    "`dp_roc()`", rows, table_of, dp_roc(groups),
+    loop, approx(cumsum(weights(n / 2)), cumsum(weights(n / 2)), 0:50 * n / 100), 4000
+  ),
+  case(
+    "`dp_bootstrap()`, 100", rows, table_of, dp_bootstrap(lm(y ~ X1, data), draws = 100),
+    "`lm()`", lm(y ~ X1, cbind(data, w = weights(n)), weights = w), 100
   ),
   case(
     "`dp_tipping()`, mean", rows, sample_of, dp_tipping(bootstrap, above = 2),

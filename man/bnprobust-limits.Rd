@@ -22,6 +22,9 @@ so are the limits. The printed heading says which limits a table has.
    variance, covariance \tab the row that would raise or lower it most \tab from draws \cr
    restricted mean \tab 0 (or the least value, if that is negative), or \code{tau} \tab from draws \cr
    survival \tab an event at the worst time, or none ever \tab from a beta law with the same moments \cr
+   survival with delayed entry \tab an event just then, or none ever \tab as for survival \cr
+   incidence \tab that cause or another, first or last \tab from draws \cr
+   ROC curve \tab either end of either group \tab from draws \cr
    superiority \tab the bottom or top of the smaller group \tab from draws \cr
    correlation, your own statistic \tab its least or greatest jackknife pseudo-value \tab from draws \cr
 }
@@ -48,6 +51,16 @@ So a regression has Student's limits about the fit with equal weights, with the 
 standard error and the degrees of freedom of Bell and McCaffrey. For independent 0/1 outcomes,
 whose mean fixes their variance, the degrees are the residual ones. In a linear model of
 them, each row has at least the variance that two more events would show.
+}
+
+\section{Weights, clusters and strata}{
+
+The one observation then stands beside Kish's effective size or, for a probability, any smaller
+size that its variance shows. The limits are also at least Student's, about the estimate under
+the weights as given. Their error is the standard deviation of the draws, raised for the leverage
+of heavy units, or for your own statistic any larger jackknife error. Their degrees of freedom
+are Satterthwaite's, from the weights of the units in each stratum. A group within one cluster
+has infinite limits. A survey regression centres its sandwich within the strata.
 }
 
 \section{What the data cannot determine}{

@@ -6,7 +6,7 @@
 \alias{bnprobust-package}
 \title{bnprobust: Dirichlet-Process Inference with Guarantees on Prior Robustness}
 \description{
-Bayesian inference with the Dirichlet process of Ferguson (1973) \doi{10.1214/aos/1176342360}: exact posterior intervals for means, quantiles and distribution functions, and fast draws of any other functional, with the Bayesian bootstrap as a special case. Covers groups, right-censored data, regression without a likelihood, and mixtures. The DeRobertis separation and bounds on total variation say how much the prior matters.
+Bayesian inference with the Dirichlet process of Ferguson (1973) \doi{10.1214/aos/1176342360}: exact posterior intervals for means, quantiles and distribution functions, and fast draws of any other functional, with the Bayesian bootstrap as a special case. Covers groups, surveys, survival data, regression without a likelihood, and mixtures. The DeRobertis separation and bounds on total variation say how much the prior matters.
 }
 \section{Options}{
 

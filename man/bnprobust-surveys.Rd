@@ -24,17 +24,34 @@ exactly its design variance. Otherwise they are independent and exponential, as 
 bootstrap.
 
 Clusters are taken within strata, so their labels may repeat from one stratum to the next. A
-group, a \code{subset} or the complete cases keep the whole design: give all the rows as \code{data}. A
-survey's weights are scaled to a mean of 1, the weight of a row from a prior's base.
+group, a \code{subset} or the complete cases keep the whole design: give all the rows as \code{data}. In a
+regression a survey's weights are scaled to a mean of 1, the weight of a row from a prior's base.
+Without \code{weights}, \code{fpc} gives them.
 
 A stratum with one unit is refused, unless that unit is its whole population. So are designs
 that are calibrated, post-stratified, two-phase, sampled in proportion to size without
 replacement, given by replicate weights, or given population sizes at several stages.
 }
 
+\section{Estimates}{
+
+With no prior, \code{\link[=dp_mean]{dp_mean()}}, \code{\link[=dp_cdf]{dp_cdf()}}, \code{\link[=dp_quantile]{dp_quantile()}}, \code{\link[=dp_variance]{dp_variance()}}, \code{\link[=dp_survival]{dp_survival()}},
+\code{\link[=dp_incidence]{dp_incidence()}} and \code{\link[=dp_proportions]{dp_proportions()}} estimate by the weights as given. For means and
+probabilities without censoring, \code{std.error} is the posterior's to first order, which is the
+design's linearised error. Draws, and so regressions, have the posterior's own mean and standard
+deviation. With few clusters of unequal sizes that can differ from the linearised error: by -10\%
+to +15\% on the 15 of \code{survey::apiclus1}. The default limits allow for few and uneven units: see
+\link{bnprobust-limits}.
+
+In \code{dp_posterior()} a prior's concentration stands beside Kish's effective size,
+\eqn{(\sum w)^2 / \sum w^2}. \code{\link[=prior_sensitivity]{prior_sensitivity()}} keeps the design. Such a posterior cannot be
+updated, be a base, or go to \code{\link[=dp_tipping]{dp_tipping()}} or \code{\link[=dp_sample_urn]{dp_sample_urn()}}.
+}
+
 \examples{
 \dontshow{if (requireNamespace("survey", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 data(api, package = "survey")
+dp_mean(dp_posterior(api00 ~ awards, apistrat, weights = pw, strata = stype, fpc = fpc))
 dp_lm(api00 ~ ell, apistrat, weights = pw, strata = stype, fpc = fpc)
 \dontshow{\}) # examplesIf}
 }

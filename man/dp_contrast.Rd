@@ -18,12 +18,14 @@ dp_contrast(
 \arguments{
 \item{object}{The result of \code{dp_posterior(y ~ group, data)}.}
 
-\item{statistic}{As for \code{\link[=dp_draws]{dp_draws()}}, or \code{"superiority"}.}
+\item{statistic}{As for \code{\link[=dp_draws]{dp_draws()}}, or \code{"superiority"}. For categories the default is
+\code{"proportions"}.}
 
-\item{type}{\code{"difference"} or \code{"ratio"}. \code{"superiority"} here means that statistic.}
+\item{type}{\code{"difference"}, \code{"ratio"}, or for a probability \code{"odds_ratio"}. \code{"superiority"} here
+means that statistic.}
 
-\item{reference}{The name of a group, or \code{NULL} for the first. With several grouping variables,
-their values joined by \code{:}.}
+\item{reference}{The name of a group, \code{NULL} for the first, or \code{"all"} for each group against
+every earlier one. With several grouping variables, their values joined by \code{:}.}
 
 \item{draws}{The number of draws, a whole number.}
 
@@ -38,19 +40,22 @@ base's weight is left, and one last atom takes the rest.}
 Draws, as from \code{\link[=dp_draws]{dp_draws()}}, with names such as \code{mean[b - a]}.
 }
 \description{
-Draws of each group's statistic against a reference group's. Within a draw, every group meets the
-same draw of the reference.
+Draws of each group's statistic against a reference group's, or of every pair. Within a draw,
+each group has one distribution, whatever it is compared with.
 }
 \details{
 The statistic \code{"superiority"} is \eqn{Pr(Y > X) + Pr(Y = X) / 2}, with \eqn{X} from the
 reference. It takes time in proportion to the distinct values, and needs data without censoring.
-At concentration 0 its posterior mean is the scaled Wilcoxon statistic.
+At concentration 0 its posterior mean is the scaled Wilcoxon statistic. It is the area under
+\code{\link[=dp_roc]{dp_roc()}}.
 
 For groups with no prior, the limits allow for one more observation, which the two groups share:
-see \link{bnprobust-limits}.
+see \link{bnprobust-limits}. They hold for each pair, and not for all pairs at once.
 }
 \examples{
 post <- dp_posterior(weight ~ group, PlantGrowth)
-dp_contrast(post)
+dp_contrast(post, reference = "all")
 dr_breakdown(dp_contrast(post, "superiority"), above = 0.5)
+
+dp_contrast(dp_posterior(case ~ I(spontaneous > 0), infert), type = "odds_ratio")
 }

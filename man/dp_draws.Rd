@@ -44,6 +44,8 @@ made as they are needed, so memory does not grow with the draws times the observ
    \code{"survival"} \tab \code{times} \tab \eqn{Pr(X > t)} \cr
    \code{"rmst"} \tab \code{tau} \tab the restricted mean, \eqn{E \min(X, \tau)} \cr
    \code{"cov"}, \code{"cor"} \tab  \tab one value for each pair of columns \cr
+   \code{"proportions"} \tab  \tab the probability of each category \cr
+   \code{"incidence"} \tab \code{times} \tab the probability of each competing cause by then \cr
 }
 
 

@@ -90,6 +90,8 @@ limits come from draws. The base must have a variance.
 
 The simultaneous band holds at all of \code{q} at once. It is the exact pointwise band at a stricter
 level, and that level is found from draws.
+
+With weights, clusters or strata the posterior has no exact form: see \link{bnprobust-surveys}.
 }
 \section{With no prior}{
 

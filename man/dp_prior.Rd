@@ -15,7 +15,11 @@
   subset,
   na.action = stats::na.omit,
   ...,
-  threads = getOption("mc.cores", 2L)
+  threads = getOption("mc.cores", 2L),
+  weights,
+  cluster,
+  strata,
+  fpc
 )
 
 dp_prior(concentration, base = NULL)
@@ -32,8 +36,8 @@ dp_posterior(x, ...)
 )
 }
 \arguments{
-\item{x}{A numeric vector; a matrix or data frame whose rows are the observations; a
-right-censored \code{\link[survival:Surv]{survival::Surv()}} object (see \code{\link[=dp_survival]{dp_survival()}}); or a formula.}
+\item{x}{A numeric vector; a factor, text or a table; a matrix or data frame whose rows are the
+observations; a \code{\link[survival:Surv]{survival::Surv()}} object (see \code{\link[=dp_survival]{dp_survival()}}); or a formula.}
 
 \item{data, subset, na.action}{As for \code{\link[stats:lm]{stats::lm()}}.}
 
@@ -46,13 +50,25 @@ named by group.}
 
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
 
+\item{weights}{Numbers, looked up in \code{data}, that scale the rows. Only their ratios matter. For
+repeated rows, use \code{counts}.}
+
+\item{cluster}{A vector, looked up in \code{data}, or a one-sided formula. Rows that share a value
+were sampled together.}
+
+\item{strata}{The stratum of each row: a vector, looked up in \code{data}, or a one-sided formula. See
+\link{bnprobust-surveys}.}
+
+\item{fpc}{For each row, the number of units in its stratum's population, or the fraction of them
+that was sampled. Looked up in \code{data}.}
+
 \item{concentration}{A number, 0 or more: how many observations the guess is worth. 0 gives the
 Bayesian bootstrap, which needs no \code{base}.}
 
 \item{base}{The guess: one distribution, such as \code{dist_normal(0, 1)}; a \verb{function(n)} that
 returns \code{n} random values or rows; or earlier data, from \code{dp_posterior()}. Columns are matched
 to the data by name where both have names. The exact estimators need a univariate distribution,
-or earlier data of one column.}
+or earlier data of one column. For categories, see \code{\link[=dp_proportions]{dp_proportions()}}.}
 
 \item{na.rm}{\code{TRUE} to drop observations with missing values. Otherwise they are an error.}
 }
@@ -81,8 +97,10 @@ are converted to them, and a plain number is taken to be in them. A point with u
 if the data have none. Means and quantiles of dates are dates. Draws are plain numbers: for
 dates, days since 1970.
 
-A table whose labels are numbers is refused, since either its labels or its cells could be the
-data. Give a frequency table as \code{dp_posterior(as.numeric(names(tab)), counts = tab)}.
+A factor or text gives categories: see \code{\link[=dp_proportions]{dp_proportions()}}. So does a table with text labels,
+whose cells are their counts. A table whose labels are numbers is refused, since either its
+labels or its cells could be the data: give it as
+\code{dp_posterior(as.numeric(names(tab)), counts = tab)}.
 }
 
 \section{Groups}{
@@ -94,6 +112,12 @@ by group. The single processes are in \verb{$processes}. See \code{\link[=dp_con
 
 The groups are the combinations of the variables in the formula's terms, so \code{y ~ . - z} leaves
 out \code{z}. \code{offset()}, \code{cluster()} and the other special terms are refused, except \code{strata()}.
+}
+
+\section{Weights, clusters and surveys}{
+
+The formula method takes \code{weights}, \code{cluster}, \code{strata} and \code{fpc}, or a \code{svydesign()} as \code{data}:
+see \link{bnprobust-surveys}. Groups that share clusters or strata are then drawn together.
 }
 
 \section{Earlier data}{

@@ -56,6 +56,17 @@ If the last time is censored and the prior has no mass beyond it, whatever depen
 is \code{NA}. A draw of a quantile that lies there is \code{Inf}, and so is a robust limit.
 }
 
+\section{Delayed entry, causes and weights}{
+
+With \code{Surv(start, stop, status)} a row is at risk after \code{start} and up to \code{stop}, and the hazards
+are beta as before. At concentration 0 the curve is that of those who reach the first entry, and
+its mean is \code{\link[survival:survfit]{survival::survfit()}}'s. It rests heavily on any early time when few are at risk: to
+start it later, keep the rows that end after that time, and raise their \code{start} to it.
+
+A factor as the status gives competing risks: see \code{\link[=dp_incidence]{dp_incidence()}}. With \code{weights}, \code{cluster} or
+\code{strata}, each draw is the weighted Kaplan-Meier curve: see \link{bnprobust-surveys}.
+}
+
 \examples{
 \dontshow{if (requireNamespace("survival", quietly = TRUE)) withAutoprint(\{ # examplesIf}
 post <- dp_posterior(survival::Surv(time, status) ~ sex, survival::lung)

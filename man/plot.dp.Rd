@@ -48,7 +48,8 @@ distribution function with its band.
 }
 \details{
 With groups, \code{plot()} shows a band for each of the first 24. With a \code{Surv()} response it shows
-survival curves, and the summaries of censored data have the quartiles alone.
+survival curves, or the incidence of each competing cause, and the summaries of censored data
+have the quartiles alone. For categories they all give the proportions.
 
 With several columns, or a function as the base, they rest on draws: the summaries give the mean
 of each numeric column, and the plot has a panel for each.

@@ -16,6 +16,7 @@
 \alias{dist_binomial}
 \alias{dist_dirichlet}
 \alias{dist_multivariate_normal}
+\alias{dist_categorical}
 \alias{dist_truncated}
 \alias{dist_mixture}
 \alias{tidy}
@@ -26,7 +27,7 @@ These objects are imported from other packages. Follow the links
 below to see their documentation.
 
 \describe{
-  \item{distributional}{\code{\link[distributional:dist_beta]{dist_beta()}}, \code{\link[distributional:dist_binomial]{dist_binomial()}}, \code{\link[distributional:dist_cauchy]{dist_cauchy()}}, \code{\link[distributional:dist_dirichlet]{dist_dirichlet()}}, \code{\link[distributional:dist_exponential]{dist_exponential()}}, \code{\link[distributional:dist_gamma]{dist_gamma()}}, \code{\link[distributional:dist_inverse_gamma]{dist_inverse_gamma()}}, \code{\link[distributional:dist_lognormal]{dist_lognormal()}}, \code{\link[distributional:dist_mixture]{dist_mixture()}}, \code{\link[distributional:dist_multivariate_normal]{dist_multivariate_normal()}}, \code{\link[distributional:dist_normal]{dist_normal()}}, \code{\link[distributional:dist_poisson]{dist_poisson()}}, \code{\link[distributional:dist_student_t]{dist_student_t()}}, \code{\link[distributional:dist_truncated]{dist_truncated()}}, \code{\link[distributional:dist_uniform]{dist_uniform()}}}
+  \item{distributional}{\code{\link[distributional:dist_beta]{dist_beta()}}, \code{\link[distributional:dist_binomial]{dist_binomial()}}, \code{\link[distributional:dist_categorical]{dist_categorical()}}, \code{\link[distributional:dist_cauchy]{dist_cauchy()}}, \code{\link[distributional:dist_dirichlet]{dist_dirichlet()}}, \code{\link[distributional:dist_exponential]{dist_exponential()}}, \code{\link[distributional:dist_gamma]{dist_gamma()}}, \code{\link[distributional:dist_inverse_gamma]{dist_inverse_gamma()}}, \code{\link[distributional:dist_lognormal]{dist_lognormal()}}, \code{\link[distributional:dist_mixture]{dist_mixture()}}, \code{\link[distributional:dist_multivariate_normal]{dist_multivariate_normal()}}, \code{\link[distributional:dist_normal]{dist_normal()}}, \code{\link[distributional:dist_poisson]{dist_poisson()}}, \code{\link[distributional:dist_student_t]{dist_student_t()}}, \code{\link[distributional:dist_truncated]{dist_truncated()}}, \code{\link[distributional:dist_uniform]{dist_uniform()}}}
 
   \item{generics}{\code{\link[generics:tidy]{tidy()}}}
 }}

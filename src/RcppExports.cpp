@@ -258,16 +258,32 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_superiority
-Rcpp::NumericMatrix cpp_draw_superiority(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& groups, double tolerance, int draws);
-RcppExport SEXP _bnprobust_cpp_draw_superiority(SEXP hostSEXP, SEXP keySEXP, SEXP groupsSEXP, SEXP toleranceSEXP, SEXP drawsSEXP) {
+Rcpp::NumericMatrix cpp_draw_superiority(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& groups, const std::vector<int>& x, const std::vector<int>& y, double tolerance, int draws);
+RcppExport SEXP _bnprobust_cpp_draw_superiority(SEXP hostSEXP, SEXP keySEXP, SEXP groupsSEXP, SEXP xSEXP, SEXP ySEXP, SEXP toleranceSEXP, SEXP drawsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type y(ySEXP);
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_superiority(host, key, groups, tolerance, draws));
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_superiority(host, key, groups, x, y, tolerance, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_roc
+Rcpp::NumericMatrix cpp_draw_roc(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& groups, const Rcpp::NumericMatrix& rates, double tolerance);
+RcppExport SEXP _bnprobust_cpp_draw_roc(SEXP hostSEXP, SEXP keySEXP, SEXP groupsSEXP, SEXP ratesSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type rates(ratesSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_roc(host, key, groups, rates, tolerance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1051,7 +1067,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_draw_quantiles", (DL_FUNC) &_bnprobust_cpp_draw_quantiles, 5},
     {"_bnprobust_cpp_draw_weights", (DL_FUNC) &_bnprobust_cpp_draw_weights, 8},
     {"_bnprobust_cpp_draw_urn", (DL_FUNC) &_bnprobust_cpp_draw_urn, 6},
-    {"_bnprobust_cpp_draw_superiority", (DL_FUNC) &_bnprobust_cpp_draw_superiority, 5},
+    {"_bnprobust_cpp_draw_superiority", (DL_FUNC) &_bnprobust_cpp_draw_superiority, 7},
+    {"_bnprobust_cpp_draw_roc", (DL_FUNC) &_bnprobust_cpp_draw_roc, 5},
     {"_bnprobust_cpp_draw_hazards", (DL_FUNC) &_bnprobust_cpp_draw_hazards, 7},
     {"_bnprobust_cpp_tally", (DL_FUNC) &_bnprobust_cpp_tally, 3},
     {"_bnprobust_cpp_estimate_mean", (DL_FUNC) &_bnprobust_cpp_estimate_mean, 4},

@@ -41,6 +41,18 @@ bnp::BaseSampler as_sampler(SEXP base) {
           !law || law->thread_safe()};
 }
 
+// `groups` is from ranked_groups() in R.
+std::vector<bnp::Group> as_groups(const Rcpp::List& groups) {
+  std::vector<bnp::Group> all;
+  for (SEXP each : groups) {
+    const Rcpp::List group(each);
+    all.push_back({{group["concentration"], as_scheme(group["scheme"])},
+                   REAL(group["values"]),
+                   as_sampler(group["base"])});
+  }
+  return all;
+}
+
 // `entries` is from weighted_cells() in R, or NULL.
 bnp::Entries as_entries(SEXP entries) {
   if (Rf_isNull(entries)) return {};
@@ -111,21 +123,28 @@ Rcpp::List cpp_draw_urn(const Rcpp::List& host, const Rcpp::NumericVector& key,
   return Rcpp::List::create(Rcpp::Named("atoms") = atoms, Rcpp::Named("fresh") = fresh);
 }
 
-// Each group has `concentration`, `values`, `scheme` and `base`. The first is the reference.
+// `x` and `y` are positions in `groups`, from 1.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_draw_superiority(const Rcpp::List& host, const Rcpp::NumericVector& key,
-                                         const Rcpp::List& groups, double tolerance, int draws) {
-  std::vector<bnp::Group> all;
-  for (SEXP each : groups) {
-    const Rcpp::List group(each);
-    all.push_back({{group["concentration"], as_scheme(group["scheme"])},
-                   REAL(group["values"]),
-                   as_sampler(group["base"])});
+                                         const Rcpp::List& groups, const std::vector<int>& x,
+                                         const std::vector<int>& y, double tolerance, int draws) {
+  std::vector<bnp::GroupPair> pairs;
+  for (std::size_t j = 0; j < x.size(); ++j) {
+    pairs.push_back({static_cast<std::size_t>(x[j] - 1), static_cast<std::size_t>(y[j] - 1)});
   }
   bnp::Host lent = as_host(host);
-  Rcpp::NumericMatrix out = Rcpp::no_init(draws, all.size() - 1);
-  bnp::draw_superiority(lent, as_key(key), all.front(), {all.begin() + 1, all.end()}, tolerance,
-                        writable(out));
+  Rcpp::NumericMatrix out = Rcpp::no_init(draws, pairs.size());
+  bnp::draw_superiority(lent, as_key(key), as_groups(groups), pairs, tolerance, writable(out));
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_draw_roc(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                                 const Rcpp::List& groups, const Rcpp::NumericMatrix& rates,
+                                 double tolerance) {
+  bnp::Host lent = as_host(host);
+  Rcpp::NumericMatrix out = Rcpp::no_init(rates.nrow(), rates.ncol());
+  bnp::draw_roc(lent, as_key(key), as_groups(groups), tolerance, view(rates), writable(out));
   return out;
 }
 

@@ -25,6 +25,12 @@ export_calls <- function() {
     dp_contrast = call(
       "tau", object = dp_posterior(y ~ g, rows), statistic = "rmst", draws = 20, tau = c(4, 8)
     ),
+    dp_proportions = call(NULL, object = dp_posterior(rows$g)),
+    dp_incidence = call(
+      "times", object = dp_posterior(survival::Surv(x, factor(x %% 3))), times = c(2, 5), draws = 20
+    ),
+    dp_roc = call("fpr", object = dp_posterior(y ~ g, rows), fpr = c(0, 1), draws = 20),
+    dp_bootstrap = call(NULL, model = stats::lm(y ~ z, rows), draws = 5),
     dp_tipping = call(NULL, object = post, statistic = "mean", above = 3),
     dp_lm = call("weights", formula = y ~ z, data = rows, weights = x, draws = 20),
     dp_glm = call(

@@ -34,7 +34,7 @@ test_that("numbers as users hold them give what plain numbers give", {
 })
 
 test_that("a time difference is refused just where it meets numbers that have no units", {
-  compared <- "^dp_(posterior x|cdf|survival|sample_bins|draws|contrast|kernel_normal)|^predict"
+  compared <- "^dp_(posterior x|cdf|surv|incid|sample_bins|draws|contrast|kernel_normal)|^predict"
   days <- list(days = function(x) as.difftime(x, units = "days"))
   for_each_form(days, function(result, label, plain) {
     if (grepl(compared, label)) {
@@ -67,6 +67,8 @@ test_that("a column gives what plain numbers give, unless a vector there is a ro
     if (grepl(" (alpha|on) [st][ci]|^ddirichlet x [st][ci]|weights tibble", label)) {
       # A matrix of parameters has a distribution in each row, and here that is valid.
       expect_true(is_refusal(result) || startsWith(label, "rdirichlet"), label = label)
+    } else if (label == "dp_posterior x table") {
+      expect_match(conditionMessage(result), "cells are the counts")
     } else {
       expect_equal(shown_numbers(result), shown_numbers(plain), label = label)
     }

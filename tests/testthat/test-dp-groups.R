@@ -19,7 +19,7 @@ test_that("each group is the posterior of its own rows", {
   expect_refusal(
     dp_posterior(weight ~ group, PlantGrowth, c(priors, x = list(control))), "also has \"x\""
   )
-  expect_refusal(dp_posterior(group ~ 1, PlantGrowth), "`group`.*ctrl")
+  expect_refusal(dp_mean(dp_posterior(group ~ 1, PlantGrowth)), "factor.*ctrl")
   expect_refusal(dp_posterior(height ~ group, PlantGrowth), "could not be read")
 })
 

@@ -91,7 +91,6 @@ test_that("what lies beyond a censored last time is missing, with the reason", {
 
 test_that("other kinds of censoring, and statistics that it hides, are refused", {
   expect_refusal(dp_posterior(surv(1:2, 0:1, type = "left")), "right-censored.*left")
-  expect_refusal(dp_posterior(surv(time - 1, time, status) ~ 1, lung), "counting")
   expect_refusal(dp_posterior(surv(1:2, 0:1), dp_prior(1, rexp)), "distribution as its base")
   post <- dp_posterior(surv(time, status) ~ sex, lung)
   expect_refusal(dp_draws(post$processes[[1]], weighted.mean), "without censoring")

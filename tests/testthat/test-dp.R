@@ -34,7 +34,7 @@ test_that("large data are tallied right, tied or not", {
 test_that("numbers in any wrapping give the same answer", {
   x <- c(3, 1, 4, 1, 5, 9, 2, 6)
   wrapped <- list(
-    as.integer(x), ts(x), as.table(x), scale(x, FALSE, FALSE), as.difftime(x, units = "days"),
+    as.integer(x), ts(x), scale(x, FALSE, FALSE), as.difftime(x, units = "days"),
     structure(x, labels = c(low = 1), class = c("haven_labelled", "vctrs_vctr", "double")),
     tibble::tibble(y = x), data.frame(y = scale(x, FALSE, FALSE)), data.frame(y = ts(x)), I(x)
   )
@@ -57,7 +57,7 @@ test_that("bad data are refused with their cause", {
   expect_refusal(dp_posterior(double()), "empty")
   expect_refusal(dp_posterior(c(1, Inf)), "finite.*Inf")
   expect_refusal(dp_posterior(data.frame(u = 1, v = Inf)), "`v`.*Inf")
-  expect_refusal(dp_posterior(factor(c("2", "1,5"))), "factor.*1,5")
+  expect_refusal(dp_mean(dp_posterior(factor(c("2", "1,5")))), "factor.*1,5")
   expect_refusal(dp_mean(dp_posterior(data.frame(`{y}` = "n/a", check.names = FALSE))), "y.*n/a")
   expect_refusal(dp_posterior(table(c(1, 1, 2))), "labels or its cells")
   expect_refusal(dp_posterior(1:2, counts = c(1, -1)), "negative.*-1")

@@ -109,34 +109,94 @@ void compare(Host& host, Reader x, Reader y, std::size_t lanes, double* out) {
   }
 }
 
+// The two groups' weights up to each value, from 0, as [value * kLanes + lane].
+struct RunningTotals {
+  RunningTotals(Host& host, Reader first, Reader second) : x(kLanes), y(kLanes) {
+    double x_total[kLanes] = {}, y_total[kLanes] = {};
+    for (std::size_t step = 1;; ++step) {
+      const double value = std::min(first.next_value(), second.next_value());
+      if (value == kInfinity) break;
+      if (step % 65536 == 0) host.checkpoint();
+      first.visit(value, [&](std::size_t lane, double weight) { x_total[lane] += weight; });
+      second.visit(value, [&](std::size_t lane, double weight) { y_total[lane] += weight; });
+      x.insert(x.end(), x_total, x_total + kLanes);
+      y.insert(y.end(), y_total, y_total + kLanes);
+      first.pass(value);
+      second.pass(value);
+    }
+  }
+
+  double true_positives(std::size_t lane, double rate) const {
+    if (rate < 0 || rate >= 1) return rate >= 1;
+    const std::size_t last = x.size() - kLanes + lane;
+    const double below = (1 - rate) * x[last];
+    std::size_t low = 0, high = x.size() / kLanes - 1;
+    while (high - low > 1) {
+      const std::size_t middle = (low + high) / 2;
+      (x[middle * kLanes + lane] < below ? low : high) = middle;
+    }
+    const std::size_t from = low * kLanes + lane, to = from + kLanes;
+    const double share = (below - x[from]) / (x[to] - x[from]);
+    return std::max(0.0, 1 - (y[from] + share * (y[to] - y[from])) / y[last]);
+  }
+
+  std::vector<double> x, y;
+};
+
+// Calls use(read, first, count) for each block of draws, where read(j) is a Reader of group j. Each
+// group is read about `reads` times.
+template <typename Use>
+void for_each_block(Host& host, Key key, const std::vector<Group>& groups, double reads,
+                    double tolerance, std::size_t draws, const Use& use) {
+  bool thread_safe = true;
+  double cost = 0;
+  for (const Group& group : groups) {
+    const Scheme& observed = group.masses.observed;
+    thread_safe &= group.base.thread_safe;
+    cost += reads * (11 * observed.size + observed.cost() + 1e4 * group.masses.concentration);
+  }
+  const Blocks blocks{draws, kLanes};
+  host.run(blocks.count(), thread_safe ? cost : 0, [&](std::size_t block) {
+    const std::size_t first_stream = block * groups.size();
+    std::vector<std::vector<OwnAtom>> atoms;
+    for (std::size_t j = 0; j < groups.size(); ++j) {
+      Random random(key, kPriorStreams + first_stream + j);
+      atoms.push_back(draw_own_atoms(host, random, groups[j], tolerance));
+    }
+    const auto read = [&](std::size_t j) {
+      return Reader(groups[j], atoms[j],
+                    Weights(groups[j].masses.observed, key, block, first_stream + j));
+    };
+    use(read, blocks.first(block), blocks.length(block));
+  });
+}
+
 }  // namespace
 
-void draw_superiority(Host& host, Key key, const Group& reference, const std::vector<Group>& others,
-                      double tolerance, MatrixView<double> out) {
-  bool thread_safe = reference.base.thread_safe;
-  double cost = 0;
-  for (const Group& group : others) {
-    thread_safe &= group.base.thread_safe;
-    for (const Group* each : {&group, &reference})
-      cost += 11 * each->masses.observed.size + each->masses.observed.cost() +
-              1e4 * each->masses.concentration;
-  }
-  const Blocks blocks{out.rows, kLanes};
-  host.run(blocks.count(), thread_safe ? cost : 0, [&](std::size_t block) {
-    const std::size_t first_stream = block * (others.size() + 1);
-    Random shared(key, kPriorStreams + first_stream);
-    const std::vector<OwnAtom> shared_atoms = draw_own_atoms(host, shared, reference, tolerance);
-    for (std::size_t j = 0; j < others.size(); ++j) {
-      Random random(key, kPriorStreams + first_stream + 1 + j);
-      const std::vector<OwnAtom> atoms = draw_own_atoms(host, random, others[j], tolerance);
-      compare(host,
-              Reader(reference, shared_atoms,
-                     Weights(reference.masses.observed, key, block, first_stream)),
-              Reader(others[j], atoms,
-                     Weights(others[j].masses.observed, key, block, first_stream + 1 + j)),
-              blocks.length(block), out.column(j) + blocks.first(block));
-    }
-  });
+void draw_superiority(Host& host, Key key, const std::vector<Group>& groups,
+                      const std::vector<GroupPair>& pairs, double tolerance,
+                      MatrixView<double> out) {
+  for_each_block(host, key, groups, 2.0 * pairs.size() / groups.size(), tolerance, out.rows,
+                 [&](const auto& read, std::size_t first, std::size_t count) {
+                   for (std::size_t j = 0; j < pairs.size(); ++j) {
+                     if (j % 16 == 15) host.checkpoint();
+                     compare(host, read(pairs[j].x), read(pairs[j].y), count,
+                             out.column(j) + first);
+                   }
+                 });
+}
+
+void draw_roc(Host& host, Key key, const std::vector<Group>& groups, double tolerance,
+              MatrixView<const double> rates, MatrixView<double> out) {
+  for_each_block(host, key, groups, 3, tolerance, out.rows,
+                 [&](const auto& read, std::size_t first, std::size_t count) {
+                   const RunningTotals totals(host, read(0), read(1));
+                   for (std::size_t j = 0; j < out.columns; ++j) {
+                     for (std::size_t lane = 0; lane < count; ++lane) {
+                       out(first + lane, j) = totals.true_positives(lane, rates(first + lane, j));
+                     }
+                   }
+                 });
 }
 
 }  // namespace bnp

@@ -1,0 +1,199 @@
+#' The Bayesian bootstrap of any fitted model
+#'
+#' Fits `model` again under each draw of random weights for its rows, and evaluates a statistic on
+#' each fit. The model's function must take `weights` that multiply each row's loss, as
+#' [stats::lm()], [stats::glm()], [stats::nls()] and [survival::survreg()] do. Any weights that it
+#' already has are multiplied by the random ones, which have a mean of 1.
+#'
+#' The model's call is evaluated again, so its data must still be at hand. A model whose refit does
+#' not give the same statistic, or does not respond to weights, is refused. So are mixed models,
+#' whose weights are precisions. Values that are missing in the model itself, such as aliased
+#' coefficients, are left out. The warnings of the refits are gathered into one.
+#'
+#' Up to 1000 rows or clusters, the model is also fitted without each, for its limits: see
+#' [bnprobust-limits]. Under a `future` plan, slow refits go to its workers. [dp_lm()] and
+#' [dp_glm()] are far faster for the models that they cover.
+#'
+#' @param model A fitted model that keeps its call.
+#' @param statistic A function of a fitted model that returns numbers.
+#' @param ... Arguments of the statistic.
+#' @param cluster,strata,fpc How the rows were sampled, looked up in the model's data: see
+#'   [bnprobust-surveys].
+#' @param counts For a model that was fitted to a frequency table, the counts that it had as its
+#'   `weights`.
+#' @inheritParams dp_sample_measure
+#' @returns Draws, as from [dp_draws()].
+#' @examples
+#' model <- nls(mpg ~ a + b / wt, mtcars, start = c(a = 1, b = 10))
+#' dp_bootstrap(model, draws = 200)
+#' dp_bootstrap(model, function(fit) predict(fit, data.frame(wt = 3)), draws = 200)
+#' @export
+dp_bootstrap <- function(model, statistic = coef, draws = 4000, ..., cluster, strata, fpc, counts,
+                         threads = getOption("mc.cores", 2L)) {
+  call <- environment()
+  host <- new_host(threads, "Refitting")
+  draws <- check_count(draws)
+  check_that(statistic, is.function(statistic), "a function of a fitted model", "statistic", call)
+  # coef() would swallow a misspelt `cluster`, and `weights` belong to the model.
+  misplaced <- ...names() %in% setdiff(c("weights", "data", "prior"), names(formals(statistic)))
+  if (identical(statistic, coef) || any(misplaced)) check_dots_unused(...)
+  source <- read_model(model, parent.frame(), call)
+  expected <- from_user(statistic(model, ...), "`statistic` failed on `model`.", call)
+  if (!holds_numbers(expected) || all(is.na(expected))) {
+    refuse("{.arg statistic} must return numbers, but returned {describe(expected)}.", call)
+  }
+  request <- match.call()
+  request <- request[c(1, which(names(request) %in% sampling_arguments))]
+  rows <- bootstrap_rows(host, source, request, parent.frame())
+  refit <- new_refit(source, rows, bind_values(statistic, is.na(expected), ...))
+  check_reproduced(refit, rows$object, expected[!is.na(expected)], call)
+  attr(refit, "uses") <- list(statistic, ..., rlang::new_function(NULL, source$call, source$env))
+  result <- gather_warnings(own_statistic(refit, call)(host, rows$object, draws, 1e-8), call)
+  new_draws(result$values, result$allowances)
+}
+
+# Their `weights` do not multiply the loss of a row, or are not all that their fit depends on.
+unsuited_models <- c(
+  "merMod", "lme", "gls", "glmmTMB", "geeglm", "rlm", "lmrob", "svyglm", "svycoxph", "dp_glm",
+  "stanreg", "brmsfit"
+)
+
+# The model's `call`, the `env` in which that finds its `data`, the `weights` of all their rows, and
+# the rows `used`.
+read_model <- function(model, caller, call) {
+  code <- if (!missing(model)) tryCatch(stats::getCall(model), error = function(error) NULL)
+  check_that(model, is.call(code), "a fitted model that keeps its call", "model", call)
+  if (inherits(model, unsuited_models) && !identical(code[["wt.method"]], "case")) {
+    refuse(c(
+      "{.arg model} must take weights that multiply each row's loss, unlike a
+       {.cls {class(model)[1]}}.",
+      i = if (inherits(model, "rlm")) "Fit it with {.code wt.method = \"case\"}."
+    ), call)
+  }
+  formula <- tryCatch(stats::formula(model), error = function(error) NULL)
+  check_that(model, inherits(formula, "formula"), "a model with a formula", "model", call)
+  home <- environment(formula) %||% caller
+  env <- if (all(vapply(all.vars(code[["data"]]), exists, logical(1), home))) home else caller
+  failure <- "The data of `model` could not be found."
+  data <- from_user(eval(code[["data"]], env), failure, call)
+  size <- if (is.data.frame(data)) nrow(data) else from_user(
+    max(vapply(all.vars(formula), function(name) {
+      NROW(tryCatch(eval(as.name(name), data, home), error = function(error) NULL))
+    }, double(1))),
+    failure, call
+  )
+  weights <- from_user(eval(code[["weights"]], data, home), failure, call) %||% rep(1, size)
+  if (is.matrix(weights) || length(weights) != size || size == 0) {
+    refuse("{.arg model} must have {size} weights, one a row, not {describe(weights)}.", call)
+  }
+  # The variable that held the formula may have changed, or gone.
+  if (is.name(code[["formula"]])) code$formula <- formula
+  list(
+    call = code, env = env, data = data, weights = as_doubles(weights, "The model's weights", call),
+    used = used_rows(model, if (is.data.frame(data)) rownames(data) else seq_len(size))
+  )
+}
+
+# A row that is wrongly taken to be used gets a weight that changes nothing.
+used_rows <- function(model, names) {
+  frame <- tryCatch(suppressWarnings(stats::model.frame(model)), error = function(error) NULL)
+  used <- match(rownames(frame), names)
+  if (length(used) == 0 || anyNA(used)) seq_along(names) else used
+}
+
+# The `object` is a process on the numbers of the rows. Its weights, which sum to 1, are multiplied
+# by `scales` to give the model's.
+bootstrap_rows <- function(host, source, request, caller) {
+  weights <- source$weights
+  size <- length(weights)
+  used <- seq_len(size) %in% source$used & weights > 0 & !is.na(weights)
+  designed <- any(c("cluster", "strata", "fpc") %in% names(request))
+  counted <- "counts" %in% names(request)
+  request$subset <- used
+  if (designed) request$weights <- if (counted) rep(1, size) else weights
+  frame <- read_frame(
+    rlang::new_formula(rlang::call2(base::seq_len, size), 1, caller), source$data, request,
+    stats::na.pass, caller, host$call, c(sampling_arguments, "subset")
+  )
+  if (counted && !isTRUE(all.equal(as.double(frame[["(counts)"]]), weights[used]))) {
+    refuse("{.arg counts} must be the weights with which {.arg model} was fitted.", host$call)
+  }
+  list(
+    object = frame_posterior(host, frame, dp_prior(0)), used = used,
+    scales = if (designed || counted) rep(sum(weights[used]), size) else weights * sum(used)
+  )
+}
+
+# `statistic` without the values that are `absent` in the model itself.
+bind_values <- function(statistic, absent, ...) {
+  force(statistic)
+  if (any(absent)) function(fit) statistic(fit, ...)[!absent] else function(fit) statistic(fit, ...)
+}
+
+# A function of the numbers of some rows and their weights.
+new_refit <- function(source, rows, evaluate) {
+  force(evaluate)
+  code <- source$call
+  env <- source$env
+  start <- replace(source$weights, rows$used, 0)
+  used <- rows$used
+  scales <- rows$scales
+  rm(source, rows)
+  fit <- function(weights) {
+    request <- `[[<-`(code, "weights", weights)
+    # Whole numbers matter only to a likelihood.
+    withCallingHandlers(evaluate(eval(request, env)), warning = function(warning) {
+      if (grepl("non-integer", conditionMessage(warning))) invokeRestart("muffleWarning")
+    })
+  }
+  function(x, w) {
+    weights <- replace(start, x, w * scales[x])
+    if (length(x) == sum(used)) {
+      return(fit(weights))
+    }
+    # A row is being left out, and some models refuse a weight of 0.
+    tryCatch(fit(weights), error = function(error) {
+      fit(replace(weights, used & weights == 0, 1e-10 * min(weights[x])))
+    })
+  }
+}
+
+check_reproduced <- function(refit, object, expected, call) {
+  under <- function(counts) {
+    failure <- "`model` could not be fitted again with `weights`."
+    as.double(from_user(suppressWarnings(refit(object$atoms, counts / sum(counts))), failure, call))
+  }
+  withr::local_preserve_seed()
+  plain <- under(object$counts)
+  tilted <- under(object$counts * (1 + (seq_along(object$counts) * 0.618) %% 1))
+  expected <- as.double(expected)
+  # An iterative fit may stop elsewhere, but far nearer than a change of weights would put it.
+  same <- length(plain) == length(expected) &&
+    isTRUE(all(abs(plain - expected) <= 1e-5 * abs(expected) + 0.05 * abs(tilted - plain) + 1e-10))
+  if (!same) {
+    refuse(c(
+      "{.arg model} must give the same {.arg statistic} when it is fitted again, but does not.",
+      i = "Have its data changed since? Does it use random numbers?"
+    ), call)
+  }
+  if (identical(plain, tilted)) {
+    refuse("{.arg model} must respond to {.arg weights}, but {.arg statistic} did not.", call)
+  }
+}
+
+gather_warnings <- function(expr, call) {
+  count <- 0
+  first <- NULL
+  result <- withCallingHandlers(expr, warning = function(warning) {
+    count <<- count + 1
+    first <<- first %||% conditionMessage(warning)
+    invokeRestart("muffleWarning")
+  })
+  if (count > 0) {
+    rlang::warn(
+      c(paste("The refits gave", count, "warnings."), i = paste("The first:", first)),
+      class = "bnprobust_convergence", call = call
+    )
+  }
+  result
+}
