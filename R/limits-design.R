@@ -81,6 +81,10 @@ with_design_key <- function(result, key) {
 
 # `allowance` is what the variable would have without a design. It may have a `jackknife` error.
 design_allowance <- function(drawn, centre, spread, allowance = NULL) {
+  # A census leaves nothing unseen, and nothing could move a certainty such as the tail at infinity.
+  if (isTRUE(spread$census) || (!is.null(allowance$rule) && !moves_draws(allowance))) {
+    allowance <- list(low = drawn, high = drawn)
+  }
   error <- stats::sd(drawn)
   if (isTRUE(allowance$jackknife > error * spread$inflation) && error > 0) {
     spread$inflation <- allowance$jackknife / error
@@ -121,7 +125,7 @@ with_design_limits <- function(allowance, drawn, centre, lineage, logged = FALSE
   scale <- if (logged) log else identity
   error <- stats::sd(scale(drawn))
   constant <- !isTRUE(error > 1e-12 * abs(scale(centre)))
-  if (constant && spread$inflation < Inf && (moves_draws(allowance) || isTRUE(spread$census))) {
+  if (constant && !is.na(error) && spread$inflation < Inf && moves_draws(allowance)) {
     return(allowance)
   }
   student <- list(

@@ -69,13 +69,12 @@ read_sampling <- function(given, data, formula_env, env, by_trials, call) {
     refuse("In a survey without {.arg cluster}, {.arg counts} must be numbers, not text.", call)
   }
   counts <- if (is.null(cluster)) numbers("counts")
-  strata <- strata %||% structure(rep(1L, NROW(fpc)), labels = "all")
-  for (arg in c("cluster", "fpc", "counts")) {
-    size <- NROW(get(arg) %||% strata)
-    if (size != length(strata)) {
-      refuse("{.arg {arg}} must have length {length(strata)}, as the data do, not {size}.", call)
-    }
+  rows <- if (is.data.frame(data)) nrow(data) else NROW(strata %||% fpc)
+  read <- Filter(Negate(is.null), mget(c("strata", "cluster", "fpc", "counts")))
+  for (arg in names(which(vapply(read, NROW, integer(1)) != rows))) {
+    refuse("{.arg {arg}} must have length {rows}, as the data do, not {NROW(read[[arg]])}.", call)
   }
+  strata <- strata %||% structure(rep(1L, rows), labels = "all")
   columns$cluster <- if (!is.null(cluster)) nested_in(cluster, strata)
   columns$strata <- as.vector(strata)
   units <- if (is.null(cluster)) {

@@ -1,8 +1,8 @@
 # The cases of coverage.R. `limits(n)` draws a sample, and returns its robust and posterior limits,
-# the usual ones, and perhaps bayesboot's.
+# the usual ones, and perhaps bayesboot's. A slow case has at `most` so many samples.
 
-new_case <- function(name, beside, truth, limits, sizes = c(10, 30, 100, 1000)) {
-  list(name = name, beside = beside, truth = truth, limits = limits, sizes = sizes)
+new_case <- function(name, beside, truth, limits, sizes = c(10, 30, 100, 1000), most = Inf) {
+  list(name = name, beside = beside, truth = truth, limits = limits, sizes = sizes, most = most)
 }
 
 # `estimate` takes `limits`, and its last row is the one wanted.
@@ -319,7 +319,7 @@ roc_case <- new_case("ROC at 0.1", "bootstrap", pnorm(1 + qnorm(0.1)), function(
 
 refit_case <- function(clustered) {
   name <- paste0("`dp_bootstrap(lm())`", if (clustered) ", 10 clusters")
-  new_case(name, if (clustered) "CR3" else "HC3", 0.5, sizes = 30, function(n) {
+  new_case(name, if (clustered) "CR3" else "HC3", 0.5, sizes = 30, most = 500, function(n) {
     id <- if (clustered) rep_len(1:10, n) else seq_len(n)
     x <- rnorm(n)[id] + rnorm(n)
     data <- data.frame(x, y = x / 2 + rnorm(n)[id] + rnorm(n))

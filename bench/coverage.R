@@ -10,7 +10,7 @@ samples <- as.integer(Sys.getenv("BNPROBUST_SAMPLES", "2000"))
 # A sample whose data are separated has no interval from either side, and is left out.
 run_cell <- function(case, n, seed) {
   set.seed(seed)
-  limits <- lapply(seq_len(samples), function(sample) {
+  limits <- lapply(seq_len(min(samples, case$most)), function(sample) {
     tryCatch(case$limits(n), bnprobust_error = function(error) {
       if (!grepl("separated", conditionMessage(error))) message(case$name, ": ", error$message)
     })
