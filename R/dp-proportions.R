@@ -60,11 +60,12 @@ category_levels <- function(object, call) {
 
 # Groups are compared level by level, though the prior or an update of one may have brought more.
 with_all_levels <- function(object, among = list(object)) {
+  if (!has_categories(object)) {
+    return(object)
+  }
   processes <- do.call(c, lapply(among, processes_of))
   levels <- Reduce(union, lapply(processes, function(one) one$levels %||% all_levels(one)))
-  if (length(levels) == 0) object else change_processes(object, function(process, label) {
-    replace(process, "levels", list(levels))
-  })
+  change_processes(object, function(process, label) replace(process, "levels", list(levels)))
 }
 
 category_shapes <- function(coded, levels, call) {

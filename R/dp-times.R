@@ -122,10 +122,13 @@ late_entries <- function(object) {
 
 # What the data of delayed entry leave open, for a curve that is read up to `reach`.
 entry_note <- function(object, reach = Inf) {
+  if (is.null(object$entered) || !has_no_prior(object)) {
+    return(NULL)
+  }
   starts <- late_entries(object)$atoms
   empty <- starts[starts < reach & at_risk(object, starts) == 0 &
                     !starts %in% tally_values(object)]
-  if (length(empty) > 0 && has_no_prior(object)) {
+  if (length(empty) > 0) {
     paste0(
       "Nobody is at risk just before time ", list_some(number_labels(empty)),
       ", so the curve cannot fall there."

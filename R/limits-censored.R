@@ -7,8 +7,11 @@ at_risk <- function(object, times, strictly = FALSE) {
     seen <- findInterval(times, as.vector(part$atoms %||% double()), left.open = closed)
     c(rev(cumsum(rev(part$counts))), 0)[seen + 1]
   }
-  left <- past(object, FALSE) + past(object$censored, !strictly) -
-    past(late_entries(object), !strictly)
+  left <- past(object, FALSE) + past(object$censored, !strictly)
+  if (is.null(object$entered)) {
+    return(left)
+  }
+  left <- left - past(late_entries(object), !strictly)
   # Weights that should cancel leave their rounding.
   left * (left > 1e-13 * observed_count(object))
 }

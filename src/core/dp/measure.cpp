@@ -33,7 +33,7 @@ MeasureDraws::MeasureDraws(Host& host, Key key, Masses masses, double tolerance,
 }
 
 void MeasureDraws::write(const std::vector<double*>& weights) {
-  host_.run(weights.size(), 2.0 * length(0) + masses_.observed.cost() / kLanes,
+  host_.run(weights.size(), 1.75 * length(0) + masses_.observed.cost() / kLanes,
             [&](std::size_t draw) {
               double* out = weights[draw];
               const double base = base_weights_[draw];

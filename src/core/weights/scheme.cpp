@@ -39,18 +39,20 @@ void draw_strata(const Scheme& scheme, Random& random, std::size_t lanes, double
 
 // Weights first, ..., first + count - 1, from the units' multipliers.
 template <std::size_t Lanes>
-void gather(const Scheme& scheme, const double* multipliers, std::size_t first, std::size_t count,
-            double* out) {
+void gather(const Scheme& scheme, const double* __restrict multipliers, std::size_t first,
+            std::size_t count, double* __restrict out) {
   std::size_t row = scheme.pool_ends && first > 0 ? scheme.pool_ends[first - 1] : first;
-  for (std::size_t i = 0; i < count; ++i) {
+  const auto scale = [&] { return scheme.scales ? scheme.scales[row] : 1.0; };
+  for (std::size_t i = 0; i < count; ++i, out += Lanes) {
+    const double* unit = multipliers + scheme.units[row] * Lanes;
+    const double own = scale();
+    for (std::size_t lane = 0; lane < Lanes; ++lane) out[lane] = own * unit[lane];
     const std::size_t end = scheme.pool_ends ? scheme.pool_ends[first + i] : row + 1;
-    double sums[Lanes] = {};
-    for (; row < end; ++row) {
-      const double* unit = multipliers + scheme.units[row] * Lanes;
-      const double scale = scheme.scales ? scheme.scales[row] : 1;
-      for (std::size_t lane = 0; lane < Lanes; ++lane) sums[lane] += scale * unit[lane];
+    while (++row < end) {
+      unit = multipliers + scheme.units[row] * Lanes;
+      const double more = scale();
+      for (std::size_t lane = 0; lane < Lanes; ++lane) out[lane] += more * unit[lane];
     }
-    std::copy_n(sums, Lanes, out + i * Lanes);
   }
 }
 

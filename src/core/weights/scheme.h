@@ -29,7 +29,7 @@ struct Scheme {
   const double* shapes = nullptr;
   std::size_t strata = 0;
 
-  // Unless this is null, each weight is the sum over a run of rows. Pools need `units`.
+  // Unless this is null, each weight is the sum over a run of one or more rows. Pools need `units`.
   const int* pool_ends = nullptr;
   // The number of weights: rows, or pools.
   std::size_t size = 0;
