@@ -325,3 +325,7 @@ cpp_scheme_weights <- function(host, key, scheme, first, draws) {
     .Call(`_bnprobust_cpp_scheme_weights`, host, key, scheme, first, draws)
 }
 
+cpp_sums_by <- function(values, index, size) {
+    .Call(`_bnprobust_cpp_sums_by`, values, index, size)
+}
+

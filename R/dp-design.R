@@ -4,7 +4,7 @@
 #   scheme        from new_scheme(), on that scale
 #   cell, entry   for each row of the scheme: its place among c(event_table(), censored), and any
 #                 place in `entered`
-#   shared        whether the other groups have the same units
+#   shared        the same rows among all the units, where other groups may share those
 #   spread        from scheme_spread()
 #   description   for print()
 
@@ -44,7 +44,8 @@ design_process <- function(host, y, prior, scheme, weights, counts, rows) {
   size <- max(ceiling(sum(weights)^2 / sum(weights^2 / counts) - 1e-6), min(length(rows), 2))
   # Rounding must not leave the total below that whole number.
   weights <- weights * (size * (1 + 1e-12) / sum(weights))
-  own <- scheme_of_rows(scheme, rows, weights)
+  own <- scheme_of_rows(scheme, rows)
+  own$scales <- weights / own$counts[row_units(own)]
   places <- row_places(object, y, host$call)
   # Rows that differ in nothing are drawn as one.
   same <- vctrs::vec_group_id(vctrs::new_data_frame(c(places, own["units"])))
@@ -54,21 +55,14 @@ design_process <- function(host, y, prior, scheme, weights, counts, rows) {
     scheme = replace(own, c("units", "scales"), list(
       own$units[first], sums_by(own$scales, same, sum(first))
     )),
-    shared = !is.null(scheme$units), description = describe_scheme(own, counts, size),
-    spread = scheme_spread(own, counts)
+    description = describe_scheme(own, counts, size), spread = scheme_spread(own, counts)
   ))
-  object
-}
-
-# With explicit units, and the expected `weights` given.
-scheme_of_rows <- function(scheme, rows, weights) {
-  if (is.null(scheme$units)) {
-    scheme <- list(counts = scheme$counts[rows], units = seq_along(rows) - 1L)
-  } else {
-    scheme$units <- scheme$units[rows]
+  if (length(rows) < length(scheme$units)) {
+    object$design$shared <- replace(scheme, c("units", "scales"), list(
+      scheme$units[rows[first]], object$design$scheme$scales
+    ))
   }
-  scheme$scales <- weights / scheme$counts[row_units(scheme)]
-  scheme
+  object
 }
 
 row_places <- function(object, y, call) {
@@ -120,9 +114,12 @@ atom_scheme <- function(object) {
 
 # Groups that share their units must meet the same multipliers in each draw.
 with_shared_units <- function(object) {
-  shared <- which(vapply(object$processes, function(one) isTRUE(one$design$shared), logical(1)))
+  shared <- which(vapply(object$processes, function(one) !is.null(one$design$shared), NA))
   key <- if (length(shared) > 0) key_of(object)
-  for (k in shared) object$processes[[k]]$design$scheme$key <- key
+  object$processes[shared] <- lapply(object$processes[shared], function(process) {
+    process$design$scheme <- c(process$design$shared, list(key = key))
+    process
+  })
   object
 }
 
@@ -131,6 +128,7 @@ with_fixed_weights <- function(object) {
   change_processes(object, function(process, label) {
     if (has_design(process)) {
       process$design$scheme <- fixed_scheme(process$design$scheme)
+      process$design$shared <- NULL
       process$design$fixed <- TRUE
     }
     process

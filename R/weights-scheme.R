@@ -52,6 +52,19 @@ frame_scheme <- function(frame, call, rows = seq_len(nrow(frame))) {
   scheme
 }
 
+# The multipliers of some `rows` alone, with explicit units and no scales. Their law is as it was.
+scheme_of_rows <- function(scheme, rows) {
+  units <- if (is.null(scheme$units)) rows else scheme$units[rows] + 1L
+  used <- sort(unique(units))
+  own <- list(counts = scheme$counts[used], units = seq_along(used) - 1L)
+  if (!is.null(scheme$stratum_ends)) {
+    strata <- findInterval(used - 1L, scheme$stratum_ends) + 1L
+    own <- new_scheme(own$counts, strata = strata, survey = strata_of(scheme))
+  }
+  own$units <- own$units[match(units, used)]
+  own
+}
+
 # The unit of each row, from 1.
 row_units <- function(scheme) {
   if (is.null(scheme$units)) seq_along(scheme$counts) else scheme$units + 1L
@@ -104,6 +117,5 @@ scheme_weights <- function(host, scheme, key, draws, first = 1L) {
 
 # The sum of `values` for each `index` from 1 to `size`. A missing index is left out.
 sums_by <- function(values, index, size) {
-  known <- !is.na(index)
-  as.vector(rowsum(c(double(size), values[known]), c(seq_len(size), index[known]), reorder = FALSE))
+  cpp_sums_by(as.double(values), as.integer(index), size)
 }

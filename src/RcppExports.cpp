@@ -1046,6 +1046,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_sums_by
+Rcpp::NumericVector cpp_sums_by(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& index, int size);
+RcppExport SEXP _bnprobust_cpp_sums_by(SEXP valuesSEXP, SEXP indexSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sums_by(values, index, size));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_global_bound", (DL_FUNC) &_bnprobust_cpp_global_bound, 2},
@@ -1129,6 +1141,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_weighted_quantiles", (DL_FUNC) &_bnprobust_cpp_weighted_quantiles, 3},
     {"_bnprobust_cpp_summarise_columns", (DL_FUNC) &_bnprobust_cpp_summarise_columns, 3},
     {"_bnprobust_cpp_scheme_weights", (DL_FUNC) &_bnprobust_cpp_scheme_weights, 5},
+    {"_bnprobust_cpp_sums_by", (DL_FUNC) &_bnprobust_cpp_sums_by, 3},
     {NULL, NULL, 0}
 };
 

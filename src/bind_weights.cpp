@@ -60,3 +60,16 @@ Rcpp::NumericMatrix cpp_scheme_weights(const Rcpp::List& host, const Rcpp::Numer
   });
   return out;
 }
+
+// `index` counts from 1. One that is missing or past `size` is left out.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_sums_by(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& index,
+                                int size) {
+  Rcpp::NumericVector sums(size);
+  const R_xlen_t count = std::min(values.size(), index.size());
+  for (R_xlen_t i = 0; i < count; ++i) {
+    const int at = index.begin()[i];
+    if (at >= 1 && at <= size) sums.begin()[at - 1] += values.begin()[i];
+  }
+  return sums;
+}
