@@ -165,8 +165,8 @@ cpp_hull <- function(candidates) {
     .Call(`_bnprobust_cpp_hull`, candidates)
 }
 
-cpp_sandwich <- function(host, rows, size, information, residuals, strata = NULL) {
-    .Call(`_bnprobust_cpp_sandwich`, host, rows, size, information, residuals, strata)
+cpp_sandwich <- function(host, rows, fitted, size, strata, extras) {
+    .Call(`_bnprobust_cpp_sandwich`, host, rows, fitted, size, strata, extras)
 }
 
 cpp_contrast_spreads <- function(host, sandwich, contrasts) {
@@ -225,8 +225,28 @@ cpp_similarity <- function(host, labels, rows) {
     .Call(`_bnprobust_cpp_similarity`, host, labels, rows)
 }
 
-cpp_draw_coefficients <- function(host, key, deviance, data, from_base, concentration, size, first, draws) {
-    .Call(`_bnprobust_cpp_draw_coefficients`, host, key, deviance, data, from_base, concentration, size, first, draws)
+cpp_draw_coefficients <- function(host, sample, size, deviance, dummy_of_row, dummies) {
+    .Call(`_bnprobust_cpp_draw_coefficients`, host, sample, size, deviance, dummy_of_row, dummies)
+}
+
+cpp_draw_cox <- function(host, sample, size) {
+    .Call(`_bnprobust_cpp_draw_cox`, host, sample, size)
+}
+
+cpp_draw_quantile_coefficients <- function(host, sample, size, prob) {
+    .Call(`_bnprobust_cpp_draw_quantile_coefficients`, host, sample, size, prob)
+}
+
+cpp_average_means <- function(host, sample, scenarios, changes, deviance) {
+    .Call(`_bnprobust_cpp_average_means`, host, sample, scenarios, changes, deviance)
+}
+
+cpp_average_survival <- function(host, sample, scenarios, changes, times, strata) {
+    .Call(`_bnprobust_cpp_average_survival`, host, sample, scenarios, changes, times, strata)
+}
+
+cpp_valid_means <- function(predictors, deviance) {
+    .Call(`_bnprobust_cpp_valid_means`, predictors, deviance)
 }
 
 cpp_reduce_design <- function(host, x, y, weights) {
@@ -235,6 +255,18 @@ cpp_reduce_design <- function(host, x, y, weights) {
 
 cpp_solve_rows <- function(host, root, transposed, x, rows, columns, height) {
     .Call(`_bnprobust_cpp_solve_rows`, host, root, transposed, x, rows, columns, height)
+}
+
+cpp_score_rows <- function(host, deviance, rows, coefficients, most, by_row) {
+    .Call(`_bnprobust_cpp_score_rows`, host, deviance, rows, coefficients, most, by_row)
+}
+
+cpp_cox_pieces <- function(host, rows, size, weights) {
+    .Call(`_bnprobust_cpp_cox_pieces`, host, rows, size, weights)
+}
+
+cpp_fit_quantile <- function(host, rows, size, weights, prob) {
+    .Call(`_bnprobust_cpp_fit_quantile`, host, rows, size, weights, prob)
 }
 
 cpp_posterior_ranges <- function(host, values, weights, separations, alpha) {

@@ -18,10 +18,13 @@
 #' @keywords internal
 #' @useDynLib bnprobust, .registration = TRUE
 #' @importFrom Rcpp sourceCpp
-#' @importFrom stats coef confint predict vcov
+#' @importFrom stats coef confint fitted predict residuals vcov
 #' @importFrom rlang %||% %|% .data caller_arg caller_env
 "_PACKAGE"
 
 .onLoad <- function(libname, pkgname) {
   in_core(cpp_choose_path())
+  # marginaleffects takes only the classes that it has been told of.
+  known <- getOption("marginaleffects_model_classes")
+  options(marginaleffects_model_classes = union(known, "dp_glm"))
 }

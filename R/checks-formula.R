@@ -27,11 +27,18 @@ read_frame <- function(formula, data, request, na.action, env, call,
   sampling <- survey %||% read_sampling(given, data, environment(terms), env, by_trials, call)
   given[c("cluster", "strata", "fpc")] <- NULL
   given[names(sampling$columns)] <- sampling$columns
+  if ("offset" %in% extras) {
+    given$row <- rlang::expr(seq_len(NROW(suppressWarnings(!!terms[[2]]))))
+  }
   request <- rlang::call2(
-    stats::model.frame, terms, data = data, !!!given, na.action = na.action,
+    stats::model.frame, terms, data = data, !!!given, na.action = only_if_missing(na.action),
     drop.unused.levels = TRUE
   )
   frame <- safe_data(from_user(eval(request, env), failure, call))
+  kept <- frame[["(row)"]]
+  frame[["(row)"]] <- NULL
+  classes <- attr(attr(frame, "terms"), "dataClasses")
+  attr(attr(frame, "terms"), "dataClasses") <- classes[names(classes) != "(row)"]
   if (anyNA(frame, recursive = TRUE)) {
     refuse("The data must have no missing values once {.arg na.action} has acted.", call)
   }
@@ -43,8 +50,33 @@ read_frame <- function(formula, data, request, na.action, env, call,
     attr(frame, "terms") <- freeze_terms(
       attr(frame, "terms"), data, names(attr(frame, "variables"))
     )
+    attr(frame, "inputs") <- hidden_inputs(frame, data, kept)
   }
   frame
+}
+
+# R's own actions copy every column, even where nothing is missing.
+only_if_missing <- function(na.action) {
+  if (!identical(na.action, stats::na.omit) && !identical(na.action, stats::na.exclude)) {
+    return(na.action)
+  }
+  function(frame) if (anyNA(frame, recursive = TRUE)) na.action(frame) else frame
+}
+
+# The `kept` rows of the variables that the frame has only within terms, as `age` is in `log(age)`.
+hidden_inputs <- function(frame, data, kept) {
+  terms <- attr(frame, "terms")
+  names <- stats::setNames(nm = setdiff(names(attr(frame, "variables")), names(frame)))
+  values <- lapply(names, function(name) eval(as.name(name), data, environment(terms)))
+  lapply(Filter(function(x) is.atomic(x) && NROW(x) >= max(0, kept), values), take_rows, kept)
+}
+
+# With no copy where they are all the rows.
+take_rows <- function(x, rows) {
+  if (identical(rows, seq_len(NROW(x)))) {
+    return(x)
+  }
+  if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
 }
 
 from_user <- function(expr, message, call) {

@@ -11,7 +11,8 @@
 #' For groups with no prior, the limits allow for one more observation, which the two groups share:
 #' see [bnprobust-limits]. They hold for each pair, and not for all pairs at once.
 #'
-#' @param object The result of `dp_posterior(y ~ group, data)`.
+#' @param object The result of `dp_posterior(y ~ group, data)`. Or a regression, whose adjusted
+#'   effects are in [bnprobust-effects].
 #' @param statistic As for [dp_draws()], or `"superiority"`. For categories the default is
 #'   `"proportions"`.
 #' @param type `"difference"`, `"ratio"`, or for a probability `"odds_ratio"`. `"superiority"` here
@@ -30,6 +31,13 @@
 dp_contrast <- function(object, statistic = "mean", type = "difference", reference = NULL,
                         draws = 4000, ..., tol = 1e-8, threads = getOption("mc.cores", 2L)) {
   call <- environment()
+  if (!missing(object) && inherits(object, "dp_glm")) {
+    check_unused(list(tol = if (!missing(tol)) tol), "a regression", call)
+    return(contrast_regression(
+      host = new_host(threads, "Drawing"), fit = object, name = if (!missing(statistic)) statistic,
+      type = type, reference = reference, draws = if (!missing(draws)) draws, ...
+    ))
+  }
   check_that(
     object, is_grouped(object) && length(object$processes) > 1,
     "a posterior of two or more groups, from `dp_posterior(y ~ group, data)`", "object", call

@@ -1,37 +1,61 @@
 # Student's limits for a regression with no prior. src/core/limits/sandwich.h has their parts.
 
-with_sandwich <- function(host, fit, anchor, data) {
-  unit <- max(abs(cpp_range(anchor$residuals)), 1e-300)
-  size <- length(anchor$kept)
-  strata <- sandwich_strata(data$scheme)
-  parts <- in_core(
-    cpp_sandwich(
-      host, data, size, anchor$information[data$order], anchor$residuals[data$order] / unit, strata
-    ),
-    host$call
-  )
+#' @export
+fit_sandwich.dp_glm <- function(model, host, problem, values) {
+  data <- problem$data
+  anchor <- problem$anchor
+  sandwich <- new_sandwich(host, problem)
   # The mean of a single 0/1 outcome fixes its variance, so few degrees are lost in estimating it.
-  binary <- deviance_codes(fit$family)[1] == 2 && !anyDuplicated(data$owners) &&
-    all(data$y %in% 0:1) && is.null(strata)
-  sandwich <- c(parts, list(
+  binary <- deviance_codes(model$family)[1] == 2 && !has_clusters(data) && is_binary(data$y) &&
+    is.null(sandwich$degrees_kept)
+  if (binary) sandwich$least_degrees <- sum(data$counts) - length(anchor$kept)
+  allow_for_ties(host, sandwich, model$family, anchor, data)
+}
+
+has_clusters <- function(data) {
+  is.unsorted(data$owners, strictly = TRUE)
+}
+
+# The covariance is in squares of `unit`. It goes on to cover any `extras`, which have a column for
+# each row.
+new_sandwich <- function(host, problem, extras = NULL) {
+  anchor <- problem$anchor
+  unit <- if (is.null(anchor$scores)) max(abs(cpp_range(anchor$residuals)), 1e-300) else 1
+  strata <- sandwich_strata(problem$data$scheme)
+  fitted <- list(
+    design = anchor$centred %||% problem$data$design, information = anchor$information,
+    residuals = anchor$residuals / unit, scores = anchor$scores
+  )
+  parts <- in_core(
+    cpp_sandwich(host, problem$data, fitted, length(anchor$kept), strata, extras), host$call
+  )
+  c(parts, list(
     root = anchor$root, centre = anchor$coefficients, unit = unit, degrees_kept = strata$kept,
-    least_degrees = if (binary) sum(data$counts) - size else 1
+    least_degrees = 1
   ))
-  sandwich <- allow_for_ties(host, sandwich, fit$family, anchor, data)
+}
+
+# One for each variable of `sandwich`.
+student_allowances <- function(host, sandwich) {
+  size <- length(sandwich$centre)
   students <- contrast_students(host, sandwich, diag(size))
-  source <- list(key = rlang::hash(sandwich[c("root", "covariance")]), sandwich = sandwich)
-  allowances <- lapply(seq_len(size), function(j) {
+  key <- rlang::hash(list(sandwich$root, sandwich$map, sandwich$covariance))
+  source <- list(key = key, sandwich = sandwich)
+  lapply(seq_len(size), function(j) {
     lineage <- new_lineage(source, students$centre[j], as.double(seq_len(size) == j))
     new_allowance("student", student = lapply(students, `[`, j), lineage = lineage)
   })
-  fit$draws <- new_draws(draw_values(fit$draws), allowances)
-  fit
+}
+
+# NULL under a prior.
+sandwich_of <- function(fit) {
+  attr(fit$draws, "sources")[[1]]$sandwich
 }
 
 # A group whose responses are all equal has residuals of 0, which do not show that it cannot vary.
 allow_for_ties <- function(host, sandwich, family, anchor, data) {
-  residuals <- anchor$residuals[data$order]
-  information <- anchor$information[data$order]
+  residuals <- anchor$residuals
+  information <- anchor$information
   zero_one <- deviance_codes(family)[1] == 1 && is_binary(data$y)
   exact <- information > 0 & abs(residuals) <= 1e-10 * sandwich$unit
   if (!zero_one && sum(exact) < 2 && !any(exact & data$counts > 1)) {
@@ -55,14 +79,40 @@ allow_for_ties <- function(host, sandwich, family, anchor, data) {
   sandwich
 }
 
-# The `centre`, `error` and `degrees` of each row of `x` times the coefficients.
+# The `centre`, `error` and `degrees` of each row of `x` times the variables of `sandwich`.
 contrast_students <- function(host, sandwich, x) {
-  whitened <- solve_rows(host, sandwich$root, x, transposed = TRUE)
+  spreads <- if (is.null(sandwich$parts)) {
+    whitened_spreads(host, sandwich, solve_rows(host, sandwich$root, x, transposed = TRUE))
+  } else {
+    joint_spreads(host, sandwich, t(x %*% sandwich$map))
+  }
+  c(list(centre = drop(x %*% sandwich$centre)), spreads)
+}
+
+whitened_spreads <- function(host, sandwich, whitened) {
   spreads <- in_core(cpp_contrast_spreads(host, sandwich, whitened), host$call)
+  degrees <- spreads$degrees * (sandwich$degrees_kept %||% 1)
   list(
-    centre = drop(x %*% sandwich$centre), error = sandwich$unit * spreads$error,
-    degrees = pmax(spreads$degrees * (sandwich$degrees_kept %||% 1), sandwich$least_degrees)
+    error = ifelse(degrees < (sandwich$fewest_degrees %||% 0), Inf, sandwich$unit * spreads$error),
+    degrees = pmax(degrees, sandwich$least_degrees)
   )
+}
+
+# A joint sandwich is for variables that are not one set of coefficients. Its `map` takes them to
+# the coordinates of its `covariance`. Each of its `parts` is a plain sandwich for some `columns` of
+# those, which caps the degrees and shows what cannot be determined.
+joint_spreads <- function(host, sandwich, mapped) {
+  sizes <- pmax(apply(abs(mapped), 2, max), 1e-300)
+  mapped <- mapped / rep(sizes, each = nrow(mapped))
+  variances <- colSums(mapped * (sandwich$covariance %*% mapped))
+  known <- variances > 1e-14 * colSums(mapped^2 * diag(sandwich$covariance)) | sizes == 1e-300
+  degrees <- rep(sandwich$most_degrees %||% Inf, ncol(mapped))
+  for (part in sandwich$parts) {
+    spreads <- whitened_spreads(host, part, mapped[part$columns, , drop = FALSE])
+    known <- known & spreads$error < Inf
+    degrees <- pmin(degrees, spreads$degrees)
+  }
+  list(error = ifelse(known, sizes * sqrt(abs(variances)), Inf), degrees = degrees)
 }
 
 # Limits of the linear predictor, as limits of the mean.
@@ -76,12 +126,6 @@ mean_limits <- function(limits, centre, family) {
   list(low = pmin(means$low, means$high), high = pmax(means$low, means$high))
 }
 
-# Away from the data a predictor can leave the link's range. The mean then stays at its nearer end.
 valid_means <- function(predictors, family) {
-  variance <- deviance_codes(family)[1]
-  if (family$link == "sqrt" || (variance != 1 && family$link %in% c("identity", "inverse"))) {
-    predictors <- pmax(predictors, 0)
-  }
-  means <- if (family$link == "log") exp(predictors) else family$linkinv(predictors)
-  if (variance == 2) pmin(means, 1) else means
+  cpp_valid_means(predictors, deviance_codes(family))
 }

@@ -43,6 +43,9 @@
 #' whose mean fixes their variance, the degrees are the residual ones. In a linear model of
 #' them, each row has at least the variance that two more events would show.
 #'
+#' [dp_coxph()] and [adjusted effects][bnprobust-effects] follow the same rule, with each row's
+#' influence in place of its residual. [dp_rq()] takes its centre and error from the draws.
+#'
 #' @section Weights, clusters and strata:
 #' The one observation then stands beside Kish's effective size or, for a probability, any smaller
 #' size that its variance shows. The limits are also at least Student's, about the estimate under
@@ -55,7 +58,7 @@
 #' The limits are infinite, and a note names the term, for a group with one distinct value (unless
 #' the data are 0/1), a term that rests on one row, one cluster or rows that it fits exactly, and a
 #' statistic that never varies or fails without some row. A term that separates the data has no
-#' draws either, so [dp_glm()] refuses it.
+#' draws either, so [dp_glm()] and [dp_coxph()] refuse it.
 #'
 #' @section Draws:
 #' Draws carry the allowance through subsetting, renaming, binding and arithmetic, and

@@ -1,23 +1,29 @@
 # From a formula to rows (`x`, `y`, `weights`, `counts`, `offset`).
 
-design_matrix <- function(model, frame, call) {
-  check_design_size(model, frame, call)
+#' @export
+design_matrix.dp_glm <- function(model, frame, call) {
+  expand_terms(model, stats::delete.response(model$terms), frame, call)
+}
+
+expand_terms <- function(model, terms, frame, call) {
+  check_design_size(model, terms, frame, call)
   for (name in setdiff(names(term_columns(frame)), names(model$levels))) {
     if (!holds_numbers(frame[[name]])) refuse_non_numbers(frame[[name]], name_column(name), call)
     # A long integer has kept its bits until now.
     if (inherits(frame[[name]], "integer64")) frame[[name]] <- as_doubles(frame[[name]], name, call)
   }
   from_user(
-    stats::model.matrix(stats::delete.response(model$terms), frame, model$contrasts),
+    stats::model.matrix(terms, frame, model$contrasts),
     "The formula could not be turned into a design matrix.", call
   )
 }
 
 # Before the design is made, from the levels of its factors. It is held three times over, and each
 # thread has the information of 16 draws.
-check_design_size <- function(model, frame, call) {
-  uses <- attr(attr(frame, "terms"), "factors")
-  widths <- vapply(names(frame)[seq_len(NROW(uses))], function(name) {
+check_design_size <- function(model, terms, frame, call) {
+  uses <- attr(terms, "factors")
+  variables <- names(frame)[seq_len(NROW(uses)) + attr(attr(frame, "terms"), "response")]
+  widths <- vapply(variables, function(name) {
     max(length(model$levels[[name]]), NCOL(frame[[name]]), 2 * is.logical(frame[[name]]))
   }, double(1))
   columns <- sum(1, if (length(uses) > 0) apply(uses > 0, 2, function(used) prod(widths[used])))
@@ -30,16 +36,13 @@ design_rows <- function(model, frame, call) {
   if (length(x) == 0) {
     refuse("The model must have rows and coefficients, not {n} and {ncol(x)}.", call)
   }
-  rownames(x) <- NULL
   if (!all(abs(cpp_range(x)) <= largest_value)) {
     for (j in seq_len(ncol(x))) check_finite(x[, j], name_column(colnames(x)[j]), call)
   }
-  weights <- frame_weights(frame, call) %||% rep(1, n)
+  ones <- rep(1, n)
+  weights <- frame_weights(frame, call) %||% ones
   offset <- check_finite(read_offset(frame, call), "The offset", call)
-  c(
-    list(x = x, offset = offset, counts = rep(1, n)),
-    read_response(frame, model$family, weights, call)
-  )
+  c(list(x = x, offset = offset, counts = ones), read_response(model, frame, weights, call))
 }
 
 read_offset <- function(frame, call) {
@@ -50,34 +53,55 @@ read_offset <- function(frame, call) {
   }), double(nrow(frame)))
 }
 
-# The rows as observations, with the `owners` that share a random weight. A binomial row that has
-# counts becomes its successes and its failures.
-counted_rows <- function(rows, frame, family, call) {
+# The rows of the model's frame, in its order, with their counts.
+frame_rows <- function(model, call) {
+  frame <- model$frame
+  rows <- design_rows(model, frame, call)
   counts <- frame[["(counts)"]]
   if (!is.null(counts)) counts <- read_counts(counts, nrow(frame), call)
-  if (isTRUE(attr(frame, "by_trials")) || (!is.null(counts) && NCOL(frame[[1]]) == 2)) {
+  if (isTRUE(attr(frame, "by_trials")) || (!is.null(counts) && has_trials(frame))) {
     counts <- trials_as_counts(frame[[1]], counts, call)
     rows$weights <- rows$weights / pmax(counts, 1)
   }
-  rows$owners <- frame[["(cluster)"]]
-  rows$strata <- frame[["(strata)"]]
   if (!is.null(counts)) {
     if (sum(counts) == 0) refuse("{.arg counts} must have a positive count, but all are 0.", call)
     rows$counts <- counts
-    if (deviance_codes(family)[1] == 2) rows <- split_trials(rows, call)
+  }
+  # Within a cluster the counts become weights, and only `ties` keeps them.
+  c(rows, list(ties = rows$counts))
+}
+
+has_trials <- function(frame) {
+  NCOL(frame[[1]]) == 2 && !inherits(frame[[1]], "Surv")
+}
+
+has_counts <- function(frame) {
+  isTRUE(attr(frame, "by_trials")) || !is.null(frame[["(counts)"]])
+}
+
+# Those rows as observations, in the order of the `owners` that share a random weight, and each with
+# its `source` in the frame. A binomial row that has counts becomes its successes and its failures.
+observed_rows <- function(model, rows, call) {
+  frame <- model$frame
+  rows$source <- seq_len(nrow(frame))
+  if (has_counts(frame)) {
+    if (deviance_codes(model$family)[1] == 2) rows <- split_trials(rows, call)
     rows <- lapply(rows, vctrs::vec_slice, rows$counts > 0)
   }
-  if (is.null(rows$owners)) {
-    return(c(rows, list(owners = seq_along(rows$y))))
+  if (is.null(frame[["(cluster)"]])) {
+    return(c(rows, list(owners = seq_along(rows$source))))
   }
   # Within a cluster, repeating a row scales its loss.
   rows$weights <- rows$weights * rows$counts
   rows$counts[] <- 1
-  rows$owners <- as.vector(vctrs::vec_group_id(rows$owners))
-  rows
+  rows$owners <- as.vector(vctrs::vec_group_id(frame[["(cluster)"]][rows$source]))
+  if (is.unsorted(rows$owners)) lapply(rows, vctrs::vec_slice, order(rows$owners)) else rows
 }
 
 trials_as_counts <- function(y, counts, call) {
+  if (inherits(y, "Surv")) {
+    refuse("For survival times {.arg counts} must be numbers, not {.val trials}.", call)
+  }
   if (NCOL(y) != 2) {
     refuse("For {.code counts = \"trials\"} the response must have 2 columns, not {NCOL(y)}.", call)
   }
@@ -102,31 +126,6 @@ split_trials <- function(rows, call) {
   split$y <- rep(c(1, 0), length(successes))
   split$counts <- c(rbind(round(successes), rows$counts - round(successes)))
   split
-}
-
-# The family's own rules turn factors and two columns into proportions and weights.
-read_response <- function(frame, family, weights, call) {
-  y <- frame[[1]]
-  what <- name_column(names(frame)[1])
-  binomial <- deviance_codes(family)[1] == 2
-  if (NCOL(y) > 1 + binomial) {
-    refuse("{what} must be a single response, not {NCOL(y)} columns.", call)
-  }
-  if (!(binomial && is.factor(y))) {
-    y <- drop(matrix(check_finite(as_doubles(y, what, call), what, call), NROW(y)))
-    if (NCOL(frame[[1]]) == 2) y <- matrix(check_range(y, 0, Inf, "counts", what, call), ncol = 2)
-  }
-  state <- list2env(
-    list(
-      y = y, weights = weights, nobs = length(weights), family = family, etastart = 0,
-      start = NULL, mustart = NULL
-    )
-  )
-  # Whole numbers matter only to a likelihood.
-  from_user(
-    suppressWarnings(eval(family$initialize, state)), "The response does not suit the family.", call
-  )
-  list(y = as.double(state$y), weights = as.double(state$weights))
 }
 
 # The model frame of other `data`, which `what` names, in the types and units of the fitted one.

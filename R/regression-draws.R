@@ -1,53 +1,52 @@
-# Draws of the change in the whitened coefficients. `data` is from whiten_rows().
+# The rows under draws of the random distribution. `problem` is from pose_regression().
 
-draw_changes <- function(host, data, model, anchor, prior, draws, key) {
-  force(key)
-  solve <- function(from_base, first, count) {
-    solve_draws(host, key, model$family, data, from_base, prior$concentration, anchor, first, count)
-  }
+# As Sample in src/core/regression/sample.h. The rows are from whiten_rows().
+new_sample <- function(data, key, draws, first = 1L, from_base = no_rows(data), concentration = 0) {
+  list(
+    data = data, from_base = from_base, concentration = concentration, key = key, first = first,
+    draws = draws
+  )
+}
+
+no_rows <- function(data) {
+  list(
+    design = data$design[, 0, drop = FALSE], y = double(), start = double(), weights = double(),
+    owners = integer()
+  )
+}
+
+# Binds the rows that `use` gives for each sample. It also gets the sample's rows from the base, as
+# base_rows() gave them, or NULL. The `key` alone decides every sample, so that an effect can meet
+# the draws of its fit again.
+map_samples <- function(host, problem, draws, key, use) {
+  prior <- problem$prior
   if (prior$concentration == 0) {
-    return(solve(data_without_rows(data), 1L, draws))
+    return(use(new_sample(problem$data, key, draws), NULL))
   }
   # A whole number of the core's blocks of 16 draws.
-  cells <- expected_sticks(prior, 1e-6) * nrow(anchor$null_space)
+  cells <- expected_sticks(prior, 1e-6) * length(problem$columns)
   check_size(160 * cells, host$call)
   batch <- 16L * as.integer(max(2, min(256, 2^17 %/% cells)))
+  local_seed_from(key[1])
   stick_key <- new_key()
   do.call(rbind, lapply(seq.int(1L, draws, by = batch), function(first) {
     count <- min(batch, draws - first + 1L)
     sticks <- cpp_draw_weights(
       host, stick_key, prior$concentration, double(), 1e-6, first, count, TRUE
     )
-    fresh <- base_rows(host, model, prior, sum(sticks$lengths))
+    fresh <- base_rows(host, problem$model, prior, sum(sticks$lengths))
     fresh$weights <- fresh$weights * sticks$weights[[1]]
+    fresh$owners <- rep(seq_len(count) - 1L, sticks$lengths)
     host$report(first / draws)
-    solve(whiten_rows(host, fresh, anchor, rep(seq_len(count) - 1L, sticks$lengths)), first, count)
+    from_base <- whiten_rows(host, fresh, problem$anchor)
+    use(new_sample(problem$data, key, count, first, from_base, prior$concentration), fresh)
   }))
 }
 
-# `data` is the whitened `rows` of `frame`.
-with_scheme <- function(data, rows, frame, call) {
-  clusters <- if (!is.null(frame[["(cluster)"]])) data$owners
-  data$scheme <- new_scheme(
-    data$counts, data$weights, clusters, rows$strata[data$order], attr(frame, "survey"), call
-  )
-  data
-}
-
-solve_draws <- function(host, key, family, data, from_base, concentration, anchor, first, count) {
-  data$scheme <- data$scheme %||% new_scheme(data$counts, data$weights)
-  in_core(
-    cpp_draw_coefficients(
-      host, key, deviance_codes(family), data, from_base, concentration, length(anchor$kept), first,
-      count
-    ),
-    host$call
-  )
-}
-
-data_without_rows <- function(data) {
-  data$scheme <- NULL
-  lapply(data, function(field) if (is.matrix(field)) field[, 0, drop = FALSE] else field[0])
+# For a base's function, which draws from R's generator. `half` is one number of a key.
+local_seed_from <- function(half, frame = parent.frame()) {
+  withr::local_preserve_seed(frame)
+  set.seed(half %/% 2)
 }
 
 # A base that a comparison of priors has made gives rows of the design itself.
@@ -55,6 +54,7 @@ gives_design <- function(base) {
   inherits(base, "bnprobust_design_rows")
 }
 
+# The attribute `inputs` has the variables that they came from.
 base_rows <- function(host, model, prior, n) {
   if (gives_design(prior$base)) {
     return(prior$base(n))
@@ -69,5 +69,5 @@ base_rows <- function(host, model, prior, n) {
   if (anyNA(frame, recursive = TRUE)) {
     refuse("{.arg base} must return rows on which the formula has no missing values.", host$call)
   }
-  design_rows(model, frame, host$call)
+  structure(design_rows(model, frame, host$call), inputs = data)
 }

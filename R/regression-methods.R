@@ -3,16 +3,19 @@
 #' Estimates and standard errors summarise the draws: `coef()` is their mean, and `vcov()` their
 #' covariance. With no prior the default limits are wider than theirs: see [bnprobust-limits].
 #'
-#' @param x,object A result of [dp_lm()] or [dp_glm()].
+#' @param x,object A result of [dp_lm()], [dp_glm()], [dp_coxph()] or [dp_rq()].
 #' @param newdata A data frame with every variable of the model, or `NULL` for the fitted rows.
 #' @param type `"link"` or `"response"`.
 #' @param parm Names or positions of coefficients, or `NULL` for all.
 #' @inheritParams summary.bnprobust_draws
-#' @param ... Must be empty.
+#' @param complete `FALSE` to leave out aliased terms.
+#' @param ... Must be empty, except in `tidy()` and `vcov()`, which ignore it.
 #' @returns `summary()` and `tidy()`: a data frame with `term` and the estimate columns, which are
 #'   `NA` for aliased terms. `predict()`: the estimate columns of the fitted mean, which are `NA`
 #'   for a row with missing values or one that aliasing leaves undetermined. A mean is kept within
-#'   the family's range. `plot()`: a ggplot of each coefficient's draws.
+#'   the family's range. `plot()`: a ggplot of each coefficient's draws. For [dp_rq()], tables also
+#'   have the column `prob`.
+#' @seealso [fitted.dp_glm()] for R's other methods, and [bnprobust-ecosystem] for other packages'.
 #' @examples
 #' fit <- dp_glm(breaks ~ wool + tension, poisson, warpbreaks)
 #' summary(fit)
@@ -31,7 +34,6 @@ summary.dp_glm <- function(object, level = 0.95, ..., limits = "robust") {
 #' @export
 tidy.dp_glm <- function(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE, ...,
                         limits = "robust") {
-  check_dots_unused(...)
   alpha <- tail_probability(conf.level)
   table <- coefficient_table(current_regression(x), alpha, check_limits(limits))
   as_tidy(table, conf.int, exponentiate)
@@ -52,18 +54,18 @@ plot.dp_glm <- function(x, variable = NULL, level = 0.95, ..., limits = "robust"
 
 #' @rdname summary.dp_glm
 #' @export
-coef.dp_glm <- function(object, ...) {
+coef.dp_glm <- function(object, ..., complete = TRUE) {
   check_dots_unused(...)
-  stats::setNames(colMeans(coefficient_draws(object))[term_positions(object)], object$columns)
+  at <- term_positions(object, check_flag(complete))
+  stats::setNames(colMeans(coefficient_draws(object))[at], names(at))
 }
 
 #' @rdname summary.dp_glm
 #' @export
-vcov.dp_glm <- function(object, ...) {
-  check_dots_unused(...)
-  at <- term_positions(object)
+vcov.dp_glm <- function(object, ..., complete = TRUE) {
+  at <- term_positions(object, check_flag(complete))
   covariance <- stats::cov(draw_values(coefficient_draws(object)))[at, at, drop = FALSE]
-  `dimnames<-`(covariance, list(object$columns, object$columns))
+  `dimnames<-`(covariance, list(names(at), names(at)))
 }
 
 #' @rdname summary.dp_glm
@@ -71,9 +73,9 @@ vcov.dp_glm <- function(object, ...) {
 confint.dp_glm <- function(object, parm = NULL, level = 0.95, ..., limits = "robust") {
   check_dots_unused(...)
   alpha <- tail_probability(level)
-  as_confint(
-    coefficient_table(current_regression(object), alpha, check_limits(limits)), parm, alpha
-  )
+  table <- coefficient_table(current_regression(object), alpha, check_limits(limits))
+  table$term <- coefficient_names(object)
+  as_confint(table, parm, alpha)
 }
 
 #' @rdname summary.dp_glm
@@ -85,13 +87,13 @@ predict.dp_glm <- function(object, newdata = NULL, type = "link", level = 0.95, 
   object <- current_regression(object)
   on_link <- check_choice(type, c("link", "response")) == "link"
   alpha <- tail_probability(level)
-  sandwich <- attr(object$draws, "sources")[[1]]$sandwich
+  sandwich <- sandwich_of(object)
   robust <- check_limits(limits) && !is.null(sandwich)
   frame <- if (is.null(newdata)) object$frame else frame_to_predict(object, newdata, call)
-  x <- design_matrix(object, frame, call)
-  offset <- read_offset(frame, call)
-  known <- which(is.finite(rowSums(x) + offset) & is_estimable(object, x))
-  x <- x[known, object$kept, drop = FALSE]
+  new <- rows_to_predict(object, frame, call)
+  known <- which(new$known)
+  x <- new$x[known, , drop = FALSE]
+  offset <- new$offset
   columns <- summarise_fitted(object, x, offset[known], on_link, alpha)
   open <- NULL
   if (robust) {
@@ -101,15 +103,31 @@ predict.dp_glm <- function(object, newdata = NULL, type = "link", level = 0.95, 
     ends <- student_limits(students, alpha)
     if (!on_link) ends <- mean_limits(ends, students$centre, object$family)
     columns[c("conf.low", "conf.high")] <- ends
-    open <- paste("row", rownames(frame)[known])[students$error == Inf]
+    names <- rep(rownames(frame), n_fits(object))
+    open <- sprintf("row %s", unique(names[known[students$error == Inf]]))
   }
-  rows <- match(seq_len(nrow(frame)), known)
+  rows <- matrix(match(seq_along(new$known), known), ncol = n_fits(object))
   if (is.null(newdata)) rows <- stats::naresid(attr(frame, "na.action"), rows)
   rule <- if (!is.null(sandwich)) if (robust) "student" else "posterior"
   notes <- c(undetermined_note(open), if (anyNA(columns$std.error) && nrow(object$draws) > 1) {
     "Where some draws have an infinite mean, the estimate is the median of the draws."
   })
-  with_rule(new_estimates(lapply(columns, `[`, rows), notes), rule, alpha)
+  columns <- c(prob_column(object, nrow(rows)), lapply(columns, `[`, c(rows)))
+  with_rule(new_estimates(columns, notes), rule, alpha)
+}
+
+# The design for the columns of the draws, the offset, and which predictions are `known`. The rows
+# of `frame` come once for each quantile of a fit.
+rows_to_predict <- function(fit, frame, call) {
+  x <- from_origin(design_matrix(fit, frame, call), fit$origin)
+  offset <- read_offset(frame, call)
+  known <- is.finite(rowSums(x) + offset) & is_estimable(fit, x)
+  x <- x[, fit$kept, drop = FALSE]
+  count <- n_fits(fit)
+  list(
+    x = if (count > 1) diag(count) %x% x else x, offset = rep(offset, count),
+    known = rep(unname(known), count)
+  )
 }
 
 # Whether aliasing leaves the prediction of each row of `x` determined.
@@ -147,26 +165,30 @@ as_draws.dp_glm <- function(x, ...) {
   coefficient_draws(x)
 }
 
-frame_to_predict <- function(fit, newdata, call) {
-  check_that(newdata, is.list(newdata), "a data frame", "newdata", call)
-  new_frame(fit, stats::delete.response(fit$terms), newdata, call, "`newdata`", fit$offset)
+frame_to_predict <- function(fit, newdata, call, arg = "newdata") {
+  check_that(newdata, is.list(newdata), "a data frame", arg, call)
+  new_frame(fit, stats::delete.response(fit$terms), newdata, call, name_argument(arg), fit$offset)
 }
 
 coefficient_draws <- function(fit, call = caller_env()) {
   current_regression(fit, call)$draws
 }
 
-# The column of the draws for each term, missing where it is aliased.
-term_positions <- function(fit) {
-  match(seq_along(fit$columns), fit$kept)
+# The column of the draws for each coefficient, by name. It is missing where that is aliased.
+term_positions <- function(fit, complete = TRUE) {
+  at <- match(seq_along(fit$columns), fit$kept)
+  at <- c(outer(at, length(fit$kept) * (seq_len(n_fits(fit)) - 1), `+`))
+  stats::setNames(at, coefficient_names(fit))[complete | !is.na(at)]
 }
 
 coefficient_table <- function(fit, alpha, robust, call = caller_env()) {
   table <- summarise_draws_of(fit$draws, alpha, robust, call = call)
   columns <- lapply(table[estimate_columns], `[`, term_positions(fit))
-  estimates <- new_estimates(c(list(term = fit$columns), columns), c(
+  labels <- c(list(term = rep(fit$columns, n_fits(fit))), prob_column(fit, length(fit$columns)))
+  estimates <- new_estimates(c(labels, columns), c(
     if (length(fit$kept) < length(fit$columns)) "NA marks a term that the others determine.",
-    attr(table, "notes"), counts_note(fit$frame), if (length(fit$failed) > 0) failure_note(fit)
+    attr(table, "notes"), counts_note(fit$frame),
+    if (length(fit$failed) > 0) failure_note(fit$failed, draws_made(fit))
   ))
   with_rule(estimates, attr(table, "rule"), alpha)
 }
@@ -174,9 +196,9 @@ coefficient_table <- function(fit, alpha, robust, call = caller_env()) {
 # For a table that may have been meant as individuals.
 counts_note <- function(frame) {
   weights <- as_doubles(frame[["(weights)"]] %||% 1, "`weights`", NULL)
-  if (isTRUE(attr(frame, "by_trials")) || any(c("(counts)", "(cluster)") %in% names(frame))) {
+  if (has_counts(frame) || any(c("(cluster)", "(strata)") %in% names(frame))) {
     NULL
-  } else if (NCOL(frame[[1]]) == 2) {
+  } else if (has_trials(frame)) {
     "Each row is one observation, whatever its trials. If those are independent individuals, add
      `counts = \"trials\"`."
   } else if (any(weights > 1) && all(weights == round(weights))) {
@@ -188,14 +210,16 @@ counts_note <- function(frame) {
 describe_regression <- function(fit) {
   frame <- fit$frame
   cluster <- frame[["(cluster)"]]
+  strata <- length(unique(frame[["(strata)"]]))
   counts <- if (isTRUE(attr(frame, "by_trials"))) frame[[1]] else frame[["(counts)"]]
   c(
     paste("Dirichlet-process regression:", deparse1(stats::formula(fit$terms))),
-    paste0("Loss:  ", fit$family$family, " deviance, ", fit$family$link, " link"),
+    paste("Loss: ", describe_loss(fit)),
     paste0(
       "Data:  ", format_count(nrow(frame)), if (nrow(frame) == 1) " row" else " rows",
       if (!is.null(counts)) paste(" of", format_count(sum(unclass(counts))), "observations"),
-      if (!is.null(cluster)) cli::pluralize(" in {vctrs::vec_unique_count(cluster)} cluster{?s}")
+      if (!is.null(cluster)) cli::pluralize(" in {vctrs::vec_unique_count(cluster)} cluster{?s}"),
+      if (strata > 0) cli::pluralize(", a survey of {strata} strat{?um/a}")
     ),
     paste("Prior:", describe_prior(fit$prior)),
     describe_dropped(length(attr(frame, "na.action")))

@@ -1,5 +1,5 @@
 # The layout of a saved `dp_glm`. A change to its fields needs a new number and a migration.
-regression_format <- 2L
+regression_format <- 3L
 
 #' Regression without a likelihood
 #'
@@ -45,8 +45,9 @@ regression_format <- 2L
 #'   `"trials"`.
 #' @inheritParams dp_sample_measure
 #' @inheritParams bnprobust-surveys
-#' @returns A `dp_glm`: see [summary.dp_glm()]. [posterior::as_draws()], [dr_range()] and
-#'   [dr_breakdown()] take it as the draws of its coefficients.
+#' @returns A `dp_glm`: see [summary.dp_glm()] and [fitted.dp_glm()]. [posterior::as_draws()],
+#'   [dr_range()] and [dr_breakdown()] take it as the draws of its coefficients.
+#' @seealso [dp_coxph()], [dp_rq()], and [bnprobust-effects] for adjusted effects.
 #' @examples
 #' fit <- dp_lm(mpg ~ wt + factor(am), mtcars)
 #' fit
@@ -64,7 +65,8 @@ dp_lm <- function(formula, data = NULL, prior = dp_prior(0), weights, cluster, d
                   threads = getOption("mc.cores", 2L), counts, strata, fpc) {
   host <- new_host(threads, "Fitting")
   frame <- read_frame(formula, data, match.call(), na.action, parent.frame(), host$call)
-  fit_regression(host, frame, stats::gaussian(), prior, contrasts, check_count(draws))
+  model <- new_regression(frame, match.call(), stats::gaussian(), contrasts, host$call)
+  fit_regression(host, model, prior, check_count(draws))
 }
 
 #' @rdname dp_lm
@@ -75,7 +77,8 @@ dp_glm <- function(formula, family = stats::gaussian, data = NULL, prior = dp_pr
   host <- new_host(threads, "Fitting")
   family <- read_family(family, host$call)
   frame <- read_frame(formula, data, match.call(), na.action, parent.frame(), host$call)
-  fit_regression(host, frame, family, prior, contrasts, check_count(draws))
+  model <- new_regression(frame, match.call(), family, contrasts, host$call)
+  fit_regression(host, model, prior, check_count(draws))
 }
 
 # Each family's variance, and the links, in the order of Deviance in src/core/regression/loss.h.
@@ -103,84 +106,79 @@ read_family <- function(family, call) {
   found
 }
 
-fit_regression <- function(host, frame, family, prior, contrasts, draws, key = new_key()) {
-  call <- host$call
-  check_dp(prior, allow_empty = TRUE, call = call)
-  check_that(prior, is_prior_on_rows(prior), prior_on_rows, "prior", call)
-  valid <- is.null(contrasts) || (is.list(contrasts) && rlang::is_named(contrasts))
-  check_that(contrasts, valid, "a list named by variable", "contrasts", call)
-  terms <- attr(frame, "terms")
-  model <- list(
-    terms = terms, levels = stats::.getXlevels(terms, frame), contrasts = contrasts,
-    family = family, response_levels = levels(frame[[1]]), offset = attr(frame, "offset_code"),
-    variables = attr(frame, "variables"), frame = frame
-  )
-  if (prior$concentration > 0 && !is.null(model$offset) && !gives_design(prior$base)) {
-    refuse(
-      "With a prior, {.arg offset} must be in the formula, where the base's rows can give it.", call
+#' @export
+read_response.dp_glm <- function(model, frame, weights, call) {
+  family <- model$family
+  y <- frame[[1]]
+  what <- name_column(names(frame)[1])
+  binomial <- deviance_codes(family)[1] == 2
+  if (inherits(y, "Surv")) {
+    refuse("{what} must not be survival times, which only {.fn dp_coxph} takes.", call)
+  }
+  if (NCOL(y) > 1 + binomial) {
+    refuse("{what} must be a single response, not {NCOL(y)} columns.", call)
+  }
+  if (!(binomial && is.factor(y))) {
+    y <- check_finite(as_doubles(y, what, call), what, call)
+    if (NCOL(frame[[1]]) == 2) y <- matrix(check_range(y, 0, Inf, "counts", what, call), ncol = 2)
+  }
+  # The family's own rules turn factors and two columns into proportions and weights.
+  state <- list2env(
+    list(
+      y = y, weights = weights, nobs = length(weights), family = family, etastart = 0,
+      start = NULL, mustart = NULL
     )
-  }
-  rows <- design_rows(model, frame, call)
-  model$contrasts <- attr(rows$x, "contrasts")
-  rows <- counted_rows(rows, frame, family, call)
-  check_size(5 * draws * ncol(rows$x), call)
-
-  anchor <- anchor_fit(host, with_prior_rows(host, rows, model, prior), family)
-  data <- with_scheme(whiten_rows(host, rows, anchor, rows$owners), rows, frame, call)
-  changes <- draw_changes(host, data, model, anchor, prior, draws, key)
-  failed <- which(is.na(changes[, 1]))
-  if (length(failed) > draws / 2) {
-    refuse("Scoring must converge on most draws, but failed on {length(failed)} of {draws}.", call)
-  }
-  solved <- solve_rows(host, anchor$root, changes, rows = which(!is.na(changes[, 1])))
-  values <- `colnames<-`(t(anchor$coefficients + solved), colnames(rows$x)[anchor$kept])
-  fit <- structure(
-    c(model, list(
-      format = regression_format, prior = prior, columns = colnames(rows$x), kept = anchor$kept,
-      null_space = anchor$null_space, draws = new_draws(values), failed = failed
-    )),
-    class = "dp_glm"
   )
-  if (prior$concentration == 0) fit <- with_sandwich(host, fit, anchor, data)
-  if (length(failed) > 0) {
-    rlang::warn(failure_note(fit), class = "bnprobust_convergence", call = call)
-  }
-  fit
-}
-
-prior_on_rows <- "a `dp_prior()` whose base, if any, is a function giving rows, or earlier rows"
-
-is_prior_on_rows <- function(prior) {
-  earlier <- is_earlier(prior$base) && !is_law(prior$base)
-  observed_count(prior) == 0 && (prior$concentration == 0 || is.function(prior$base) || earlier)
-}
-
-failure_note <- function(fit) {
-  paste0(
-    "Scoring did not converge on ", length(fit$failed), " of ",
-    length(fit$failed) + nrow(fit$draws),
-    " draws (", list_some(fit$failed), "). They are left out, so the intervals may be too narrow. ",
-    "The canonical link is the most stable."
+  # Whole numbers matter only to a likelihood.
+  from_user(
+    suppressWarnings(eval(family$initialize, state)), "The response does not suit the family.", call
   )
+  list(y = as.double(state$y), weights = as.double(state$weights))
 }
 
-# The fit in today's format. Format 1 lacked `variables` and the allowances, which its frame can
-# give.
-current_regression <- function(fit, call = caller_env()) {
-  if (!identical(fit$format, 1L)) {
-    check_format(fit, regression_format, "x", call)
-    return(fit)
+#' @export
+anchor_fit.dp_glm <- function(model, host, rows) {
+  if (is_linear(model)) linear_anchor(host, rows) else score_anchor(host, rows, model$family)
+}
+
+is_linear <- function(model) {
+  identical(deviance_codes(model$family), c(1L, 1L))
+}
+
+#' @export
+solve_sample.dp_glm <- function(model, host, sample, anchor) {
+  dummies <- sample$data$dummies
+  if (!is.null(dummies)) sample$data$design <- dummies$design
+  changes <- in_core(
+    cpp_draw_coefficients(
+      host, sample, length(anchor$kept), deviance_codes(model$family),
+      dummies$of_row %||% integer(), dummies$count %||% 0L
+    ),
+    host$call
+  )
+  if (is.null(dummies)) {
+    return(unwhiten(host, anchor, changes))
   }
-  fit$format <- regression_format
-  fit$variables <- row_variables(fit$terms, fit$offset, fit$frame, nrow(fit$frame))
-  # A variable that has left the workspace was one of the data's.
-  gone <- Filter(function(name) !exists(name, environment(fit$terms)), all.vars(fit$terms))
-  fit$variables[setdiff(gone, names(fit$variables))] <- list(double())
-  if (fit$prior$concentration > 0) {
-    return(fit)
-  }
-  host <- new_host(1, call = call)
-  rows <- counted_rows(design_rows(fit, fit$frame, call), fit$frame, fit$family, call)
-  anchor <- anchor_fit(host, rows, fit$family)
-  with_sandwich(host, fit, anchor, whiten_rows(host, rows, anchor, rows$owners))
+  anchor <- list(root = dummies$root, coefficients = anchor$coefficients[dummies$order])
+  unwhiten(host, anchor, changes)[, order(dummies$order), drop = FALSE]
+}
+
+#' @export
+describe_loss.dp_glm <- function(model) {
+  paste0(model$family$family, " deviance, ", model$family$link, " link")
+}
+
+#' @export
+row_residuals.dp_glm <- function(model, rows, predictors, type, call) {
+  type <- type %||% if (is_linear(model)) "response" else "deviance"
+  family <- model$family
+  means <- valid_means(predictors, family)
+  gaps <- rows$y - means
+  weights <- rows$weights * rows$counts
+  switch(check_choice(type, c("deviance", "pearson", "working", "response"), call = call),
+    deviance = sign(gaps) * sqrt(pmax(family$dev.resids(rows$y, means, weights), 0)),
+    pearson = ifelse(gaps == 0, 0, gaps * sqrt(weights / family$variance(means))),
+    working = gaps / family$mu.eta(predictors),
+    response = gaps
+  )
 }

@@ -8,12 +8,12 @@ compare_regressions <- function(fit, alternative, request, settings) {
   )
   extra <- request$extra
   do.call(check_dots_unused, c(extra[names(extra) != "draws"], call = call), quote = TRUE)
-  draws <- check_count(extra$draws %||% (nrow(fit$draws) + length(fit$failed)), 1, "draws", call)
+  draws <- check_count(extra$draws %||% draws_made(fit), 1, "draws", call)
   others <- regression_alternatives(settings$host, fit, alternative)
   priors <- c(list(original = fit$prior), others)
   key <- new_key()
   drawn <- lapply(priors, function(prior) {
-    refit <- fit_regression(settings$host, fit$frame, fit$family, prior, fit$contrasts, draws, key)
+    refit <- fit_regression(settings$host, fit, prior, draws, key)
     kept <- setdiff(seq_len(draws), refit$failed)
     structure(refit$draws, rows = if (length(kept) < draws) match(seq_len(draws), kept))
   })
@@ -26,12 +26,12 @@ compare_regressions <- function(fit, alternative, request, settings) {
 regression_alternatives <- function(host, fit, alternative) {
   call <- host$call
   own <- fit$prior
-  rows <- counted_rows(design_rows(fit, fit$frame, call), fit$frame, fit$family, call)
+  rows <- observed_rows(fit, frame_rows(fit, call), call)
   alternative <- alternative %||% if (has_no_prior(own)) {
     stats::setNames(sceptical_weights, paste0("no_effect_", sceptical_weights))
   } else {
     # Separated data have no fit without a prior.
-    alone <- tryCatch(anchor_fit(host, rows, fit$family), bnprobust_error = function(error) NULL)
+    alone <- tryCatch(find_anchor(host, fit, rows), bnprobust_error = function(error) NULL)
     panel <- process_panel(list(own$base), call)
     weights <- vapply(panel, function(change) own$concentration / change[1]^2, double(1))
     weights[weights > 0 | !is.null(alone)]
@@ -47,8 +47,8 @@ regression_alternatives <- function(host, fit, alternative) {
 # row.
 no_effect_base <- function(rows) {
   base <- function(n) {
-    pick <- function() sample.int(length(rows$y), n, replace = TRUE, rows$counts)
-    responses <- lapply(rows[c("y", "weights", "offset")], `[`, pick())
+    pick <- function() sample.int(nrow(rows$x), n, replace = TRUE, rows$counts)
+    responses <- lapply(rows[c("y", "weights", "offset")], vctrs::vec_slice, pick())
     c(list(x = rows$x[pick(), , drop = FALSE], counts = rep(1, n)), responses)
   }
   structure(base, class = "bnprobust_design_rows", label = "the rows, with responses shuffled")

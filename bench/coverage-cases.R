@@ -335,3 +335,108 @@ cases <- c(
   list(weighted_case, entry_case("30% enter at 0", 0.3), entry_case("all enter late", 0)),
   list(incidence_case, proportion_case, odds_case, roc_case, refit_case(FALSE), refit_case(TRUE))
 )
+
+# About a third are censored.
+censor <- function(times, ...) {
+  ends <- rexp(length(times), 0.5)
+  data.frame(time = pmin(times, ends), status = times <= ends, ...)
+}
+
+cox_limits <- function(data) {
+  formula <- survival::Surv(time, status) ~ x
+  peer <- suppressWarnings(survival::coxph(formula, data, cluster = data$id))
+  of_draws(dp_coxph(formula, data, draws = 400, cluster = data$id), usual = confint(peer))
+}
+
+cox_case <- function(name, sizes = c(30, 100)) {
+  new_case(paste("Cox,", name), "robust `coxph()`", 0.5, sizes = sizes, function(n) {
+    x <- predictors[[name]](n)
+    cox_limits(censor(rexp(n, exp(x / 2)), x, id = seq_len(n)))
+  })
+}
+
+# A normal copula ties a cluster's times together, and leaves each one's hazard as it was.
+cox_cluster_case <- function(clusters) {
+  new_case(paste("Cox,", clusters, "clusters"), "robust `coxph()`", 0.5, sizes = 100, function(n) {
+    id <- c(seq_len(clusters), sample(clusters, n - clusters, TRUE, seq_len(clusters)))
+    x <- (rnorm(clusters)[id] + rnorm(n)) / sqrt(2)
+    shares <- pnorm((rnorm(clusters)[id] + rnorm(n)) / sqrt(2))
+    cox_limits(censor(qexp(shares, exp(x / 2)), x, id))
+  })
+}
+
+quantile_limits <- function(x, y, prob, id = NULL) {
+  table <- tryCatch(
+    suppressWarnings(coef(summary(quantreg::rq(y ~ x, prob), se = "nid"))),
+    error = function(error) matrix(NA, 2, 2)
+  )
+  of_draws(
+    dp_rq(y ~ x, probs = prob, cluster = id, draws = 400),
+    usual = around(table[2, 1], table[2, 2], length(y) - 2)
+  )
+}
+
+quantile_case <- function(name, prob, sizes = c(30, 100)) {
+  unequal <- name == "unequal variances"
+  label <- paste0("quantile ", prob, ", ", name)
+  new_case(label, "`rq()`, nid", 0.5 + unequal * qnorm(prob), sizes = sizes, function(n) {
+    x <- predictors[[name]](n)
+    quantile_limits(x, x / 2 + rnorm(n) * (if (unequal) x else 1), prob)
+  })
+}
+
+quantile_cluster_case <- new_case("quantile 0.5, 10 clusters", "`rq()`, nid", 0.5, function(n) {
+  id <- c(1:10, sample(10, n - 10, TRUE, 1:10))
+  x <- rnorm(10)[id] + rnorm(n)
+  quantile_limits(x, rnorm(10)[id] + x / 2 + rnorm(n), 0.5, id)
+}, sizes = 100)
+
+# The mean of `value(a, x)` over a normal confounder, for `a` of 0 and 1.
+true_averages <- function(value) {
+  sapply(0:1, function(a) integrate(function(x) value(a, x) * dnorm(x), -8, 8)$value)
+}
+
+# The usual interval is the delta method's, with the rows held fixed.
+adjusted_case <- function(type, sizes) {
+  risk <- function(a, x) plogis(x + a * (1 + x / 2) - 1.5)
+  scale <- if (type == "ratio") log else identity
+  back <- if (type == "ratio") exp else identity
+  truth <- back(diff(scale(true_averages(risk))))
+  new_case(paste("adjusted risk", type), "delta method", truth, sizes = sizes, function(n) {
+    x <- rnorm(n)
+    a <- rbinom(n, 1, plogis(x / 2))
+    data <- data.frame(a, x, y = rbinom(n, 1, risk(a, x)))
+    fit <- suppressWarnings(dp_glm(y ~ a * x, binomial, data, draws = 400))
+    peer <- suppressWarnings(glm(y ~ a * x, binomial, data))
+    effect <- function(b) {
+      diff(scale(sapply(0:1, function(a) mean(plogis(cbind(1, a, x, a * x) %*% b)))))
+    }
+    slopes <- apply(diag(1e-6, 4), 1, function(h) effect(coef(peer) + h) - effect(coef(peer)))
+    error <- sqrt(drop(slopes %*% vcov(peer) %*% slopes)) / 1e-6
+    drawn <- suppressWarnings(dp_contrast(fit, "a", type))
+    of_draws(drawn, usual = back(around(effect(coef(peer)), error)))
+  })
+}
+
+adjusted_survival_case <- local({
+  truth <- diff(true_averages(function(a, x) exp(-0.7 * exp(x - a / 2))))
+  new_case("adjusted survival difference", "none", truth, sizes = c(30, 100), function(n) {
+    x <- rnorm(n)
+    a <- rbinom(n, 1, plogis(x / 2))
+    data <- censor(rexp(n, exp(x - a / 2)), a, x)
+    fit <- dp_coxph(survival::Surv(time, status) ~ a + x, data, draws = 400)
+    of_draws(dp_contrast(fit, "a", times = 0.7), usual = c(NA, NA))
+  })
+})
+
+cases <- c(
+  cases,
+  list(cox_case("normal x"), cox_case("lognormal x"), cox_case("level of 2 rows", 100)),
+  lapply(c(10, 30), cox_cluster_case),
+  list(
+    quantile_case("normal x", 0.5), quantile_case("normal x", 0.9),
+    quantile_case("unequal variances", 0.5), quantile_case("level of 5 rows", 0.5, 100),
+    quantile_cluster_case, adjusted_case("difference", c(50, 200)), adjusted_case("ratio", 100),
+    adjusted_survival_case
+  )
+)

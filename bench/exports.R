@@ -129,6 +129,19 @@ cases <- list(
     "`glm.fit()`", glm.fit(design, data$count, weights(n), family = quasipoisson()), 4000
   ),
   case(
+    "`dp_coxph()`", rows, table_of, dp_coxph(time ~ X1 + X2 + X3 + X4, data),
+    "`coxph.fit()`",
+    survival::coxph.fit(
+      design[, -1], time, NULL, NULL, NULL, survival::coxph.control(), weights(n), "efron", NULL,
+      resid = FALSE
+    ),
+    4000
+  ),
+  case(
+    "`dp_rq()`", rows, table_of, dp_rq(y ~ X1 + X2 + X3 + X4, data),
+    "`rq.wfit()`", quantreg::rq.wfit(design, data$y, 0.5, n * weights(n), method = "fn"), 4000
+  ),
+  case(
     "`predict()`, regression", c(30, 1e3, 1e4), table_of, predict(fit),
     "matrixStats",
     matrixStats::colQuantiles(tcrossprod(unclass(fit$draws), design), probs = c(0.025, 0.975))

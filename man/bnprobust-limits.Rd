@@ -51,6 +51,9 @@ So a regression has Student's limits about the fit with equal weights, with the 
 standard error and the degrees of freedom of Bell and McCaffrey. For independent 0/1 outcomes,
 whose mean fixes their variance, the degrees are the residual ones. In a linear model of
 them, each row has at least the variance that two more events would show.
+
+\code{\link[=dp_coxph]{dp_coxph()}} and \link[=bnprobust-effects]{adjusted effects} follow the same rule, with each row's
+influence in place of its residual. \code{\link[=dp_rq]{dp_rq()}} takes its centre and error from the draws.
 }
 
 \section{Weights, clusters and strata}{
@@ -68,7 +71,7 @@ has infinite limits. A survey regression centres its sandwich within the strata.
 The limits are infinite, and a note names the term, for a group with one distinct value (unless
 the data are 0/1), a term that rests on one row, one cluster or rows that it fits exactly, and a
 statistic that never varies or fails without some row. A term that separates the data has no
-draws either, so \code{\link[=dp_glm]{dp_glm()}} refuses it.
+draws either, so \code{\link[=dp_glm]{dp_glm()}} and \code{\link[=dp_coxph]{dp_coxph()}} refuse it.
 }
 
 \section{Draws}{

@@ -16,7 +16,8 @@ dp_contrast(
 )
 }
 \arguments{
-\item{object}{The result of \code{dp_posterior(y ~ group, data)}.}
+\item{object}{The result of \code{dp_posterior(y ~ group, data)}. Or a regression, whose adjusted
+effects are in \link{bnprobust-effects}.}
 
 \item{statistic}{As for \code{\link[=dp_draws]{dp_draws()}}, or \code{"superiority"}. For categories the default is
 \code{"proportions"}.}

@@ -68,8 +68,8 @@ that was sampled. Looked up in \code{data}.}
 name, a function or a family object, with any of R's named links for it.}
 }
 \value{
-A \code{dp_glm}: see \code{\link[=summary.dp_glm]{summary.dp_glm()}}. \code{\link[posterior:as_draws]{posterior::as_draws()}}, \code{\link[=dr_range]{dr_range()}} and
-\code{\link[=dr_breakdown]{dr_breakdown()}} take it as the draws of its coefficients.
+A \code{dp_glm}: see \code{\link[=summary.dp_glm]{summary.dp_glm()}} and \code{\link[=fitted.dp_glm]{fitted.dp_glm()}}. \code{\link[posterior:as_draws]{posterior::as_draws()}},
+\code{\link[=dr_range]{dr_range()}} and \code{\link[=dr_breakdown]{dr_breakdown()}} take it as the draws of its coefficients.
 }
 \description{
 The rows are taken to come from an unknown distribution \eqn{P} with a Dirichlet-process prior.
@@ -117,4 +117,7 @@ tidy(dp_glm(case ~ spontaneous, binomial, infert, cluster = stratum), exponentia
 # Tables: one row for many people
 dp_glm(Admit ~ Gender, binomial, as.data.frame(UCBAdmissions), counts = Freq)
 dp_glm(cbind(ncases, ncontrols) ~ as.integer(alcgp), binomial, esoph, counts = "trials")
+}
+\seealso{
+\code{\link[=dp_coxph]{dp_coxph()}}, \code{\link[=dp_rq]{dp_rq()}}, and \link{bnprobust-effects} for adjusted effects.
 }

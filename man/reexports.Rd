@@ -20,6 +20,8 @@
 \alias{dist_truncated}
 \alias{dist_mixture}
 \alias{tidy}
+\alias{glance}
+\alias{augment}
 \title{Objects exported from other packages}
 \keyword{internal}
 \description{
@@ -29,6 +31,6 @@ below to see their documentation.
 \describe{
   \item{distributional}{\code{\link[distributional:dist_beta]{dist_beta()}}, \code{\link[distributional:dist_binomial]{dist_binomial()}}, \code{\link[distributional:dist_categorical]{dist_categorical()}}, \code{\link[distributional:dist_cauchy]{dist_cauchy()}}, \code{\link[distributional:dist_dirichlet]{dist_dirichlet()}}, \code{\link[distributional:dist_exponential]{dist_exponential()}}, \code{\link[distributional:dist_gamma]{dist_gamma()}}, \code{\link[distributional:dist_inverse_gamma]{dist_inverse_gamma()}}, \code{\link[distributional:dist_lognormal]{dist_lognormal()}}, \code{\link[distributional:dist_mixture]{dist_mixture()}}, \code{\link[distributional:dist_multivariate_normal]{dist_multivariate_normal()}}, \code{\link[distributional:dist_normal]{dist_normal()}}, \code{\link[distributional:dist_poisson]{dist_poisson()}}, \code{\link[distributional:dist_student_t]{dist_student_t()}}, \code{\link[distributional:dist_truncated]{dist_truncated()}}, \code{\link[distributional:dist_uniform]{dist_uniform()}}}
 
-  \item{generics}{\code{\link[generics:tidy]{tidy()}}}
+  \item{generics}{\code{\link[generics:augment]{augment()}}, \code{\link[generics:glance]{glance()}}, \code{\link[generics:tidy]{tidy()}}}
 }}
 

@@ -23,9 +23,9 @@
 
 \method{plot}{dp_glm}(x, variable = NULL, level = 0.95, ..., limits = "robust")
 
-\method{coef}{dp_glm}(object, ...)
+\method{coef}{dp_glm}(object, ..., complete = TRUE)
 
-\method{vcov}{dp_glm}(object, ...)
+\method{vcov}{dp_glm}(object, ..., complete = TRUE)
 
 \method{confint}{dp_glm}(object, parm = NULL, level = 0.95, ..., limits = "robust")
 
@@ -41,18 +41,20 @@
 \arguments{
 \item{level, conf.level}{The posterior probability of the equal-tailed interval, between 0 and 1.}
 
-\item{...}{Must be empty.}
+\item{...}{Must be empty, except in \code{tidy()} and \code{vcov()}, which ignore it.}
 
 \item{limits}{\code{"robust"}, or \code{"posterior"} for the posterior's plain quantiles. They differ only
 at concentration 0: see \link{bnprobust-limits}.}
 
-\item{x, object}{A result of \code{\link[=dp_lm]{dp_lm()}} or \code{\link[=dp_glm]{dp_glm()}}.}
+\item{x, object}{A result of \code{\link[=dp_lm]{dp_lm()}}, \code{\link[=dp_glm]{dp_glm()}}, \code{\link[=dp_coxph]{dp_coxph()}} or \code{\link[=dp_rq]{dp_rq()}}.}
 
 \item{conf.int}{\code{FALSE} to leave out the limits.}
 
 \item{exponentiate}{\code{TRUE} to exponentiate the estimates and limits.}
 
 \item{variable}{The names of the variables to plot. The default is the first 12.}
+
+\item{complete}{\code{FALSE} to leave out aliased terms.}
 
 \item{parm}{Names or positions of coefficients, or \code{NULL} for all.}
 
@@ -64,7 +66,8 @@ at concentration 0: see \link{bnprobust-limits}.}
 \code{summary()} and \code{tidy()}: a data frame with \code{term} and the estimate columns, which are
 \code{NA} for aliased terms. \code{predict()}: the estimate columns of the fitted mean, which are \code{NA}
 for a row with missing values or one that aliasing leaves undetermined. A mean is kept within
-the family's range. \code{plot()}: a ggplot of each coefficient's draws.
+the family's range. \code{plot()}: a ggplot of each coefficient's draws. For \code{\link[=dp_rq]{dp_rq()}}, tables also
+have the column \code{prob}.
 }
 \description{
 Estimates and standard errors summarise the draws: \code{coef()} is their mean, and \code{vcov()} their
@@ -76,4 +79,7 @@ summary(fit)
 confint(fit, "woolB")
 predict(fit, data.frame(wool = "A", tension = "M"), type = "response")
 plot(fit)
+}
+\seealso{
+\code{\link[=fitted.dp_glm]{fitted.dp_glm()}} for R's other methods, and \link{bnprobust-ecosystem} for other packages'.
 }

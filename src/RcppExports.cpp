@@ -532,17 +532,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_sandwich
-Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, int size, const Rcpp::NumericVector& information, const Rcpp::NumericVector& residuals, SEXP strata);
-RcppExport SEXP _bnprobust_cpp_sandwich(SEXP hostSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP informationSEXP, SEXP residualsSEXP, SEXP strataSEXP) {
+Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, const Rcpp::List& fitted, int size, SEXP strata, SEXP extras);
+RcppExport SEXP _bnprobust_cpp_sandwich(SEXP hostSEXP, SEXP rowsSEXP, SEXP fittedSEXP, SEXP sizeSEXP, SEXP strataSEXP, SEXP extrasSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fitted(fittedSEXP);
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type information(informationSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type residuals(residualsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type strata(strataSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sandwich(host, rows, size, information, residuals, strata));
+    Rcpp::traits::input_parameter< SEXP >::type extras(extrasSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sandwich(host, rows, fitted, size, strata, extras));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -738,20 +738,82 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_coefficients
-Rcpp::NumericMatrix cpp_draw_coefficients(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::IntegerVector& deviance, const Rcpp::List& data, const Rcpp::List& from_base, double concentration, int size, int first, int draws);
-RcppExport SEXP _bnprobust_cpp_draw_coefficients(SEXP hostSEXP, SEXP keySEXP, SEXP devianceSEXP, SEXP dataSEXP, SEXP from_baseSEXP, SEXP concentrationSEXP, SEXP sizeSEXP, SEXP firstSEXP, SEXP drawsSEXP) {
+Rcpp::NumericMatrix cpp_draw_coefficients(const Rcpp::List& host, const Rcpp::List& sample, int size, const Rcpp::IntegerVector& deviance, const Rcpp::IntegerVector& dummy_of_row, int dummies);
+RcppExport SEXP _bnprobust_cpp_draw_coefficients(SEXP hostSEXP, SEXP sampleSEXP, SEXP sizeSEXP, SEXP devianceSEXP, SEXP dummy_of_rowSEXP, SEXP dummiesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type from_base(from_baseSEXP);
-    Rcpp::traits::input_parameter< double >::type concentration(concentrationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
-    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_coefficients(host, key, deviance, data, from_base, concentration, size, first, draws));
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type dummy_of_row(dummy_of_rowSEXP);
+    Rcpp::traits::input_parameter< int >::type dummies(dummiesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_coefficients(host, sample, size, deviance, dummy_of_row, dummies));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_cox
+Rcpp::NumericMatrix cpp_draw_cox(const Rcpp::List& host, const Rcpp::List& sample, int size);
+RcppExport SEXP _bnprobust_cpp_draw_cox(SEXP hostSEXP, SEXP sampleSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_cox(host, sample, size));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_quantile_coefficients
+Rcpp::NumericMatrix cpp_draw_quantile_coefficients(const Rcpp::List& host, const Rcpp::List& sample, int size, double prob);
+RcppExport SEXP _bnprobust_cpp_draw_quantile_coefficients(SEXP hostSEXP, SEXP sampleSEXP, SEXP sizeSEXP, SEXP probSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< double >::type prob(probSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_quantile_coefficients(host, sample, size, prob));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_average_means
+Rcpp::NumericMatrix cpp_average_means(const Rcpp::List& host, const Rcpp::List& sample, const Rcpp::List& scenarios, const Rcpp::NumericMatrix& changes, const Rcpp::IntegerVector& deviance);
+RcppExport SEXP _bnprobust_cpp_average_means(SEXP hostSEXP, SEXP sampleSEXP, SEXP scenariosSEXP, SEXP changesSEXP, SEXP devianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scenarios(scenariosSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type changes(changesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_average_means(host, sample, scenarios, changes, deviance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_average_survival
+Rcpp::NumericMatrix cpp_average_survival(const Rcpp::List& host, const Rcpp::List& sample, const Rcpp::List& scenarios, const Rcpp::NumericMatrix& changes, const std::vector<double>& times, int strata);
+RcppExport SEXP _bnprobust_cpp_average_survival(SEXP hostSEXP, SEXP sampleSEXP, SEXP scenariosSEXP, SEXP changesSEXP, SEXP timesSEXP, SEXP strataSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scenarios(scenariosSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type changes(changesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< int >::type strata(strataSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_average_survival(host, sample, scenarios, changes, times, strata));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_valid_means
+Rcpp::NumericVector cpp_valid_means(const Rcpp::NumericVector& predictors, const Rcpp::IntegerVector& deviance);
+RcppExport SEXP _bnprobust_cpp_valid_means(SEXP predictorsSEXP, SEXP devianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_valid_means(predictors, deviance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -781,6 +843,48 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< int >::type height(heightSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_solve_rows(host, root, transposed, x, rows, columns, height));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_score_rows
+Rcpp::List cpp_score_rows(const Rcpp::List& host, const Rcpp::IntegerVector& deviance, const Rcpp::List& rows, const Rcpp::NumericVector& coefficients, double most, bool by_row);
+RcppExport SEXP _bnprobust_cpp_score_rows(SEXP hostSEXP, SEXP devianceSEXP, SEXP rowsSEXP, SEXP coefficientsSEXP, SEXP mostSEXP, SEXP by_rowSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< double >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_row(by_rowSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_rows(host, deviance, rows, coefficients, most, by_row));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cox_pieces
+Rcpp::List cpp_cox_pieces(const Rcpp::List& host, const Rcpp::List& rows, int size, const Rcpp::NumericVector& weights);
+RcppExport SEXP _bnprobust_cpp_cox_pieces(SEXP hostSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cox_pieces(host, rows, size, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fit_quantile
+Rcpp::NumericMatrix cpp_fit_quantile(const Rcpp::List& host, const Rcpp::List& rows, int size, const Rcpp::NumericVector& weights, double prob);
+RcppExport SEXP _bnprobust_cpp_fit_quantile(SEXP hostSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP weightsSEXP, SEXP probSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type prob(probSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_quantile(host, rows, size, weights, prob));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1116,9 +1220,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_rand_indices", (DL_FUNC) &_bnprobust_cpp_rand_indices, 3},
     {"_bnprobust_cpp_classify", (DL_FUNC) &_bnprobust_cpp_classify, 7},
     {"_bnprobust_cpp_similarity", (DL_FUNC) &_bnprobust_cpp_similarity, 3},
-    {"_bnprobust_cpp_draw_coefficients", (DL_FUNC) &_bnprobust_cpp_draw_coefficients, 9},
+    {"_bnprobust_cpp_draw_coefficients", (DL_FUNC) &_bnprobust_cpp_draw_coefficients, 6},
+    {"_bnprobust_cpp_draw_cox", (DL_FUNC) &_bnprobust_cpp_draw_cox, 3},
+    {"_bnprobust_cpp_draw_quantile_coefficients", (DL_FUNC) &_bnprobust_cpp_draw_quantile_coefficients, 4},
+    {"_bnprobust_cpp_average_means", (DL_FUNC) &_bnprobust_cpp_average_means, 5},
+    {"_bnprobust_cpp_average_survival", (DL_FUNC) &_bnprobust_cpp_average_survival, 6},
+    {"_bnprobust_cpp_valid_means", (DL_FUNC) &_bnprobust_cpp_valid_means, 2},
     {"_bnprobust_cpp_reduce_design", (DL_FUNC) &_bnprobust_cpp_reduce_design, 4},
     {"_bnprobust_cpp_solve_rows", (DL_FUNC) &_bnprobust_cpp_solve_rows, 7},
+    {"_bnprobust_cpp_score_rows", (DL_FUNC) &_bnprobust_cpp_score_rows, 6},
+    {"_bnprobust_cpp_cox_pieces", (DL_FUNC) &_bnprobust_cpp_cox_pieces, 4},
+    {"_bnprobust_cpp_fit_quantile", (DL_FUNC) &_bnprobust_cpp_fit_quantile, 5},
     {"_bnprobust_cpp_posterior_ranges", (DL_FUNC) &_bnprobust_cpp_posterior_ranges, 5},
     {"_bnprobust_cpp_breakdown", (DL_FUNC) &_bnprobust_cpp_breakdown, 2},
     {"_bnprobust_cpp_rank_shares", (DL_FUNC) &_bnprobust_cpp_rank_shares, 2},

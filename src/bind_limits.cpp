@@ -22,12 +22,14 @@ Rcpp::List cpp_hull(const Rcpp::List& candidates) {
   return Rcpp::List::create(Rcpp::Named("low") = low, Rcpp::Named("high") = high);
 }
 
-// `rows` is from whiten_rows() in R, and its design has `size` rows before the padding.
-// `strata` is from sandwich_strata(), or NULL.
+// `rows` is from whiten_rows() in R, and `fitted` from fitted_rows(). Its design has `size` rows
+// before any padding. `strata` is from sandwich_strata(), or NULL, as `extras` may be.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, int size,
-                        const Rcpp::NumericVector& information,
-                        const Rcpp::NumericVector& residuals, SEXP strata = R_NilValue) {
+Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, const Rcpp::List& fitted,
+                        int size, SEXP strata, SEXP extras) {
+  const auto optional = [](SEXP x) {
+    return Rf_isNull(x) ? bnp::MatrixView<const double>{} : view(x);
+  };
   bnp::Strata survey;
   if (!Rf_isNull(strata)) {
     const Rcpp::List list(strata);
@@ -35,8 +37,9 @@ Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, int size
   }
   bnp::Host lent = as_host(host);
   const bnp::Sandwich made = bnp::make_sandwich(
-      lent, {view(rows["design"]).row_block(0, size), information.begin(), residuals.begin(),
-             REAL(rows["counts"]), INTEGER(rows["owners"]), survey});
+      lent, {view(fitted["design"]).row_block(0, size), REAL(fitted["information"]),
+             REAL(fitted["residuals"]), REAL(rows["counts"]), INTEGER(rows["owners"]), survey,
+             optional(fitted["scores"]), optional(extras)});
   return Rcpp::List::create(
       Rcpp::Named("covariance") = made.covariance, Rcpp::Named("blind") = made.blind,
       Rcpp::Named("axes") = made.axes, Rcpp::Named("counts") = made.counts,

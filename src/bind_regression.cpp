@@ -1,62 +1,85 @@
+#include "core/regression/averages.h"
 #include "core/regression/draws.h"
-#include "core/regression/least_squares.h"
-#include "r_scheme.h"
+#include "r_regression.h"
 
 namespace {
 
-// `rows` is from whiten_rows() in R, and must outlive the result.
-bnp::Observations as_observations(const Rcpp::List& rows) {
-  return {view(rows["design"]), REAL(rows["y"]), REAL(rows["start"]), REAL(rows["weights"]),
-          INTEGER(rows["owners"])};
+// A matrix with a row for each draw of `sample`, which `fill` writes.
+template <typename Fill>
+Rcpp::NumericMatrix by_draw(const Rcpp::List& host, const Rcpp::List& sample, int columns,
+                            const Fill& fill) {
+  bnp::Host lent = as_host(host);
+  const bnp::Sample read = as_sample(sample);
+  Rcpp::NumericMatrix out = Rcpp::no_init(read.draws, columns);
+  fill(lent, read, writable(out));
+  return out;
+}
+
+std::vector<bnp::Scenario> as_scenarios(const Rcpp::List& scenarios) {
+  std::vector<bnp::Scenario> read;
+  for (const Rcpp::List one : scenarios) {
+    read.push_back({as_rows(one["data"]), as_rows(one["from_base"])});
+  }
+  return read;
 }
 
 }  // namespace
 
-// `deviance` is from deviance_codes() in R.
+// `dummy_of_row` counts from 0, and is not read where there are no `dummies`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_draw_coefficients(const Rcpp::List& host, const Rcpp::NumericVector& key,
-                                          const Rcpp::IntegerVector& deviance,
-                                          const Rcpp::List& data, const Rcpp::List& from_base,
-                                          double concentration, int size, int first, int draws) {
-  const bnp::Regression regression{{static_cast<bnp::Deviance::Variance>(deviance[0] - 1),
-                                    static_cast<bnp::Deviance::Link>(deviance[1] - 1)},
-                                   as_observations(data),
-                                   as_observations(from_base),
-                                   as_scheme(data["scheme"]),
-                                   concentration};
-  bnp::Host lent = as_host(host);
-  Rcpp::NumericMatrix out = Rcpp::no_init(draws, size);
-  bnp::draw_coefficients(lent, as_key(key), regression, first - 1, writable(out));
-  return out;
+Rcpp::NumericMatrix cpp_draw_coefficients(const Rcpp::List& host, const Rcpp::List& sample,
+                                          int size, const Rcpp::IntegerVector& deviance,
+                                          const Rcpp::IntegerVector& dummy_of_row, int dummies) {
+  return by_draw(host, sample, size, [&](bnp::Host& lent, const bnp::Sample& read, auto out) {
+    bnp::draw_coefficients(lent, read, as_deviance(deviance),
+                           {dummy_of_row.begin(), static_cast<std::size_t>(dummies)}, out);
+  });
 }
 
-// The `kept` columns count from 1.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_reduce_design(const Rcpp::List& host, const Rcpp::NumericMatrix& x,
-                             const Rcpp::NumericVector& y, const Rcpp::NumericVector& weights) {
-  bnp::Host lent = as_host(host);
-  Rcpp::NumericMatrix triangle(x.ncol() + 1, x.ncol() + 1);
-  std::vector<int> kept =
-      bnp::reduce_design(lent, view(x), y.begin(), weights.begin(), writable(triangle));
-  for (int& column : kept) ++column;
-  return Rcpp::List::create(Rcpp::Named("triangle") = triangle, Rcpp::Named("kept") = kept);
+Rcpp::NumericMatrix cpp_draw_cox(const Rcpp::List& host, const Rcpp::List& sample, int size) {
+  return by_draw(host, sample, size, bnp::draw_cox_coefficients);
 }
 
-// `rows` and `columns` of `x` count from 1. The result is padded with zeros to `height` rows.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_solve_rows(const Rcpp::List& host, const Rcpp::NumericMatrix& root,
-                                   bool transposed, const Rcpp::NumericMatrix& x,
-                                   const Rcpp::IntegerVector& rows,
-                                   const Rcpp::IntegerVector& columns, int height) {
-  bnp::Host lent = as_host(host);
-  Rcpp::NumericMatrix out(height, rows.size());
-  const bnp::MatrixView<const double> from = view(x);
-  const bnp::MatrixView<double> to = writable(out);
-  for (std::size_t i = 0; i < to.columns; ++i) {
-    for (std::size_t j = 0; j < static_cast<std::size_t>(columns.size()); ++j) {
-      to(j, i) = from(rows.begin()[i] - 1, columns.begin()[j] - 1);
-    }
+Rcpp::NumericMatrix cpp_draw_quantile_coefficients(const Rcpp::List& host, const Rcpp::List& sample,
+                                                   int size, double prob) {
+  return by_draw(host, sample, size, [&](bnp::Host& lent, const bnp::Sample& read, auto out) {
+    bnp::draw_quantile_coefficients(lent, read, prob, out);
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_average_means(const Rcpp::List& host, const Rcpp::List& sample,
+                                      const Rcpp::List& scenarios,
+                                      const Rcpp::NumericMatrix& changes,
+                                      const Rcpp::IntegerVector& deviance) {
+  return by_draw(host, sample, scenarios.size(),
+                 [&](bnp::Host& lent, const bnp::Sample& read, auto out) {
+                   bnp::average_means(lent, read, as_deviance(deviance), as_scenarios(scenarios),
+                                      view(changes), out);
+                 });
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_average_survival(const Rcpp::List& host, const Rcpp::List& sample,
+                                         const Rcpp::List& scenarios,
+                                         const Rcpp::NumericMatrix& changes,
+                                         const std::vector<double>& times, int strata) {
+  return by_draw(host, sample, scenarios.size() * times.size(),
+                 [&](bnp::Host& lent, const bnp::Sample& read, auto out) {
+                   bnp::average_survival(lent, read, times, strata, as_scenarios(scenarios),
+                                         view(changes), out);
+                 });
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_valid_means(const Rcpp::NumericVector& predictors,
+                                    const Rcpp::IntegerVector& deviance) {
+  Rcpp::NumericVector means = Rcpp::clone(predictors);
+  as_deviance(deviance).valid_means(means.begin(), means.size());
+  for (R_xlen_t i = 0; i < means.size(); ++i) {
+    if (std::isnan(predictors[i])) means[i] = predictors[i];
   }
-  bnp::solve_triangle(lent, view(root), transposed, to.row_block(0, columns.size()));
-  return out;
+  return means;
 }

@@ -2,7 +2,7 @@
 
 # These take most of an hour to compile, so they are left to a binary source. Without them, the
 # tests of live fits are skipped.
-slow_to_build <- c("brms", "rstanarm", "survey")
+slow_to_build <- c("brms", "car", "emmeans", "quantreg", "rstanarm", "survey")
 
 # The least version of each package named in `fields`, named by package.
 required_versions <- function(fields) {

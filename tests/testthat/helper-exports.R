@@ -36,6 +36,10 @@ export_calls <- function() {
     dp_glm = call(
       "weights", formula = y ~ z, family = "poisson", data = rows, weights = x, draws = 20
     ),
+    dp_coxph = call(
+      "weights", formula = survival::Surv(y) ~ z, data = rows, weights = x, draws = 20
+    ),
+    dp_rq = call("weights", formula = y ~ z, data = rows, weights = x, draws = 20),
     masses = call("p", p = x),
     log_density = call(
       c("lower", "upper"), fn = function(x) -sum(x^2), lower = c(0, 1), upper = c(4, 5)

@@ -16,7 +16,7 @@ for_each_form <- function(forms, check) {
 
 test_that("the table of calls covers every export, and each is valid", {
   exports <- getNamespaceExports("bnprobust")
-  ours <- exports[!startsWith(exports, "dist_") & exports != "tidy"]
+  ours <- exports[!startsWith(exports, "dist_") & !exports %in% c("tidy", "glance", "augment")]
   expect_identical(setdiff(ours, names(calls)), character())
   for (name in names(calls)) expect_false(is_refusal(outcome(name, calls[[name]]$arguments)))
 })

@@ -79,3 +79,17 @@ test_that("mixtures of format 1 open whole under every kernel, and their kernels
     expect_identical(names(tidy(again)), names(tidy(saved$fit)))
   }
 })
+
+test_that("regressions of format 2 open whole, and say what they lack", {
+  saved <- readRDS(test_path("regressions-format-2.rds"))
+  for (one in saved) {
+    expect_equal(tidy(one$fit), one$tidy)
+    expect_equal(predict(one$fit, mtcars[1:3, ], "response"), one$predicted)
+    expect_identical(c(nobs(one$fit), nrow(augment(one$fit))), c(32L, 32L))
+    expect_refusal(update(one$fit, . ~ wt), "must have its call")
+  }
+  now <- dp_lm(mpg ~ am * wt, mtcars, cluster = carb, draws = 30)
+  expect_equal(confint(dp_contrast(saved$linear$fit, "am")), confint(dp_contrast(now, "am")))
+  expect_refusal(dp_contrast(saved$logistic$fit, "vs"), "lacks \"vs\"")
+  expect_refusal(fitted(replace(now, "format", 99L)), "newer bnprobust")
+})

@@ -8,6 +8,8 @@ exercise <- function(threads) {
   points <- rdirichlet(1e5 + 1, shapes, threads = threads)
   held <- quick_mixture(cbind(rnorm(1200, c(0, 5)), rnorm(1200)), threads = threads)
   censored <- dp_posterior(survival::Surv(x[1:999], x[1:999 + 1] > 1))
+  logistic <- dp_glm(mag > 5 ~ depth + lat, binomial, quakes, draws = 200, threads = threads)
+  cox <- dp_coxph(Surv(depth, mag < 5) ~ lat + long, quakes, draws = 200, threads = threads)
   list(
     double = list(
       points, rdirichlet(1e5, c(1e-3, 1, 1e8), log = TRUE, threads = threads),
@@ -32,7 +34,11 @@ exercise <- function(threads) {
       numbers(
         dp_contrast(dp_posterior(mag ~ depth > 300, quakes), "superiority", threads = threads)
       ),
-      numbers(dp_glm(mag > 5 ~ depth + lat, binomial, quakes, draws = 200, threads = threads)$draws)
+      numbers(logistic$draws), numbers(cox$draws),
+      numbers(dp_rq(mag ~ depth + lat, quakes, c(0.2, 0.5), draws = 200, threads = threads)$draws),
+      numbers(dp_lm(mag ~ factor(stations) + lat, quakes, draws = 200, threads = threads)$draws),
+      numbers(dp_contrast(logistic, "lat", values = c(-30, -20), threads = threads)),
+      numbers(dp_contrast(cox, "lat", values = c(-30, -20), times = 300, threads = threads))
     )
   )
 }

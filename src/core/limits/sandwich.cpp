@@ -19,6 +19,8 @@ constexpr double kLightLeverage = 1e-3;
 constexpr double kBlindLeverage = 1 - 1e-7;
 // From here on, the gap between a cheap lower bound and the exact degrees changes no limit by 0.1%.
 constexpr double kAmpleDegrees = 200;
+// Past this many units, slight ones are left out, which raises the degrees by at most this share.
+constexpr double kFewUnits = 200, kNegligible = 1e-3;
 
 void append(std::vector<double>& to, const VectorXd& axis) {
   to.insert(to.end(), axis.data(), axis.data() + axis.size());
@@ -35,7 +37,8 @@ MatrixXd axes_of(const MatrixXd& rows) {
 }
 
 // Records a unit, and corrects its `score` for the way that the fit has shrunk it.
-void add_unit(const MatrixXd& rows, double count, int owner, VectorXd& score, Sandwich& sandwich) {
+void add_unit(const MatrixXd& rows, double count, int owner, Eigen::Ref<VectorXd> score,
+              Sandwich& sandwich) {
   const double total = rows.squaredNorm();
   if (total < kLightLeverage) {
     sandwich.light_leverage = std::max(sandwich.light_leverage, total);
@@ -87,7 +90,9 @@ class Degrees {
       bound += count * share * stretched;
     });
     const double light = std::max(0.0, 1 - trace) * sandwich_.light_leverage;
-    if (bound + light > 1 / kAmpleDegrees) bound = std::min(bound, diagonal + between(loadings));
+    if (bound + light > 1 / kAmpleDegrees) {
+      bound = std::min(bound, diagonal + between(loadings, diagonal));
+    }
     return std::max(1.0, 1 / (bound + light));
   }
 
@@ -101,19 +106,33 @@ class Degrees {
     }
   }
 
-  // The sum of squares off the diagonal of G.
-  double between(const VectorXd& loadings) const {
-    MatrixXd pulls = MatrixXd::Zero(axes_.rows(), axes_.cols());
-    double own = 0;
-    Index units = 0;
-    for_each_unit([&](Index first, Index last, double count) {
-      for (Index k = first; k < last; ++k) {
-        pulls.col(units) += loadings[k] * std::sqrt(count * stretch_[k]) * axes_.col(k);
-      }
-      own += std::pow(pulls.col(units++).squaredNorm(), 2) / count;
+  // The sum of squares off the diagonal of G. A unit adds at most twice its squared pull times the
+  // greatest stretched share, so those that the contrast hardly touches are left out.
+  double between(const VectorXd& loadings, double diagonal) const {
+    const VectorXd stretched = loadings.cwiseAbs2().cwiseProduct(stretch_);
+    double greatest = 0, units = 0;
+    for_each_unit([&](Index first, Index last, double) {
+      greatest = std::max(greatest, stretched.segment(first, last - first).sum());
+      ++units;
     });
-    const MatrixXd products = pulls.leftCols(units) * pulls.leftCols(units).transpose();
-    return std::max(0.0, products.squaredNorm() - own);
+    std::vector<double> kept;
+    double own = 0;
+    VectorXd pull;
+    for_each_unit([&](Index first, Index last, double count) {
+      double squares = 0;
+      for (Index k = first; k < last; ++k) squares += count * stretched[k] * (1 - 1 / stretch_[k]);
+      if (units > kFewUnits && 2 * greatest * squares * units < kNegligible * diagonal) return;
+      pull.setZero(axes_.rows());
+      for (Index k = first; k < last; ++k) {
+        pull += loadings[k] * std::sqrt(count * stretch_[k]) * axes_.col(k);
+      }
+      append(kept, pull);
+      own += squares * squares / count;
+    });
+    const Eigen::Map<const MatrixXd> pulls = columns_of(kept, axes_.rows());
+    const double total = pulls.cols() < pulls.rows() ? (pulls.transpose() * pulls).squaredNorm()
+                                                     : (pulls * pulls.transpose()).squaredNorm();
+    return std::max(0.0, total - own);
   }
 
   const Sandwich& sandwich_;
@@ -127,19 +146,25 @@ Sandwich make_sandwich(Host& host, const FittedRows& rows) {
   const EigenView<const double> design = as_eigen(rows.design);
   const Index size = design.rows();
   Sandwich sandwich;
-  MatrixXd covariance = MatrixXd::Zero(size, size), scores(size, 64), unit;
-  MatrixXd sums = MatrixXd::Zero(size, rows.strata.sizes.size());
+  const Index extras = rows.extras.rows, height = size + extras;
+  MatrixXd covariance = MatrixXd::Zero(height, height), scores(height, 64), unit;
+  MatrixXd sums = MatrixXd::Zero(height, rows.strata.sizes.size());
   VectorXd score;
   Index waiting = 0;
   for (Index first = 0, last = 0; first < design.cols(); first = last) {
     while (last < design.cols() && rows.owners[last] == rows.owners[first]) ++last;
     unit.resize(size, last - first);
-    score.setZero(size);
+    score.setZero(height);
     for (Index i = first; i < last; ++i) {
       unit.col(i - first) = std::sqrt(rows.information[i]) * design.col(i);
-      score += rows.information[i] * rows.residuals[i] * design.col(i);
+      if (rows.scores.rows > 0) {
+        score.head(size) += as_eigen(rows.scores).col(i);
+      } else {
+        score.head(size) += rows.information[i] * rows.residuals[i] * design.col(i);
+      }
+      if (extras > 0) score.tail(extras) += as_eigen(rows.extras).col(i);
     }
-    add_unit(unit, rows.counts[first], rows.owners[first], score, sandwich);
+    add_unit(unit, rows.counts[first], rows.owners[first], score.head(size), sandwich);
     if (sums.cols() > 0) {
       const int stratum = rows.strata.of_row[first] - 1;
       score *= std::sqrt(rows.strata.factors[stratum]);

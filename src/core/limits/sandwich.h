@@ -24,6 +24,10 @@ struct FittedRows {
   const double *information, *residuals, *counts;
   const int* owners;
   Strata strata = {};
+  // If it has any rows, the score of each row, which is otherwise design * information * residual.
+  MatrixView<const double> scores = {};
+  // Scores of further parameters, which join the covariance with no correction for leverage.
+  MatrixView<const double> extras = {};
 };
 
 // The information of a unit is a sum of squares of orthogonal vectors, its axes. Their squared

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/math/special.h"
 #include "core/simd/routines.h"
@@ -19,6 +20,10 @@ Mean invert(Deviance::Link link, double x) {
   switch (link) {
     case Deviance::Link::log:
       return {x, 1 - x, x};
+    case Deviance::Link::logit: {
+      const double odds = std::exp(std::min(x, 300.0)), rest = 1 / (1 + odds);
+      return {odds * rest, rest, odds * rest * rest};
+    }
     case Deviance::Link::probit:
       x = std::clamp(x, -25.0, 25.0);
       return {normal_tail(x, Tail::lower), normal_tail(x, Tail::upper),
@@ -58,6 +63,8 @@ void log_binomial_terms(const double* y, std::size_t rows, double* predictors, d
     weights[at] = weights[at] > 0 ? weights[at] * information : 0;
   }
 }
+
+double times_log_ratio(double y, double mean) { return y > 0 ? y * std::log(y / mean) : 0; }
 
 }  // namespace
 
@@ -99,6 +106,57 @@ void Deviance::differentiate(const double* y, std::size_t rows, double* predicto
     predictors[at] = weights[at] > 0 ? factor * residual : 0;
     weights[at] = weights[at] > 0 ? factor * mean.slope : 0;
   }
+}
+
+void Deviance::valid_means(double* predictors, std::size_t count) const {
+  double* const end = predictors + count;
+  if (link == Link::log || link == Link::logit) routines().exp(predictors, count);
+  if (link == Link::logit) {
+    for (double* x = predictors; x < end; ++x) *x = *x < 1e300 ? *x / (1 + *x) : 1;
+    return;
+  }
+  const bool positive = link == Link::sqrt || (variance != Variance::constant &&
+                                               (link == Link::identity || link == Link::inverse));
+  for (double* x = predictors; x < end; ++x) {
+    if (positive && !(*x > 0)) *x = 0;
+    if (link == Link::sqrt) {
+      *x *= *x;
+    } else if (link == Link::cauchit) {
+      *x = std::atan2(1, -*x) / kPi;
+    } else if (link != Link::identity) {
+      *x = invert(link, *x).value;
+    }
+    if (variance == Variance::binomial) *x = std::min(*x, 1.0);
+  }
+}
+
+Deviance::Working Deviance::working(double y, double predictor) const {
+  Mean mean = invert(link, link == Link::log ? std::exp(predictor) : predictor);
+  // As in R's families, so that a row on its way to 0 or 1 keeps some information.
+  constexpr double kLeast = std::numeric_limits<double>::epsilon();
+  if (link != Link::identity && link != Link::inverse && link != Link::sqrt) {
+    mean = {std::max(mean.value, kLeast),
+            link == Link::log ? mean.rest : std::max(mean.rest, kLeast),
+            std::max(mean.slope, kLeast)};
+  }
+  double spread = 1, gap = y - mean.value, deviance = gap * gap;
+  bool valid = std::isfinite(mean.value) && (variance == Variance::constant || mean.value > 0);
+  if (variance == Variance::binomial) {
+    valid = valid && mean.rest > 0;
+    // A probability next to the wall would otherwise take all the weight.
+    const double rest = has_wall() ? std::max(mean.rest, 0.05) : mean.rest;
+    spread = mean.value * rest;
+    gap = (y * mean.rest - (1 - y) * mean.value) * (rest / mean.rest);
+    deviance = 2 * (times_log_ratio(y, mean.value) + times_log_ratio(1 - y, mean.rest));
+  } else if (variance == Variance::mean) {
+    spread = mean.value;
+    deviance = 2 * (times_log_ratio(y, mean.value) - gap);
+  } else if (variance == Variance::square) {
+    spread = mean.value * mean.value;
+    deviance = 2 * (gap / mean.value - std::log(y / mean.value));
+  }
+  return {mean.value, mean.slope * (mean.slope / spread), gap / mean.slope,
+          valid ? deviance : kNotANumber};
 }
 
 }  // namespace bnp

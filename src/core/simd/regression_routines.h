@@ -64,3 +64,50 @@ void poisson_terms(const double* y, std::size_t rows, double* predictors, double
     store(weights + at, weight * mean);
   }
 }
+
+void add_lane_products(const double* weights, const double* x, std::size_t rows,
+                       std::size_t columns, std::size_t stride, double* sums) {
+  // Two values of j at a time, which the padding allows, halve the loads.
+  for (std::size_t j = 0; j < columns; j += 2) {
+    for (std::size_t k = 0; k <= j; k += kColumnGroup) {
+      for (std::size_t lane = 0; lane < kLanes; lane += kWidth) {
+        Real a0 = {}, a1 = {}, b0 = {}, b1 = {}, c0 = {}, c1 = {}, d0 = {}, d1 = {};
+        const double* row = x + lane;
+        for (std::size_t i = 0; i < rows; ++i, row += stride * kLanes) {
+          const Real weight = load(weights + i * kLanes + lane);
+          const Real low = weight * load(row + j * kLanes);
+          const Real high = weight * load(row + (j + 1) * kLanes);
+          const Real a = load(row + k * kLanes), b = load(row + (k + 1) * kLanes);
+          const Real c = load(row + (k + 2) * kLanes), d = load(row + (k + 3) * kLanes);
+          a0 += low * a;
+          a1 += high * a;
+          b0 += low * b;
+          b1 += high * b;
+          c0 += low * c;
+          c1 += high * c;
+          d0 += low * d;
+          d1 += high * d;
+        }
+        const Real totals[kColumnGroup][2] = {{a0, a1}, {b0, b1}, {c0, c1}, {d0, d1}};
+        for (std::size_t at = 0; at < kColumnGroup; ++at) {
+          double* to = sums + (j * stride + k + at) * kLanes + lane;
+          store(to, load(to) + totals[at][0]);
+          store(to + stride * kLanes, load(to + stride * kLanes) + totals[at][1]);
+        }
+      }
+    }
+  }
+}
+
+void add_columns(const double* x, std::size_t rows, std::size_t stride, std::size_t columns,
+                 const double* factors, double* out) {
+  for (std::size_t i = 0; i < rows; i += 2 * kWidth) {
+    Real low = load(out + i), high = load(out + i + kWidth);
+    for (std::size_t k = 0; k < columns; ++k) {
+      low += load(x + k * stride + i) * factors[k];
+      high += load(x + k * stride + i + kWidth) * factors[k];
+    }
+    store(out + i, low);
+    store(out + i + kWidth, high);
+  }
+}

@@ -171,6 +171,13 @@ struct Routines {
   // Deviance::differentiate() for logistic and Poisson regression.
   void (*logistic_terms)(const double* y, std::size_t rows, double* predictors, double* weights);
   void (*poisson_terms)(const double* y, std::size_t rows, double* predictors, double* weights);
+  // sums[j][k][lane] += the sum over rows of weights[row][lane] * x[row][j][lane] *
+  // x[row][k][lane], for k <= j < columns. `x` and `sums` are padded to `stride` columns.
+  void (*add_lane_products)(const double* weights, const double* x, std::size_t rows,
+                            std::size_t columns, std::size_t stride, double* sums);
+  // out[row] += the sum over k of x[k * stride + row] * factors[k]. `rows` is a multiple of kLanes.
+  void (*add_columns)(const double* x, std::size_t rows, std::size_t stride, std::size_t columns,
+                      const double* factors, double* out);
 };
 
 // The widest path that this processor has, or the one that BNPROBUST_SIMD names.

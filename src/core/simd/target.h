@@ -39,4 +39,6 @@ constexpr Routines kTable = {kName,
                              add_products,
                              linear_predictors,
                              logistic_terms,
-                             poisson_terms};
+                             poisson_terms,
+                             add_lane_products,
+                             add_columns};
