@@ -26,9 +26,15 @@ new_sandwich <- function(host, problem, extras = NULL) {
     design = anchor$centred %||% problem$data$design, information = anchor$information,
     residuals = anchor$residuals / unit, scores = anchor$scores
   )
-  parts <- in_core(
-    cpp_sandwich(host, problem$data, fitted, length(anchor$kept), strata, extras), host$call
-  )
+  make <- function(strata) {
+    size <- length(anchor$kept)
+    in_core(cpp_sandwich(host, problem$data, fitted, size, strata, extras), host$call)
+  }
+  parts <- make(strata)
+  if (!is.null(strata) && is.null(extras)) {
+    plain <- make(sandwich_strata(problem$data$scheme, plain = TRUE))
+    parts$linearised <- list(covariance = plain$covariance, unit = unit)
+  }
   c(parts, list(
     root = anchor$root, centre = anchor$coefficients, unit = unit, degrees_kept = strata$kept,
     least_degrees = 1

@@ -56,12 +56,12 @@ fitted_residuals <- function(fit, type, call) {
   row_residuals(fit, frame_rows(fit, call), fitted_predictors(fit, call), type, call)
 }
 
-predictors_of <- function(fit, rows, coefficients = colMeans(fit$draws)) {
+predictors_of <- function(fit, rows, coefficients = fit_coefficients(fit)) {
   times_coefficients(rows$x, coefficients) + rows$offset
 }
 
 # The predictions of some coefficients, missing where they are not determined.
-point_predictions <- function(fit, frame, type, call, coefficients = colMeans(fit$draws)) {
+point_predictions <- function(fit, frame, type, call, coefficients = fit_coefficients(fit)) {
   rows <- rows_to_predict(fit, frame, call)
   predictors <- replace(predictors_of(fit, rows, coefficients), !rows$known, NA)
   if (type == "link") predictors else valid_means(predictors, fit$family)

@@ -1,7 +1,9 @@
 #' Methods for a regression
 #'
 #' Estimates and standard errors summarise the draws: `coef()` is their mean, and `vcov()` their
-#' covariance. With no prior the default limits are wider than theirs: see [bnprobust-limits].
+#' covariance. With no prior the default limits are wider than theirs: see [bnprobust-limits]. A
+#' survey with no prior has the fit under its weights and the design's linearised covariance
+#' instead, except in [dp_rq()]: see [bnprobust-surveys].
 #'
 #' @param x,object A result of [dp_lm()], [dp_glm()], [dp_coxph()] or [dp_rq()].
 #' @param newdata A data frame with every variable of the model, or `NULL` for the fitted rows.
@@ -57,15 +59,21 @@ plot.dp_glm <- function(x, variable = NULL, level = 0.95, ..., limits = "robust"
 coef.dp_glm <- function(object, ..., complete = TRUE) {
   check_dots_unused(...)
   at <- term_positions(object, check_flag(complete))
-  stats::setNames(colMeans(coefficient_draws(object))[at], names(at))
+  stats::setNames(fit_coefficients(current_regression(object))[at], names(at))
 }
 
 #' @rdname summary.dp_glm
 #' @export
 vcov.dp_glm <- function(object, ..., complete = TRUE) {
   at <- term_positions(object, check_flag(complete))
-  covariance <- stats::cov(draw_values(coefficient_draws(object)))[at, at, drop = FALSE]
-  `dimnames<-`(covariance, list(names(at), names(at)))
+  object <- current_regression(object)
+  survey <- linearised_fit(object)
+  covariance <- if (is.null(survey)) {
+    stats::cov(draw_values(object$draws))
+  } else {
+    survey$map %*% tcrossprod(survey$covariance, survey$map)
+  }
+  `dimnames<-`(covariance[at, at, drop = FALSE], list(names(at), names(at)))
 }
 
 #' @rdname summary.dp_glm
@@ -95,6 +103,13 @@ predict.dp_glm <- function(object, newdata = NULL, type = "link", level = 0.95, 
   x <- new$x[known, , drop = FALSE]
   offset <- new$offset
   columns <- summarise_fitted(object, x, offset[known], on_link, alpha)
+  survey <- linearised_fit(object)
+  if (!is.null(survey)) {
+    found <- linearised_columns(survey, x)
+    link <- found$estimate + offset[known]
+    columns$estimate <- if (on_link) link else valid_means(link, object$family)
+    columns$std.error <- found$std.error * if (on_link) 1 else abs(object$family$mu.eta(link))
+  }
   open <- NULL
   if (robust) {
     host <- new_host(getOption("mc.cores", 2L))
@@ -181,8 +196,17 @@ term_positions <- function(fit, complete = TRUE) {
   stats::setNames(at, coefficient_names(fit))[complete | !is.na(at)]
 }
 
+# One for each column of the draws.
+fit_coefficients <- function(fit) {
+  linearised_fit(fit)$centre %||% colMeans(fit$draws)
+}
+
 coefficient_table <- function(fit, alpha, robust, call = caller_env()) {
   table <- summarise_draws_of(fit$draws, alpha, robust, call = call)
+  survey <- linearised_fit(fit)
+  if (!is.null(survey)) {
+    table[c("estimate", "std.error")] <- linearised_columns(survey, diag(nrow(table)))
+  }
   columns <- lapply(table[estimate_columns], `[`, term_positions(fit))
   labels <- c(list(term = rep(fit$columns, n_fits(fit))), prob_column(fit, length(fit$columns)))
   estimates <- new_estimates(c(labels, columns), c(

@@ -24,10 +24,12 @@
 #' With no prior, [dp_mean()], [dp_cdf()], [dp_quantile()], [dp_variance()], [dp_survival()],
 #' [dp_incidence()] and [dp_proportions()] estimate by the weights as given. For means and
 #' probabilities without censoring, `std.error` is the posterior's to first order, which is the
-#' design's linearised error. Draws, and so regressions, have the posterior's own mean and standard
-#' deviation. With few clusters of unequal sizes that can differ from the linearised error: by -10%
-#' to +15% on the 15 of `survey::apiclus1`. The default limits allow for few and uneven units: see
-#' [bnprobust-limits].
+#' design's linearised error. A survey's [dp_lm()], [dp_glm()] and [dp_coxph()] report their
+#' coefficients and predictions in the same way.
+#'
+#' Draws, contrasts among them, have the posterior's own mean and standard deviation. With few
+#' clusters that differs from the linearised error: by -10% to +20% on the 15 of `survey::apiclus1`.
+#' The default limits allow for few and uneven units: see [bnprobust-limits].
 #'
 #' In `dp_posterior()` a prior's concentration stands beside Kish's effective size,
 #' \eqn{(\sum w)^2 / \sum w^2}. [prior_sensitivity()] keeps the design. Such a posterior cannot be

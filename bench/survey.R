@@ -32,7 +32,7 @@ ratios <- function(ours, theirs) {
   paste(unique(sprintf("%.2f", range(ours / survey::SE(theirs)))), collapse = " to ")
 }
 
-table_head("Errors over survey's", "`dp_mean()`", "Its draws", "Subgroups", "Draws", "Regression")
+table_head("Design", rbind(c("Mean", "Subgroups", "Regression"), "Its draws"))
 for (name in names(designs)) {
   design <- designs[[name]]
   groups <- models[[name]][[1]]
@@ -42,10 +42,11 @@ for (name in names(designs)) {
     c(ratios(dp_mean(post)$std.error, theirs), ratios(drawn$std.error, theirs))
   }
   fit <- dp_glm(models[[name]][[2]], models[[name]][[3]], design, draws = 2e4)
+  peer <- survey::svyglm(models[[name]][[2]], design, family = fit$family)
   table_row(
     paste0("`", name, "`"),
     means(update(groups, ~1), survey::svymean(groups[-3], design, na.rm = TRUE)),
     means(groups, survey::svyby(groups[-3], groups[-2], design, survey::svymean, na.rm = TRUE)),
-    ratios(tidy(fit)$std.error, survey::svyglm(models[[name]][[2]], design, family = fit$family))
+    ratios(tidy(fit)$std.error, peer), ratios(tidy(posterior::as_draws(fit))$std.error, peer)
   )
 }

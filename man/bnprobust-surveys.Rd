@@ -38,10 +38,12 @@ replacement, given by replicate weights, or given population sizes at several st
 With no prior, \code{\link[=dp_mean]{dp_mean()}}, \code{\link[=dp_cdf]{dp_cdf()}}, \code{\link[=dp_quantile]{dp_quantile()}}, \code{\link[=dp_variance]{dp_variance()}}, \code{\link[=dp_survival]{dp_survival()}},
 \code{\link[=dp_incidence]{dp_incidence()}} and \code{\link[=dp_proportions]{dp_proportions()}} estimate by the weights as given. For means and
 probabilities without censoring, \code{std.error} is the posterior's to first order, which is the
-design's linearised error. Draws, and so regressions, have the posterior's own mean and standard
-deviation. With few clusters of unequal sizes that can differ from the linearised error: by -10\%
-to +15\% on the 15 of \code{survey::apiclus1}. The default limits allow for few and uneven units: see
-\link{bnprobust-limits}.
+design's linearised error. A survey's \code{\link[=dp_lm]{dp_lm()}}, \code{\link[=dp_glm]{dp_glm()}} and \code{\link[=dp_coxph]{dp_coxph()}} report their
+coefficients and predictions in the same way.
+
+Draws, contrasts among them, have the posterior's own mean and standard deviation. With few
+clusters that differs from the linearised error: by -10\% to +20\% on the 15 of \code{survey::apiclus1}.
+The default limits allow for few and uneven units: see \link{bnprobust-limits}.
 
 In \code{dp_posterior()} a prior's concentration stands beside Kish's effective size,
 \eqn{(\sum w)^2 / \sum w^2}. \code{\link[=prior_sensitivity]{prior_sensitivity()}} keeps the design. Such a posterior cannot be

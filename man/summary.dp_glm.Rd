@@ -71,7 +71,9 @@ have the column \code{prob}.
 }
 \description{
 Estimates and standard errors summarise the draws: \code{coef()} is their mean, and \code{vcov()} their
-covariance. With no prior the default limits are wider than theirs: see \link{bnprobust-limits}.
+covariance. With no prior the default limits are wider than theirs: see \link{bnprobust-limits}. A
+survey with no prior has the fit under its weights and the design's linearised covariance
+instead, except in \code{\link[=dp_rq]{dp_rq()}}: see \link{bnprobust-surveys}.
 }
 \examples{
 fit <- dp_glm(breaks ~ wool + tension, poisson, warpbreaks)

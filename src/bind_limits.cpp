@@ -33,7 +33,7 @@ Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, const Rc
   bnp::Strata survey;
   if (!Rf_isNull(strata)) {
     const Rcpp::List list(strata);
-    survey = {list["of_row"], list["sizes"], list["factors"]};
+    survey = {list["of_row"], list["sizes"], list["factors"], list["plain"]};
   }
   bnp::Host lent = as_host(host);
   const bnp::Sandwich made = bnp::make_sandwich(

@@ -60,19 +60,34 @@ test_that("a survey regression has the errors of svyglm()", {
   data(api, nhanes, package = "survey", envir = environment())
   set.seed(5)
   design <- survey::svydesign(~1, strata = ~stype, weights = ~pw, fpc = ~fpc, data = apistrat)
-  fit <- withr::with_seed(1, dp_lm(api00 ~ ell + meals, design, draws = 2e4))
+  fit <- dp_lm(api00 ~ ell + meals, design, draws = 2e4)
   reference <- survey::svyglm(api00 ~ ell + meals, design)
-  expect_digits(tidy(fit)$std.error, survey::SE(reference), 0.05)
+  expect_digits(tidy(fit$draws)$std.error, survey::SE(reference), 0.05)
   expect_equal(rowMeans(confint(fit)), coef(reference))
   expect_equal(confint(fit), confint(
     dp_lm(api00 ~ ell + meals, apistrat, weights = pw, strata = stype, fpc = fpc, draws = 2)
   ))
-  design <- survey::svydesign(
+  clustered <- survey::svydesign(~dnum, weights = ~pw, fpc = ~fpc, data = apiclus1)
+  national <- survey::svydesign(
     ~SDMVPSU, strata = ~SDMVSTRA, weights = ~WTMEC2YR, nest = TRUE, data = nhanes
   )
-  fit <- dp_glm(HI_CHOL ~ RIAGENDR, binomial, subset(design, race == 2), draws = 8000)
-  reference <- survey::svyglm(HI_CHOL ~ RIAGENDR, subset(design, race == 2), family = quasibinomial)
-  expect_digits(tidy(fit)$std.error, survey::SE(reference), 0.05)
+  cases <- list(
+    list(api00 ~ ell + meals, gaussian(), design), list(api00 ~ stype + ell, gaussian(), clustered),
+    list(HI_CHOL ~ RIAGENDR + agecat, quasibinomial(), subset(national, race == 2))
+  )
+  for (case in cases) {
+    fit <- dp_glm(case[[1]], case[[2]], case[[3]], draws = 50)
+    reference <- survey::svyglm(case[[1]], case[[3]], family = case[[2]], epsilon = 1e-13)
+    expect_equal(coef(fit), coef(reference), tolerance = 1e-6)
+    expect_equal(vcov(fit), vcov(reference), tolerance = 1e-5)
+    expect_equal(tidy(fit)$std.error, unname(survey::SE(reference)), tolerance = 1e-5)
+    rows <- case[[3]]$variables[1:2, ]
+    expect_equal(
+      unlist(predict(fit, rows, "response")[1:2], use.names = FALSE),
+      unlist(as.data.frame(predict(reference, rows, type = "response")), use.names = FALSE),
+      tolerance = 1e-5
+    )
+  }
 })
 
 test_that("a design that is not understood is refused by name", {

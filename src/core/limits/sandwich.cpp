@@ -164,7 +164,9 @@ Sandwich make_sandwich(Host& host, const FittedRows& rows) {
       }
       if (extras > 0) score.tail(extras) += as_eigen(rows.extras).col(i);
     }
-    add_unit(unit, rows.counts[first], rows.owners[first], score.head(size), sandwich);
+    if (!rows.strata.plain) {
+      add_unit(unit, rows.counts[first], rows.owners[first], score.head(size), sandwich);
+    }
     if (sums.cols() > 0) {
       const int stratum = rows.strata.of_row[first] - 1;
       score *= std::sqrt(rows.strata.factors[stratum]);

@@ -15,6 +15,8 @@ namespace bnp {
 struct Strata {
   std::vector<int> of_row;
   std::vector<double> sizes, factors;
+  // For the linearised variance, which has no correction for leverage.
+  bool plain = false;
 };
 
 // `design` has a column for each row. A unit is the rows that share an owner, and those are sorted.
