@@ -158,7 +158,7 @@ failure_note <- function(failed, draws) {
   paste0(
     "Scoring did not converge on ", length(failed), " of ", draws, " draws (", list_some(failed),
     "). They are left out, so the intervals may be too narrow. ",
-    "The canonical link is the most stable."
+    "A canonical link, or fewer terms, would be more stable."
   )
 }
 
