@@ -21,6 +21,7 @@
 #'
 #' @param formula Its response is `Surv(time, status)`, or `Surv(start, stop, status)` for delayed
 #'   entry and predictors that change. It may have `strata()` and `offset()`.
+#' @param data,subset,weights,na.action,offset,contrasts As for [stats::glm()].
 #' @param counts Whole numbers, looked up in `data`, that say how often each row was seen.
 #' @inheritParams dp_lm
 #' @returns A `dp_coxph`, which has the methods of a [dp_lm()].

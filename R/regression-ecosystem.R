@@ -1,8 +1,8 @@
 #' Regressions in other packages
 #'
 #' emmeans, marginaleffects, modelsummary and `car::linearHypothesis()` take the fits of [dp_lm()],
-#' [dp_glm()], [dp_coxph()] and [dp_rq()]. With no prior, `vcov()` is the posterior's, and an
-#' interval from it alone can be too narrow. So they are given what the robust limits of
+#' [dp_glm()], [dp_coxph()] and [dp_rq()]. With no prior, an interval from `vcov()` alone can be
+#' too narrow. So they are given what the robust limits of
 #' [bnprobust-limits] use:
 #'
 #' * `emmeans()` and `emtrends()` get their centre, error and degrees of freedom.

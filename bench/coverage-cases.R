@@ -420,12 +420,13 @@ adjusted_case <- function(type, sizes) {
 
 adjusted_survival_case <- local({
   truth <- diff(true_averages(function(a, x) exp(-0.7 * exp(x - a / 2))))
-  new_case("adjusted survival difference", "none", truth, sizes = c(30, 100), function(n) {
+  new_case("adjusted survival difference", "normal", truth, sizes = c(30, 100), function(n) {
     x <- rnorm(n)
     a <- rbinom(n, 1, plogis(x / 2))
     data <- censor(rexp(n, exp(x - a / 2)), a, x)
     fit <- dp_coxph(survival::Surv(time, status) ~ a + x, data, draws = 400)
-    of_draws(dp_contrast(fit, "a", times = 0.7), usual = c(NA, NA))
+    drawn <- dp_contrast(fit, "a", times = 0.7)
+    of_draws(drawn, usual = around(mean(drawn), sd(drawn)))
   })
 })
 

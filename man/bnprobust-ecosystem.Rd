@@ -5,8 +5,8 @@
 \title{Regressions in other packages}
 \description{
 emmeans, marginaleffects, modelsummary and \code{car::linearHypothesis()} take the fits of \code{\link[=dp_lm]{dp_lm()}},
-\code{\link[=dp_glm]{dp_glm()}}, \code{\link[=dp_coxph]{dp_coxph()}} and \code{\link[=dp_rq]{dp_rq()}}. With no prior, \code{vcov()} is the posterior's, and an
-interval from it alone can be too narrow. So they are given what the robust limits of
+\code{\link[=dp_glm]{dp_glm()}}, \code{\link[=dp_coxph]{dp_coxph()}} and \code{\link[=dp_rq]{dp_rq()}}. With no prior, an interval from \code{vcov()} alone can be
+too narrow. So they are given what the robust limits of
 \link{bnprobust-limits} use:
 }
 \details{

@@ -25,6 +25,8 @@ dp_coxph(
 \item{formula}{Its response is \code{Surv(time, status)}, or \code{Surv(start, stop, status)} for delayed
 entry and predictors that change. It may have \code{strata()} and \code{offset()}.}
 
+\item{data, subset, weights, na.action, offset, contrasts}{As for \code{\link[stats:glm]{stats::glm()}}.}
+
 \item{prior}{A \code{\link[=dp_prior]{dp_prior()}}. With a positive concentration its base is a \verb{function(n)} that
 returns a data frame of \code{n} rows with the formula's variables, or earlier rows, as in
 \code{dp_prior(30, dp_posterior(earlier))}. Each has weight 1 and is its own cluster.}
