@@ -31,6 +31,7 @@ run_cell <- function(case, n, seed) {
 
 cells <- do.call(rbind, lapply(seq_along(cases), function(i) data.frame(i, n = cases[[i]]$sizes)))
 cells$seed <- seq_len(nrow(cells))
+labels <- paste(vapply(cases, `[[`, "", "name")[cells$i], cells$n)
 cells <- cells[cells$i %in% chosen(seq_along(cases)), ]
 rows <- parallel::mclapply(
   seq_len(nrow(cells)), function(k) run_cell(cases[[cells$i[k]]], cells$n[k], cells$seed[k]),
@@ -47,6 +48,6 @@ results$missed[results$samples == 0] <- ""
 options(width = 200)
 print(results, row.names = FALSE, right = FALSE)
 stopifnot(nrow(results) == nrow(cells))
-table <- if (length(commandArgs(TRUE)) > 0) utils::read.csv("vignettes/coverage.csv") else results
-table[cells$seed, ] <- results
+table <- rbind(results, utils::read.csv("vignettes/coverage.csv"))
+table <- table[stats::na.omit(match(labels, paste(table$case, table$n))), ]
 utils::write.csv(table, "vignettes/coverage.csv", row.names = FALSE)
