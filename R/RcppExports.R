@@ -61,24 +61,28 @@ cpp_ddirichlet <- function(host, x, shapes, log) {
     .Call(`_bnprobust_cpp_ddirichlet`, host, x, shapes, log)
 }
 
-cpp_draw_features <- function(host, key, atoms, counts, concentration, base, tolerance, features, draws) {
-    .Call(`_bnprobust_cpp_draw_features`, host, key, atoms, counts, concentration, base, tolerance, features, draws)
+cpp_draw_features <- function(host, key, atoms, scheme, concentration, base, tolerance, features, draws) {
+    .Call(`_bnprobust_cpp_draw_features`, host, key, atoms, scheme, concentration, base, tolerance, features, draws)
 }
 
 cpp_draw_quantiles <- function(host, key, process, probs, draws) {
     .Call(`_bnprobust_cpp_draw_quantiles`, host, key, process, probs, draws)
 }
 
-cpp_draw_weights <- function(host, key, concentration, counts, tolerance, first, draws, joined) {
-    .Call(`_bnprobust_cpp_draw_weights`, host, key, concentration, counts, tolerance, first, draws, joined)
+cpp_draw_weights <- function(host, key, concentration, scheme, tolerance, first, draws, joined) {
+    .Call(`_bnprobust_cpp_draw_weights`, host, key, concentration, scheme, tolerance, first, draws, joined)
 }
 
 cpp_draw_urn <- function(host, key, concentration, counts, size, draws) {
     .Call(`_bnprobust_cpp_draw_urn`, host, key, concentration, counts, size, draws)
 }
 
-cpp_draw_superiority <- function(host, key, groups, tolerance, draws) {
-    .Call(`_bnprobust_cpp_draw_superiority`, host, key, groups, tolerance, draws)
+cpp_draw_superiority <- function(host, key, groups, x, y, tolerance, draws) {
+    .Call(`_bnprobust_cpp_draw_superiority`, host, key, groups, x, y, tolerance, draws)
+}
+
+cpp_draw_roc <- function(host, key, groups, rates, tolerance) {
+    .Call(`_bnprobust_cpp_draw_roc`, host, key, groups, rates, tolerance)
 }
 
 cpp_draw_hazards <- function(host, key, cells, marks, probs, draws, entries = NULL) {
@@ -161,8 +165,8 @@ cpp_hull <- function(candidates) {
     .Call(`_bnprobust_cpp_hull`, candidates)
 }
 
-cpp_sandwich <- function(host, rows, size, information, residuals) {
-    .Call(`_bnprobust_cpp_sandwich`, host, rows, size, information, residuals)
+cpp_sandwich <- function(host, rows, fitted, size, strata, extras) {
+    .Call(`_bnprobust_cpp_sandwich`, host, rows, fitted, size, strata, extras)
 }
 
 cpp_contrast_spreads <- function(host, sandwich, contrasts) {
@@ -237,8 +241,28 @@ cpp_similarity <- function(host, labels, rows) {
     .Call(`_bnprobust_cpp_similarity`, host, labels, rows)
 }
 
-cpp_draw_coefficients <- function(host, key, deviance, data, from_base, concentration, size, first, draws) {
-    .Call(`_bnprobust_cpp_draw_coefficients`, host, key, deviance, data, from_base, concentration, size, first, draws)
+cpp_draw_coefficients <- function(host, sample, size, deviance, dummy_of_row, dummies) {
+    .Call(`_bnprobust_cpp_draw_coefficients`, host, sample, size, deviance, dummy_of_row, dummies)
+}
+
+cpp_draw_cox <- function(host, sample, size) {
+    .Call(`_bnprobust_cpp_draw_cox`, host, sample, size)
+}
+
+cpp_draw_quantile_coefficients <- function(host, sample, size, prob) {
+    .Call(`_bnprobust_cpp_draw_quantile_coefficients`, host, sample, size, prob)
+}
+
+cpp_average_means <- function(host, sample, scenarios, changes, deviance) {
+    .Call(`_bnprobust_cpp_average_means`, host, sample, scenarios, changes, deviance)
+}
+
+cpp_average_survival <- function(host, sample, scenarios, changes, times, strata) {
+    .Call(`_bnprobust_cpp_average_survival`, host, sample, scenarios, changes, times, strata)
+}
+
+cpp_valid_means <- function(predictors, deviance) {
+    .Call(`_bnprobust_cpp_valid_means`, predictors, deviance)
 }
 
 cpp_reduce_design <- function(host, x, y, weights) {
@@ -247,6 +271,18 @@ cpp_reduce_design <- function(host, x, y, weights) {
 
 cpp_solve_rows <- function(host, root, transposed, x, rows, columns, height) {
     .Call(`_bnprobust_cpp_solve_rows`, host, root, transposed, x, rows, columns, height)
+}
+
+cpp_score_rows <- function(host, deviance, rows, coefficients, most, by_row) {
+    .Call(`_bnprobust_cpp_score_rows`, host, deviance, rows, coefficients, most, by_row)
+}
+
+cpp_cox_pieces <- function(host, rows, size, weights) {
+    .Call(`_bnprobust_cpp_cox_pieces`, host, rows, size, weights)
+}
+
+cpp_fit_quantile <- function(host, rows, size, weights, prob) {
+    .Call(`_bnprobust_cpp_fit_quantile`, host, rows, size, weights, prob)
 }
 
 cpp_posterior_ranges <- function(host, values, weights, separations, alpha) {
@@ -331,5 +367,13 @@ cpp_weighted_quantiles <- function(x, weights, probs) {
 
 cpp_summarise_columns <- function(x, weights, alpha) {
     .Call(`_bnprobust_cpp_summarise_columns`, x, weights, alpha)
+}
+
+cpp_scheme_weights <- function(host, key, scheme, first, draws) {
+    .Call(`_bnprobust_cpp_scheme_weights`, host, key, scheme, first, draws)
+}
+
+cpp_sums_by <- function(values, index, size) {
+    .Call(`_bnprobust_cpp_sums_by`, values, index, size)
 }
 

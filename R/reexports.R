@@ -50,6 +50,10 @@ distributional::dist_dirichlet
 #' @export
 distributional::dist_multivariate_normal
 
+#' @importFrom distributional dist_categorical
+#' @export
+distributional::dist_categorical
+
 #' @importFrom distributional dist_truncated
 #' @export
 distributional::dist_truncated
@@ -61,3 +65,11 @@ distributional::dist_mixture
 #' @importFrom generics tidy
 #' @export
 generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment

@@ -80,7 +80,7 @@ and \code{rate} has an exponential hyperprior centred where the prior mean is th
 probability is \code{Beta(shape1, shape2)}, uniform by default. The probabilities of up to 1000
 categories are Dirichlet, each with the parameter \code{shape}. A factor keeps its unused levels.
 Where a column is categorical only by its type, beside other columns, \code{shape} is learned among
-the powers of 3 from 1/243 to 9; with under 30 rows it is 1.
+the powers of 3 from 1/243 to 9; in a table of under 30 rows it is 1.
 }
 
 \examples{

@@ -194,20 +194,20 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_features
-Rcpp::NumericMatrix cpp_draw_features(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::NumericVector& atoms, const Rcpp::NumericVector& counts, double concentration, SEXP base, double tolerance, const Rcpp::List& features, int draws);
-RcppExport SEXP _bnprobust_cpp_draw_features(SEXP hostSEXP, SEXP keySEXP, SEXP atomsSEXP, SEXP countsSEXP, SEXP concentrationSEXP, SEXP baseSEXP, SEXP toleranceSEXP, SEXP featuresSEXP, SEXP drawsSEXP) {
+Rcpp::NumericMatrix cpp_draw_features(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::NumericVector& atoms, SEXP scheme, double concentration, SEXP base, double tolerance, const Rcpp::List& features, int draws);
+RcppExport SEXP _bnprobust_cpp_draw_features(SEXP hostSEXP, SEXP keySEXP, SEXP atomsSEXP, SEXP schemeSEXP, SEXP concentrationSEXP, SEXP baseSEXP, SEXP toleranceSEXP, SEXP featuresSEXP, SEXP drawsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type atoms(atomsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scheme(schemeSEXP);
     Rcpp::traits::input_parameter< double >::type concentration(concentrationSEXP);
     Rcpp::traits::input_parameter< SEXP >::type base(baseSEXP);
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type features(featuresSEXP);
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_features(host, key, atoms, counts, concentration, base, tolerance, features, draws));
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_features(host, key, atoms, scheme, concentration, base, tolerance, features, draws));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -226,19 +226,19 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_weights
-Rcpp::List cpp_draw_weights(const Rcpp::List& host, const Rcpp::NumericVector& key, double concentration, const Rcpp::NumericVector& counts, double tolerance, int first, int draws, bool joined);
-RcppExport SEXP _bnprobust_cpp_draw_weights(SEXP hostSEXP, SEXP keySEXP, SEXP concentrationSEXP, SEXP countsSEXP, SEXP toleranceSEXP, SEXP firstSEXP, SEXP drawsSEXP, SEXP joinedSEXP) {
+Rcpp::List cpp_draw_weights(const Rcpp::List& host, const Rcpp::NumericVector& key, double concentration, SEXP scheme, double tolerance, int first, int draws, bool joined);
+RcppExport SEXP _bnprobust_cpp_draw_weights(SEXP hostSEXP, SEXP keySEXP, SEXP concentrationSEXP, SEXP schemeSEXP, SEXP toleranceSEXP, SEXP firstSEXP, SEXP drawsSEXP, SEXP joinedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< double >::type concentration(concentrationSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scheme(schemeSEXP);
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     Rcpp::traits::input_parameter< int >::type first(firstSEXP);
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
     Rcpp::traits::input_parameter< bool >::type joined(joinedSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_weights(host, key, concentration, counts, tolerance, first, draws, joined));
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_weights(host, key, concentration, scheme, tolerance, first, draws, joined));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -258,16 +258,32 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_superiority
-Rcpp::NumericMatrix cpp_draw_superiority(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& groups, double tolerance, int draws);
-RcppExport SEXP _bnprobust_cpp_draw_superiority(SEXP hostSEXP, SEXP keySEXP, SEXP groupsSEXP, SEXP toleranceSEXP, SEXP drawsSEXP) {
+Rcpp::NumericMatrix cpp_draw_superiority(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& groups, const std::vector<int>& x, const std::vector<int>& y, double tolerance, int draws);
+RcppExport SEXP _bnprobust_cpp_draw_superiority(SEXP hostSEXP, SEXP keySEXP, SEXP groupsSEXP, SEXP xSEXP, SEXP ySEXP, SEXP toleranceSEXP, SEXP drawsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type y(ySEXP);
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_superiority(host, key, groups, tolerance, draws));
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_superiority(host, key, groups, x, y, tolerance, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_roc
+Rcpp::NumericMatrix cpp_draw_roc(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& groups, const Rcpp::NumericMatrix& rates, double tolerance);
+RcppExport SEXP _bnprobust_cpp_draw_roc(SEXP hostSEXP, SEXP keySEXP, SEXP groupsSEXP, SEXP ratesSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type rates(ratesSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_roc(host, key, groups, rates, tolerance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -516,16 +532,17 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_sandwich
-Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, int size, const Rcpp::NumericVector& information, const Rcpp::NumericVector& residuals);
-RcppExport SEXP _bnprobust_cpp_sandwich(SEXP hostSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP informationSEXP, SEXP residualsSEXP) {
+Rcpp::List cpp_sandwich(const Rcpp::List& host, const Rcpp::List& rows, const Rcpp::List& fitted, int size, SEXP strata, SEXP extras);
+RcppExport SEXP _bnprobust_cpp_sandwich(SEXP hostSEXP, SEXP rowsSEXP, SEXP fittedSEXP, SEXP sizeSEXP, SEXP strataSEXP, SEXP extrasSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fitted(fittedSEXP);
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type information(informationSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type residuals(residualsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sandwich(host, rows, size, information, residuals));
+    Rcpp::traits::input_parameter< SEXP >::type strata(strataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type extras(extrasSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sandwich(host, rows, fitted, size, strata, extras));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -786,20 +803,82 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_coefficients
-Rcpp::NumericMatrix cpp_draw_coefficients(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::IntegerVector& deviance, const Rcpp::List& data, const Rcpp::List& from_base, double concentration, int size, int first, int draws);
-RcppExport SEXP _bnprobust_cpp_draw_coefficients(SEXP hostSEXP, SEXP keySEXP, SEXP devianceSEXP, SEXP dataSEXP, SEXP from_baseSEXP, SEXP concentrationSEXP, SEXP sizeSEXP, SEXP firstSEXP, SEXP drawsSEXP) {
+Rcpp::NumericMatrix cpp_draw_coefficients(const Rcpp::List& host, const Rcpp::List& sample, int size, const Rcpp::IntegerVector& deviance, const Rcpp::IntegerVector& dummy_of_row, int dummies);
+RcppExport SEXP _bnprobust_cpp_draw_coefficients(SEXP hostSEXP, SEXP sampleSEXP, SEXP sizeSEXP, SEXP devianceSEXP, SEXP dummy_of_rowSEXP, SEXP dummiesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type from_base(from_baseSEXP);
-    Rcpp::traits::input_parameter< double >::type concentration(concentrationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
-    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_coefficients(host, key, deviance, data, from_base, concentration, size, first, draws));
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type dummy_of_row(dummy_of_rowSEXP);
+    Rcpp::traits::input_parameter< int >::type dummies(dummiesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_coefficients(host, sample, size, deviance, dummy_of_row, dummies));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_cox
+Rcpp::NumericMatrix cpp_draw_cox(const Rcpp::List& host, const Rcpp::List& sample, int size);
+RcppExport SEXP _bnprobust_cpp_draw_cox(SEXP hostSEXP, SEXP sampleSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_cox(host, sample, size));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_quantile_coefficients
+Rcpp::NumericMatrix cpp_draw_quantile_coefficients(const Rcpp::List& host, const Rcpp::List& sample, int size, double prob);
+RcppExport SEXP _bnprobust_cpp_draw_quantile_coefficients(SEXP hostSEXP, SEXP sampleSEXP, SEXP sizeSEXP, SEXP probSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< double >::type prob(probSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_quantile_coefficients(host, sample, size, prob));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_average_means
+Rcpp::NumericMatrix cpp_average_means(const Rcpp::List& host, const Rcpp::List& sample, const Rcpp::List& scenarios, const Rcpp::NumericMatrix& changes, const Rcpp::IntegerVector& deviance);
+RcppExport SEXP _bnprobust_cpp_average_means(SEXP hostSEXP, SEXP sampleSEXP, SEXP scenariosSEXP, SEXP changesSEXP, SEXP devianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scenarios(scenariosSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type changes(changesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_average_means(host, sample, scenarios, changes, deviance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_average_survival
+Rcpp::NumericMatrix cpp_average_survival(const Rcpp::List& host, const Rcpp::List& sample, const Rcpp::List& scenarios, const Rcpp::NumericMatrix& changes, const std::vector<double>& times, int strata);
+RcppExport SEXP _bnprobust_cpp_average_survival(SEXP hostSEXP, SEXP sampleSEXP, SEXP scenariosSEXP, SEXP changesSEXP, SEXP timesSEXP, SEXP strataSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scenarios(scenariosSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type changes(changesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< int >::type strata(strataSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_average_survival(host, sample, scenarios, changes, times, strata));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_valid_means
+Rcpp::NumericVector cpp_valid_means(const Rcpp::NumericVector& predictors, const Rcpp::IntegerVector& deviance);
+RcppExport SEXP _bnprobust_cpp_valid_means(SEXP predictorsSEXP, SEXP devianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_valid_means(predictors, deviance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -829,6 +908,48 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< int >::type height(heightSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_solve_rows(host, root, transposed, x, rows, columns, height));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_score_rows
+Rcpp::List cpp_score_rows(const Rcpp::List& host, const Rcpp::IntegerVector& deviance, const Rcpp::List& rows, const Rcpp::NumericVector& coefficients, double most, bool by_row);
+RcppExport SEXP _bnprobust_cpp_score_rows(SEXP hostSEXP, SEXP devianceSEXP, SEXP rowsSEXP, SEXP coefficientsSEXP, SEXP mostSEXP, SEXP by_rowSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< double >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_row(by_rowSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_rows(host, deviance, rows, coefficients, most, by_row));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cox_pieces
+Rcpp::List cpp_cox_pieces(const Rcpp::List& host, const Rcpp::List& rows, int size, const Rcpp::NumericVector& weights);
+RcppExport SEXP _bnprobust_cpp_cox_pieces(SEXP hostSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cox_pieces(host, rows, size, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_fit_quantile
+Rcpp::NumericMatrix cpp_fit_quantile(const Rcpp::List& host, const Rcpp::List& rows, int size, const Rcpp::NumericVector& weights, double prob);
+RcppExport SEXP _bnprobust_cpp_fit_quantile(SEXP hostSEXP, SEXP rowsSEXP, SEXP sizeSEXP, SEXP weightsSEXP, SEXP probSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type prob(probSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_quantile(host, rows, size, weights, prob));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1080,6 +1201,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_scheme_weights
+Rcpp::NumericMatrix cpp_scheme_weights(const Rcpp::List& host, const Rcpp::NumericVector& key, SEXP scheme, int first, int draws);
+RcppExport SEXP _bnprobust_cpp_scheme_weights(SEXP hostSEXP, SEXP keySEXP, SEXP schemeSEXP, SEXP firstSEXP, SEXP drawsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scheme(schemeSEXP);
+    Rcpp::traits::input_parameter< int >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scheme_weights(host, key, scheme, first, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sums_by
+Rcpp::NumericVector cpp_sums_by(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& index, int size);
+RcppExport SEXP _bnprobust_cpp_sums_by(SEXP valuesSEXP, SEXP indexSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sums_by(values, index, size));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_global_bound", (DL_FUNC) &_bnprobust_cpp_global_bound, 2},
@@ -1101,7 +1248,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_draw_quantiles", (DL_FUNC) &_bnprobust_cpp_draw_quantiles, 5},
     {"_bnprobust_cpp_draw_weights", (DL_FUNC) &_bnprobust_cpp_draw_weights, 8},
     {"_bnprobust_cpp_draw_urn", (DL_FUNC) &_bnprobust_cpp_draw_urn, 6},
-    {"_bnprobust_cpp_draw_superiority", (DL_FUNC) &_bnprobust_cpp_draw_superiority, 5},
+    {"_bnprobust_cpp_draw_superiority", (DL_FUNC) &_bnprobust_cpp_draw_superiority, 7},
+    {"_bnprobust_cpp_draw_roc", (DL_FUNC) &_bnprobust_cpp_draw_roc, 5},
     {"_bnprobust_cpp_draw_hazards", (DL_FUNC) &_bnprobust_cpp_draw_hazards, 7},
     {"_bnprobust_cpp_tally", (DL_FUNC) &_bnprobust_cpp_tally, 3},
     {"_bnprobust_cpp_estimate_mean", (DL_FUNC) &_bnprobust_cpp_estimate_mean, 4},
@@ -1122,7 +1270,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_multivariate_normal", (DL_FUNC) &_bnprobust_cpp_multivariate_normal, 4},
     {"_bnprobust_cpp_add_observation", (DL_FUNC) &_bnprobust_cpp_add_observation, 3},
     {"_bnprobust_cpp_hull", (DL_FUNC) &_bnprobust_cpp_hull, 1},
-    {"_bnprobust_cpp_sandwich", (DL_FUNC) &_bnprobust_cpp_sandwich, 5},
+    {"_bnprobust_cpp_sandwich", (DL_FUNC) &_bnprobust_cpp_sandwich, 6},
     {"_bnprobust_cpp_contrast_spreads", (DL_FUNC) &_bnprobust_cpp_contrast_spreads, 3},
     {"_bnprobust_cpp_choose_moves", (DL_FUNC) &_bnprobust_cpp_choose_moves, 3},
     {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 7},
@@ -1141,9 +1289,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_rand_indices", (DL_FUNC) &_bnprobust_cpp_rand_indices, 3},
     {"_bnprobust_cpp_classify", (DL_FUNC) &_bnprobust_cpp_classify, 8},
     {"_bnprobust_cpp_similarity", (DL_FUNC) &_bnprobust_cpp_similarity, 3},
-    {"_bnprobust_cpp_draw_coefficients", (DL_FUNC) &_bnprobust_cpp_draw_coefficients, 9},
+    {"_bnprobust_cpp_draw_coefficients", (DL_FUNC) &_bnprobust_cpp_draw_coefficients, 6},
+    {"_bnprobust_cpp_draw_cox", (DL_FUNC) &_bnprobust_cpp_draw_cox, 3},
+    {"_bnprobust_cpp_draw_quantile_coefficients", (DL_FUNC) &_bnprobust_cpp_draw_quantile_coefficients, 4},
+    {"_bnprobust_cpp_average_means", (DL_FUNC) &_bnprobust_cpp_average_means, 5},
+    {"_bnprobust_cpp_average_survival", (DL_FUNC) &_bnprobust_cpp_average_survival, 6},
+    {"_bnprobust_cpp_valid_means", (DL_FUNC) &_bnprobust_cpp_valid_means, 2},
     {"_bnprobust_cpp_reduce_design", (DL_FUNC) &_bnprobust_cpp_reduce_design, 4},
     {"_bnprobust_cpp_solve_rows", (DL_FUNC) &_bnprobust_cpp_solve_rows, 7},
+    {"_bnprobust_cpp_score_rows", (DL_FUNC) &_bnprobust_cpp_score_rows, 6},
+    {"_bnprobust_cpp_cox_pieces", (DL_FUNC) &_bnprobust_cpp_cox_pieces, 4},
+    {"_bnprobust_cpp_fit_quantile", (DL_FUNC) &_bnprobust_cpp_fit_quantile, 5},
     {"_bnprobust_cpp_posterior_ranges", (DL_FUNC) &_bnprobust_cpp_posterior_ranges, 5},
     {"_bnprobust_cpp_breakdown", (DL_FUNC) &_bnprobust_cpp_breakdown, 2},
     {"_bnprobust_cpp_rank_shares", (DL_FUNC) &_bnprobust_cpp_rank_shares, 2},
@@ -1165,6 +1321,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_supported_paths", (DL_FUNC) &_bnprobust_cpp_supported_paths, 0},
     {"_bnprobust_cpp_weighted_quantiles", (DL_FUNC) &_bnprobust_cpp_weighted_quantiles, 3},
     {"_bnprobust_cpp_summarise_columns", (DL_FUNC) &_bnprobust_cpp_summarise_columns, 3},
+    {"_bnprobust_cpp_scheme_weights", (DL_FUNC) &_bnprobust_cpp_scheme_weights, 5},
+    {"_bnprobust_cpp_sums_by", (DL_FUNC) &_bnprobust_cpp_sums_by, 3},
     {NULL, NULL, 0}
 };
 

@@ -25,11 +25,21 @@ export_calls <- function() {
     dp_contrast = call(
       "tau", object = dp_posterior(y ~ g, rows), statistic = "rmst", draws = 20, tau = c(4, 8)
     ),
+    dp_proportions = call(NULL, object = dp_posterior(rows$g)),
+    dp_incidence = call(
+      "times", object = dp_posterior(survival::Surv(x, factor(x %% 3))), times = c(2, 5), draws = 20
+    ),
+    dp_roc = call("fpr", object = dp_posterior(y ~ g, rows), fpr = c(0, 1), draws = 20),
+    dp_bootstrap = call(NULL, model = stats::lm(y ~ z, rows), draws = 5),
     dp_tipping = call(NULL, object = post, statistic = "mean", above = 3),
     dp_lm = call("weights", formula = y ~ z, data = rows, weights = x, draws = 20),
     dp_glm = call(
       "weights", formula = y ~ z, family = "poisson", data = rows, weights = x, draws = 20
     ),
+    dp_coxph = call(
+      "weights", formula = survival::Surv(y) ~ z, data = rows, weights = x, draws = 20
+    ),
+    dp_rq = call("weights", formula = y ~ z, data = rows, weights = x, draws = 20),
     masses = call("p", p = x),
     log_density = call(
       c("lower", "upper"), fn = function(x) -sum(x^2), lower = c(0, 1), upper = c(4, 5)

@@ -10,12 +10,26 @@
 
 namespace bnp {
 
+// In a survey, the scores of a stratum's `sizes` units are centred, and their squares are
+// multiplied by its `factors`. `of_row` counts from 1.
+struct Strata {
+  std::vector<int> of_row;
+  std::vector<double> sizes, factors;
+  // For the linearised variance, which has no correction for leverage.
+  bool plain = false;
+};
+
 // `design` has a column for each row. A unit is the rows that share an owner, and those are sorted.
 // A unit of one row may be repeated `counts` times.
 struct FittedRows {
   MatrixView<const double> design;
   const double *information, *residuals, *counts;
   const int* owners;
+  Strata strata = {};
+  // If it has any rows, the score of each row, which is otherwise design * information * residual.
+  MatrixView<const double> scores = {};
+  // Scores of further parameters, which join the covariance with no correction for leverage.
+  MatrixView<const double> extras = {};
 };
 
 // The information of a unit is a sum of squares of orthogonal vectors, its axes. Their squared
