@@ -17,7 +17,7 @@
 #' variance.
 #'
 #' A study is `apart` where its effect is further from the median study's than three of the effects'
-#' robust deviations ([mad()]), and than two typical standard errors.
+#' robust deviations ([stats::mad()]), and than two typical standard errors.
 #'
 #' @param estimate,std.error Numbers for each study, which are looked up in `data` first. For the
 #'   result of `metafor::escalc()`, give that alone, or `yi` and `sqrt(vi)`. Rows that lack either

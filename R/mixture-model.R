@@ -110,7 +110,7 @@ core_rows <- function(model, data, call, fitted = FALSE, needed = FALSE) {
   rows$impossible <- rep(NA_character_, n)
   for (name in rev(names(cells))) {
     at <- which(cells[[name]]$impossible %||% FALSE)
-    rows$impossible[at] <- paste0(name, " = ", as.character(data$frame[[name]][at]))
+    rows$impossible[at] <- paste0(name, " = ", unclass(data$frame[[name]])[at])
   }
   rows
 }

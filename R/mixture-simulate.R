@@ -41,7 +41,7 @@ simulate.dp_mixture <- function(object, nsim = 1, seed = NULL, newdata = NULL, .
   # Replicates of a row come from different draws, and each replicate of the rows from one.
   from <- sample.int(nrow(fit$summaries))[(seq_len(nsim) - 1) %% nrow(fit$summaries) + 1]
   data <- slice_data(data, rep(seq_len(n), each = nsim))
-  drawn <- draw_cells(new_host(threads, "Drawing"), fit, data, rep(from, n))
+  drawn <- draw_missing(new_host(threads, "Drawing"), fit, data, rep(from, n))
   `rownames<-`(fill_cells(data$frame, drawn), NULL)
 }
 
@@ -60,7 +60,7 @@ dp_impute <- function(fit, m = 5, threads = getOption("mc.cores", 2L)) {
   total <- nrow(fit$summaries)
   from <- rep(sample.int(total, m, replace = m > total), each = length(rows))
   data <- slice_data(fit$data, rep(rows, m))
-  drawn <- draw_cells(host, fit, data, from, never_negative(fit))
+  drawn <- draw_missing(host, fit, data, from, never_negative(fit))
   lapply(seq_len(m), function(copy) {
     at <- replace(rep(NA, nrow(frame)), rows, (copy - 1) * length(rows) + seq_along(rows))
     fill_cells(frame, lapply(drawn, `[`, at))
@@ -76,7 +76,7 @@ never_negative <- function(fit) {
 
 # A value for each cell, which matters only where that is missing. Each row has its own draw,
 # `from`.
-draw_cells <- function(host, fit, data, from, not_negative = character()) {
+draw_missing <- function(host, fit, data, from, not_negative = character()) {
   model <- fit$model
   rows <- core_rows(model, data, host$call, needed = TRUE)
   for (name in not_negative) {

@@ -91,7 +91,7 @@ mean of the part of \eqn{P} that no study has is drawn as a normal, with its rig
 variance.
 
 A study is \code{apart} where its effect is further from the median study's than three of the effects'
-robust deviations (\code{\link[=mad]{mad()}}), and than two typical standard errors.
+robust deviations (\code{\link[stats:mad]{stats::mad()}}), and than two typical standard errors.
 }
 \examples{
 schools <- data.frame(

@@ -68,7 +68,7 @@ std::unique_ptr<bnp::MixtureModel> as_model(const Rcpp::List& model) {
   return (settings.normal.diagonal ? bnp::diagonal_model : bnp::full_model)(settings);
 }
 
-bnp::Rows as_rows(const Rcpp::List& rows) {
+bnp::Rows as_core_rows(const Rcpp::List& rows) {
   return {view(rows["values"]), view(rows["lower"]), view(rows["upper"])};
 }
 
@@ -107,7 +107,7 @@ Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& ke
                                as_count(plan["thin"]),      moves,
                                as_count(plan["label_gap"]), plan["most_cells"]};
   const std::unique_ptr<bnp::MixtureModel> mixture = as_model(model);
-  const bnp::Rows rows = as_rows(data);
+  const bnp::Rows rows = as_core_rows(data);
   const std::unique_ptr<bnp::PartitionPrior> prior = as_prior(laws, rows.size());
   const bnp::Key stream_key = as_key(key);
   const double sweeps = 1.0 * (schedule.warmup + schedule.draws) * schedule.thin;

@@ -17,7 +17,7 @@ std::optional<std::size_t> as_place(int place) {
 
 // `given` may be NULL.
 std::optional<bnp::Rows> as_given(SEXP given) {
-  return Rf_isNull(given) ? std::nullopt : std::optional(as_rows(given));
+  return Rf_isNull(given) ? std::nullopt : std::optional(as_core_rows(given));
 }
 
 }  // namespace
@@ -54,8 +54,8 @@ Rcpp::List cpp_mixture_densities(const Rcpp::List& host, const Rcpp::NumericVect
                                  const Rcpp::NumericVector& log_jacobians, double alpha) {
   bnp::Host lent = as_host(host);
   const std::optional<bnp::Rows> below = as_given(given);
-  return as_columns(as_model(model)->densities(lent, as_key(key), as_stored(draws), as_rows(points),
-                                               below ? &*below : nullptr,
+  return as_columns(as_model(model)->densities(lent, as_key(key), as_stored(draws),
+                                               as_core_rows(points), below ? &*below : nullptr,
                                                {log, alpha, log_jacobians.begin()}));
 }
 
@@ -66,7 +66,7 @@ Rcpp::NumericMatrix cpp_draw_log_densities(const Rcpp::List& host, SEXP key,
                                            const Rcpp::List& points, SEXP given) {
   bnp::Host lent = as_host(host);
   const bnp::StoredDraws stored = as_stored(draws);
-  const bnp::Rows rows = as_rows(points);
+  const bnp::Rows rows = as_core_rows(points);
   const std::optional<bnp::Rows> below = as_given(given);
   Rcpp::NumericMatrix out = Rcpp::no_init(stored.count, rows.size());
   as_model(model)->draw_log_densities(lent,
@@ -92,7 +92,8 @@ Rcpp::List cpp_mixture_curves(const Rcpp::List& host, const Rcpp::NumericVector&
                       : type == "survival" ? Curve::survival
                       : type == "mean"     ? Curve::mean
                                            : Curve::quantile;
-  return as_columns(as_model(model)->curves(lent, as_key(key), as_stored(draws), as_rows(given),
+  return as_columns(as_model(model)->curves(lent, as_key(key), as_stored(draws),
+                                            as_core_rows(given),
                                             {curve, response, view(at), alpha}));
 }
 
@@ -103,7 +104,7 @@ Rcpp::NumericMatrix cpp_complete_rows(const Rcpp::List& host, const Rcpp::Numeri
                                       const Rcpp::List& rows, const std::vector<int>& from) {
   bnp::Host lent = as_host(host);
   Rcpp::NumericMatrix out = Rcpp::clone(Rcpp::NumericMatrix(SEXP(rows["values"])));
-  as_model(model)->complete(lent, as_key(key), as_stored(draws), as_rows(rows), from,
+  as_model(model)->complete(lent, as_key(key), as_stored(draws), as_core_rows(rows), from,
                             writable(out));
   return out;
 }
@@ -114,7 +115,7 @@ Rcpp::NumericMatrix cpp_leave_out(const Rcpp::List& host, const Rcpp::NumericVec
                                   const Rcpp::List& data, const Rcpp::IntegerMatrix& labels) {
   bnp::Host lent = as_host(host);
   Rcpp::NumericMatrix out = Rcpp::no_init(labels.ncol(), labels.nrow());
-  as_model(model)->leave_out(lent, as_key(key), as_stored(draws), as_rows(data),
+  as_model(model)->leave_out(lent, as_key(key), as_stored(draws), as_core_rows(data),
                              view_labels(labels), writable(out));
   return out;
 }

@@ -11,7 +11,7 @@ Rcpp::IntegerMatrix cpp_likeliest_clusters(const Rcpp::List& host, const Rcpp::N
                                            const Rcpp::IntegerMatrix& sampled) {
   bnp::Host lent = as_host(host);
   Rcpp::IntegerMatrix out = Rcpp::clone(sampled);
-  as_model(model)->likeliest_clusters(lent, as_key(key), as_stored(draws), as_rows(points),
+  as_model(model)->likeliest_clusters(lent, as_key(key), as_stored(draws), as_core_rows(points),
                                       writable(out));
   return out;
 }
@@ -57,7 +57,7 @@ Rcpp::NumericMatrix cpp_classify(const Rcpp::List& host, const Rcpp::NumericVect
     bnp::share_out({view_labels(labels), stored.cluster_counts}, summary, shares);
   }
   const std::size_t labels = 1 + *std::max_element(summary.begin(), summary.end());
-  const bnp::Rows rows = as_rows(points);
+  const bnp::Rows rows = as_core_rows(points);
   Rcpp::NumericMatrix out(rows.size(), best ? 2 : labels + 1);
   const bnp::MatrixView<double> cells = writable(out);
   const auto take = [&](const bnp::RowGroup& group, bnp::MatrixView<const double> chances) {

@@ -10,7 +10,7 @@
 std::unique_ptr<bnp::MixtureModel> as_model(const Rcpp::List& model);
 
 // `rows` is from core_rows(), and `draws` from stored_draws(). Each must outlive the result.
-bnp::Rows as_rows(const Rcpp::List& rows);
+bnp::Rows as_core_rows(const Rcpp::List& rows);
 bnp::StoredDraws as_stored(const Rcpp::List& draws);
 
 inline bnp::MatrixView<const int> view_labels(const Rcpp::IntegerMatrix& labels) {

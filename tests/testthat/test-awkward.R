@@ -81,8 +81,16 @@ test_that("factors, text and missing values are refused wherever numbers are nee
     absent = function(x) replace(x, 2, "n/a"), missing = function(x) x * NA,
     coded = function(x) spss_column(x, x[1]), unknown = function(x) structure(x, class = "bits")
   )
+  # A mixture takes missing cells, and a meta-analysis drops them.
+  taken <- c(
+    paste(
+      c("dp_mixture x", "predict.dp_mixture newdata", "dp_meta estimate", "dp_meta std.error"),
+      "coded"
+    ),
+    "predict.dp_mixture newdata missing", "dp_mixture x factor"
+  )
   for_each_form(forms, function(result, label, plain) {
-    expect_true(is_refusal(result), label = label)
+    expect_identical(is_refusal(result), !label %in% taken, label = label)
     if (grepl("comma|absent", label) && is_refusal(result)) {
       expect_match(conditionMessage(result), "1,5|n/a", label = label)
     }
@@ -113,11 +121,15 @@ test_that("no argument of any export takes nonsense without a refusal of ours", 
   nonsense <- list(NA, "n/a", factor("1"), list(list()), quote(stop("parsed")), 1i, -Inf, new.env())
   for (name in names(calls)) {
     arguments <- calls[[name]]$arguments
-    optional <- names(formals(if (name == "dp_posterior") dp_posterior.default else name))
+    optional <- names(formals(get0(paste0(name, ".default"), ifnotfound = name)))
     for (argument in setdiff(c(names(arguments), optional), c("...", "subset", "na.action"))) {
       for (value in nonsense) {
         result <- outcome(name, replace(arguments, argument, list(call("quote", value))))
         meaningful <- identical(value, -Inf) && (argument %in% points || name == "dr_breakdown")
+        # A mixture takes categories and missing cells.
+        meaningful <- meaningful || paste(name, argument, class(value)[1]) %in% c(
+          "dp_mixture x character", "dp_mixture x factor", "predict.dp_mixture newdata logical"
+        )
         expect_true(
           is_refusal(result) || meaningful, label = paste(name, argument, deparse(value)[1])
         )
