@@ -102,7 +102,8 @@ read_studies <- function(estimate, std.error, labels, subset, data, call) {
     labels, "labels"
   ) %||% attr(y, "slab") %||% names(y) %||% row_names_of(data) %||%
     seq_len(NROW(y))
-  y <- as_doubles(if (is.data.frame(y) && length(y) == 1) y[[1]] else y, "`estimate`", call)
+  y <- as_doubles(y, "`estimate`", call)
+  if (is.data.frame(errors) && length(errors) == 1) errors <- errors[[1]]
   errors <- check_length(as_doubles(errors, "`std.error`", call), length(y), "std.error", call)
   check_that(names, length(names) == length(y), paste(length(y), "labels"), "labels", call)
   chosen <- evaluate(subset, "subset") %||% seq_along(y)

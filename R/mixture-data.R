@@ -19,7 +19,16 @@ read_mixture_data <- function(x, kernel, drop_missing, call) {
 }
 
 slice_data <- function(data, rows) {
-  data$frame <- data$frame[rows, , drop = FALSE]
+  # A saved fit may be opened without the packages whose methods keep its columns' classes.
+  columns <- lapply(data$frame, function(x) {
+    if (!inherits(x, "Surv")) {
+      return(vctrs::vec_slice(x, rows))
+    }
+    cells <- unclass(x)[rows, , drop = FALSE]
+    `attributes<-`(cells, utils::modifyList(attributes(x), attributes(cells)))
+  })
+  names <- attr(data$frame, "row.names")[rows]
+  data$frame <- with_row_names(vctrs::new_data_frame(columns, n = length(rows)), names)
   data$sizes <- lapply(data$sizes, `[`, rows)
   data
 }

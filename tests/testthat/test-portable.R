@@ -39,6 +39,20 @@ test_that("saved fits give the same results in a new process", {
   expect_identical(elsewhere, use_fits(fits))
 })
 
+test_that("a saved mixture of censored times opens without the survival package", {
+  skip_on_cran()
+  set.seed(2)
+  fit <- quick_mixture(survival::Surv(time, status) ~ age, data = survival::lung)
+  use <- function(fit) list(stats::predict(fit)[1:5, ], utils::capture.output(fit))
+  path <- withr::local_tempfile()
+  saveRDS(fit, path)
+  elsewhere <- callr::r(function(use, path) {
+    loadNamespace("bnprobust")
+    use(readRDS(path))
+  }, list(`environment<-`(use, globalenv()), path))
+  expect_identical(elsewhere, use(fit))
+})
+
 test_that("fits of format 1 still open whole", {
   # These are make_fits() after set.seed(1), and what use_fits() then gave, from version 0.1.0.
   saved <- readRDS(test_path("format-1.rds"))
