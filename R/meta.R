@@ -98,10 +98,9 @@ read_studies <- function(estimate, std.error, labels, subset, data, call) {
       )
     }
   }
-  names <- evaluate(
-    labels, "labels"
-  ) %||% attr(y, "slab") %||% names(y) %||% row_names_of(data) %||%
-    seq_len(NROW(y))
+  if (is.data.frame(y) && length(y) == 1) y <- y[[1]]
+  names <- evaluate(labels, "labels") %||% attr(y, "slab") %||% names(y) %||%
+    row_names_of(data) %||% seq_len(NROW(y))
   y <- as_doubles(y, "`estimate`", call)
   if (is.data.frame(errors) && length(errors) == 1) errors <- errors[[1]]
   errors <- check_length(as_doubles(errors, "`std.error`", call), length(y), "std.error", call)

@@ -29,11 +29,12 @@ peers <- list(
   },
   gaulss = function(formula, train, test) {
     smooth <- vapply(train[-1], function(x) is.numeric(x) && length(unique(x)) > 10, logical(1))
-    size <- min(10, nrow(train) %/% (4 * length(smooth)))
-    terms <- ifelse(
-      smooth & size >= 3, sprintf("s(%s, k = %d)", names(smooth), size), names(smooth)
-    )
-    both <- list(stats::reformulate(terms, "y"), stats::reformulate(if (size >= 3) terms else "1"))
+    # With smooths of a dozen predictors in the deviation too, one fit takes many minutes.
+    many <- length(smooth) > 5
+    size <- min(if (many) 4 else 10, nrow(train) %/% (4 * length(smooth)))
+    terms <- ifelse(smooth & size > 2, sprintf("s(%s, k = %d)", names(smooth), size), names(smooth))
+    spread <- if (size <= 2) "1" else if (many) names(smooth) else terms
+    both <- list(stats::reformulate(terms, "y"), stats::reformulate(spread))
     unit <- stats::sd(train$y)
     train$y <- train$y / unit
     found <- stats::predict(mgcv::gam(both, mgcv::gaulss(), train), test, type = "response")
@@ -44,7 +45,7 @@ peers <- list(
     x <- scale(design(train))
     y <- scale(train$y)
     fit <- BNPmix::PYregression(
-      drop(y), x, list(niter = 1500, nburn = 500, print_message = FALSE),
+      c(y), x, list(niter = 1500, nburn = 500, print_message = FALSE),
       output = list(
         grid_x = scale(design(test), attr(x, "scaled:center"), attr(x, "scaled:scale")),
         grid_y = (test$y - mean(train$y)) / stats::sd(train$y), out_type = "MEAN"
