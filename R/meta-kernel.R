@@ -88,10 +88,11 @@ population_draws <- function(fit, draws) {
     picked <= ends, effects$drawn[picked], rest + sqrt(rest_variance) * effects$normals[, 2]
   )
   column <- fit$model$columns[[1]]
-  column$unit * cbind(
-    mean_effect = unname(mean), new_effect = new, effect_sd = unname(sqrt(squares / whole))
-  ) +
-    rep(c(column$centre, column$centre, 0), each = length(mean))
+  cbind(
+    mean_effect = column$centre + column$unit * unname(mean),
+    new_effect = column$centre + column$unit * unname(new),
+    effect_sd = column$unit * unname(sqrt(squares / whole))
+  )
 }
 
 population_variables <- c("mean_effect", "new_effect", "effect_sd")

@@ -126,7 +126,8 @@ read_new_data <- function(fit, newdata, size, call) {
     fitted <- unique(data$sizes[[name]])
     if (is.null(sizes[[name]]) && length(fitted) > 1) {
       refuse(
-        "{.arg size} must be given, since the fitted trials, exposures or errors of {.val {name}} vary.",
+        "{.arg size} must be given, since the fitted trials, exposures or errors of
+         {.val {name}} vary.",
         call
       )
     }

@@ -51,9 +51,10 @@ describe_columns <- function(fit) {
       paste0(title, ": ", list_some(paste0(names(found), " (", found, ")"), 12))
     }
   }
-  number <- function(x, column) vapply(
-    x, function(x) format(if (is.finite(x)) with_units(x, column$units) else x, digits = 4), ""
-  )
+  number <- function(x, column) {
+    shown <- function(x) format(if (is.finite(x)) with_units(x, column$units) else x, digits = 4)
+    vapply(x, shown, "")
+  }
   c(
     line("Rounded, with the step", function(column) {
       if (isTRUE(column$step > 0)) {

@@ -68,7 +68,7 @@ fitted.dp_mixture <- function(object, ...) {
   check_dots_unused(...)
   fit <- check_mixture(object)
   column <- fit$model$columns[[1]]
-  if (is.null(fit$data$formula) || (is_categorical(column) && !is.numeric(column$values))) {
+  if (is.null(fit$data$formula) || has_labels(column)) {
     refuse(
       "{.arg object} must be a fit to a formula with a numeric response: see {.fn predict}.",
       environment()

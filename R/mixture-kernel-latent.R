@@ -1,6 +1,6 @@
-# A response of two levels, or of ordered ones, as an interval of a normal variable (DeYoreo and Kottas
-# 2015). Each cluster is then a probit regression. As a category it would be independent of the
-# predictors there, and its probabilities would be flattened.
+# A response of two levels, or of ordered ones, as an interval of a normal variable (DeYoreo and
+# Kottas 2015). Each cluster is then a probit regression. As a category it would be independent of
+# the predictors there, and its probabilities would be flattened.
 
 # The `column` as it is, unless it is such a response beside a numeric predictor.
 as_latent <- function(column, x, predictors) {
@@ -23,7 +23,8 @@ column_cells.dp_column_latent <- function(column, x, context) {
   shares <- stats::pnorm(column$cuts)
   list(
     value = rep(NA_real_, length(code)), level = code - 1L, lower = column$cuts[code] %|% -Inf,
-    upper = column$cuts[code + 1] %|% Inf, typical = stats::qnorm((shares[code] + shares[code + 1]) / 2)
+    upper = column$cuts[code + 1] %|% Inf,
+    typical = stats::qnorm((shares[code] + shares[code + 1]) / 2)
   )
 }
 

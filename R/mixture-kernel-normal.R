@@ -61,9 +61,7 @@ kernel_column.dp_kernel_normal <- function(kernel, x, context) {
     inferred = inferred, tally = if (inferred && is.null(ties$origin)) tally,
     # The data then say little about the density within a step.
     coarse = inferred && levels <= max(20, min(50, length(rest) / 5)),
-    bend = if (from_data && !censored && continuous) max(
-      abs(rest - nearer_bound(support))
-    ) / 2 else Inf,
+    bend = if (from_data && !censored && continuous) bend_of(rest, support) else Inf,
     units = units, censored = censored, whole = is.integer(x) && !is.object(x)
   )
 }

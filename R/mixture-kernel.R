@@ -106,6 +106,19 @@ new_column <- function(class, ..., continuous = FALSE, n_levels = 0L, masses = d
   )
 }
 
+is_categorical <- function(column) {
+  inherits(column, "dp_column_categorical")
+}
+
+is_discrete <- function(column) {
+  !column$continuous || is_categorical(column)
+}
+
+# A pair of numbers that is modelled as two levels still has a mean.
+has_labels <- function(column) {
+  is_categorical(column) && !(inherits(column, "dp_column_latent") && is.numeric(column$values))
+}
+
 new_summed <- function(family, first, second, learn = c(FALSE, FALSE), log_peak = 0) {
   list(
     family = family, first = first, second = second, learn_first = learn[1],

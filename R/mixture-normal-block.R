@@ -38,6 +38,7 @@ normal_block <- function(kernel, columns, data, call) {
   scale <- if (learn) scale / 2 else stats::cov2cor(scale)
   mean <- for_each_column(kernel[["mean"]] %||% centre, values, "mean", call)
   for (j in seq_len(d)) columns[[members[j]]][c("centre", "unit")] <- list(centre[j], unit[j])
+  fewest_seen <- min(colSums(!is.na(values)))
   list(columns = columns, settings = list(
     diagonal = !full, mean = (mean - centre) / unit, mean_weight = kernel$mean_weight %||% 0.2,
     df = df,
@@ -47,9 +48,7 @@ normal_block <- function(kernel, columns, data, call) {
     learn_df = learn && full && is.null(kernel$df),
     # Shared slopes predict better, but split groups that are not normal. With fewer rows the data
     # lie near a plane, onto which the scale would collapse.
-    learn_correlation = !is.null(data$formula) && learn && full && min(
-      colSums(!is.na(values))
-    ) > 2 * d
+    learn_correlation = !is.null(data$formula) && learn && full && fewest_seen > 2 * d
   ))
 }
 
@@ -59,9 +58,8 @@ typical_values <- function(cells) {
     return(cells$typical %||% cells$value)
   }
   finite <- function(x) replace(x, is.infinite(x), NA)
-  cells$value %|% finite(
-    (cells$lower + cells$upper) / 2
-  ) %|% finite(cells$lower) %|% finite(cells$upper)
+  middle <- finite((cells$lower + cells$upper) / 2)
+  cells$value %|% middle %|% finite(cells$lower) %|% finite(cells$upper)
 }
 
 # The prior of one column, at the posterior means of the hyperparameters, in the order of
@@ -78,11 +76,10 @@ column_prior <- function(model, column, hyper) {
   c(list(shape = column$shape), if (place[["normal"]] > 0) {
     normal <- model$normal
     d <- length(normal$mean)
+    means <- if (normal$learn_mean) hyper[-seq_len(1 + d + normal$learn_df)] else normal$mean
     list(
       weight = hyper[1], scale = hyper[1 + place[["normal"]]],
-      mean = (if (normal$learn_mean) hyper[
-        -seq_len(1 + d + normal$learn_df)
-      ] else normal$mean)[place[["normal"]]],
+      mean = means[place[["normal"]]],
       df = (if (normal$learn_df) hyper[d + 2] else normal$df) - (!normal$diagonal) * (d - 1)
     )
   })

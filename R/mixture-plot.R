@@ -6,6 +6,10 @@ plot.dp_mixture <- function(x, type = NULL, level = 0.95, loss = "components", .
   check_dots_unused(...)
   fit <- check_mixture(x)
   level <- check_fraction(level)
+  # A pair of numbers is drawn as any two levels are.
+  if (is_categorical(fit$model$columns[[1]])) {
+    fit$model$columns[[1]]$values <- as.character(fit$model$columns[[1]]$values)
+  }
   types <- plot_types(fit)
   type <- check_choice(type %||% if (is.null(at)) types[1] else "density", types, "type")
   conditional <- !is.null(fit$data$formula) && length(fit$model$columns) > 1
@@ -24,14 +28,6 @@ plot.dp_mixture <- function(x, type = NULL, level = 0.95, loss = "components", .
     profiles = plot_profiles(fit, dp_clusters(fit, loss)),
     trace = plot_traces(fit)
   )
-}
-
-is_categorical <- function(column) {
-  inherits(column, "dp_column_categorical")
-}
-
-is_discrete <- function(column) {
-  !column$continuous || is_categorical(column)
 }
 
 # The default comes first.

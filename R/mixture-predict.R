@@ -69,10 +69,7 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
   fit <- check_mixture(object)
   check_dots_unused(...)
   conditional <- !is.null(fit$data$formula)
-  if (missing(type) && is.null(times) && lacks_response(fit, newdata)) type <- "mean"
-  if (missing(type) && !is.null(times) && isTRUE(
-    fit$model$columns[[1]]$censored
-  )) type <- "survival"
+  if (missing(type)) type <- default_type(fit, newdata, times)
   check_choice(type, c("density", "log_density", "cdf", "survival", "quantile", "mean", "cluster"))
   check_choice(loss, summary_losses)
   host <- new_host(threads, "Predicting")
@@ -101,11 +98,15 @@ predict.dp_mixture <- function(object, newdata = NULL, type = "density", level =
     predict_response(job, newdata, size, probs, times)
   }
   # The default type follows the other arguments, so the result says which it was.
-  if (!conditional) {
-    table
-  } else {
-    with_row_names(new_estimates(table, describe_prediction(fit, type)), row_names_of(table))
+  notes <- if (conditional) describe_prediction(fit, type)
+  with_row_names(new_estimates(table, notes), row_names_of(table))
+}
+
+default_type <- function(fit, newdata, times) {
+  if (is.null(times)) {
+    return(if (lacks_response(fit, newdata)) "mean" else "density")
   }
+  if (isTRUE(fit$model$columns[[1]]$censored)) "survival" else "density"
 }
 
 describe_prediction <- function(fit, type) {
@@ -116,9 +117,7 @@ describe_prediction <- function(fit, type) {
   )
   column <- fit$model$columns[[1]]
   if (is_discrete(column)) what <- sub("density", "probability", what)
-  if (is_categorical(column) && !is.numeric(column$values)) what <- sub(
-    "mean", "probability of each level", what
-  )
+  if (has_labels(column)) what <- sub("mean", "probability of each level", what)
   paste0(
     "Each estimate is the ", what, ", for ", names(fit$data$frame)[1], " given the predictors."
   )

@@ -21,7 +21,7 @@ predict_response <- function(job, newdata, size, probs, times) {
     check_unused(list(newdata = newdata), "this prediction from one column", call)
     blank_data(fit, 1, size, call)
   }
-  if (inherits(column, "dp_column_categorical")) {
+  if (is_categorical(column)) {
     if (type != "mean") {
       refuse(
         "For categories {.arg type} must be {.val mean}, for the probability of each, or a
@@ -30,7 +30,7 @@ predict_response <- function(job, newdata, size, probs, times) {
       )
     }
     job$type <- "density"
-    return(if (inherits(column, "dp_column_latent") && is.numeric(column$values)) {
+    return(if (!has_labels(column)) {
       mean_of_pair(job, data, column$values)
     } else {
       density_at_each(job, data, list(category = column$values))
@@ -125,8 +125,8 @@ label_rows <- function(table, data, grid) {
     return(with_row_names(table, names))
   }
   n <- nrow(data$frame)
-  row <- if (!is.null(data$formula)) list(
-    row = rep(names %||% seq_len(n), each = length(grid[[1]]))
-  )
+  row <- if (!is.null(data$formula)) {
+    list(row = rep(names %||% seq_len(n), each = length(grid[[1]])))
+  }
   new_estimates(c(row, lapply(grid, rep, n), table))
 }

@@ -82,9 +82,8 @@ draw_missing <- function(host, fit, data, from, not_negative = character()) {
   for (name in not_negative) {
     column <- model$columns[[name]]
     at <- which(is_missing_cell(data$frame[[name]]))
-    rows$lower[
-      cbind(at, rep(column$place[["normal"]], length(at)))
-    ] <- cpp_link(column, 0, "to_core")
+    if (length(at) == 0) next
+    rows$lower[at, column$place[["normal"]]] <- cpp_link(column, 0, "to_core")
   }
   used <- unique(from)
   values <- in_core(

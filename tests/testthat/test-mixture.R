@@ -134,9 +134,9 @@ test_that("learned hyperparameters are integrated out correctly", {
   check(table, dp_kernel_normal(), function(i) plane_evidence(z[i, , drop = FALSE], hyper))
   level <- factor(c(1, 1, 2, 2, 3, 1))
   check(data.frame(level, again = rev(level)), dp_kernel_normal(), function(i) {
-    each <- function(x) vapply(
-      3^(-5:2), function(shape) categorical_evidence(x, shape)(i), double(1)
-    )
+    each <- function(x) {
+      vapply(3^(-5:2), function(shape) categorical_evidence(x, shape)(i), double(1))
+    }
     c(outer(each(level), each(rev(level))))
   }, function(model) replace(model, "shapes", list(c(NA_real_, NA_real_))))
   rates <- qexp(ppoints(400), mean(counts[1:6]))
