@@ -25,6 +25,9 @@ kernel_column.dp_kernel_effect <- function(kernel, x, context) {
       "{.arg std.error} must be over a millionth of the spread of the estimates.", context$call
     )
   }
+  if (!is.null(kernel[["sd"]]) && abs(log10(kernel[["sd"]] / unit)) > 30) {
+    refuse("{.arg sd} must be within a factor of 1e30 of the estimates' spread.", context$call)
+  }
   new_column("effect", centre = centre, unit = unit, summed = new_summed(
     "effect", ((kernel[["mean"]] %||% centre) - centre) / unit, (kernel[["sd"]] %||% unit) / unit,
     c(is.null(kernel[["mean"]]), is.null(kernel[["sd"]])), max(0, log(unit / min(errors)))
@@ -68,7 +71,7 @@ cluster_effects <- function(fit, draws) {
 population_draws <- function(fit, draws) {
   effects <- cluster_effects(fit, draws)
   base <- effects$base
-  total <- function(x) rowsum(x, effects$draw, reorder = FALSE)[, 1]
+  total <- function(x) c(rowsum(x, effects$draw, reorder = FALSE))
   strength <- pmax(0, draws$strengths + draws$cluster_counts * draws$discounts)
   unseen <- stats::qgamma(effects$uniforms[, 1], strength)
   whole <- total(effects$masses) + unseen
@@ -89,9 +92,9 @@ population_draws <- function(fit, draws) {
   )
   column <- fit$model$columns[[1]]
   cbind(
-    mean_effect = column$centre + column$unit * unname(mean),
-    new_effect = column$centre + column$unit * unname(new),
-    effect_sd = column$unit * unname(sqrt(squares / whole))
+    mean_effect = column$centre + column$unit * mean,
+    new_effect = column$centre + column$unit * new,
+    effect_sd = column$unit * sqrt(squares / whole)
   )
 }
 

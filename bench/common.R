@@ -70,3 +70,8 @@ peak_bytes <- function(work, ...) {
   run <- in_fresh_process(function(work, ...) is.null(work(...)), work, ...)
   run$peak - run$before
 }
+
+entropy <- function(sizes) {
+  shares <- sizes[sizes > 0] / sum(sizes)
+  -sum(shares * log(shares))
+}

@@ -91,25 +91,25 @@ accuracy <- function(with_peers = TRUE) {
 speed <- function() {
   data <- MASS::mcycle
   at <- data.frame(times = c(15, 25, 35), accel = c(-25, -70, 20))
-  least_size <- function(draws, chains) {
-    min(apply(draws, 2, function(x) posterior::ess_bulk(matrix(x, ncol = chains))))
+  sizes <- function(series, chains) {
+    apply(series, 2, function(x) posterior::ess_bulk(matrix(x, ncol = chains)))
   }
   peer_time <- system.time(peer <- BNPmix::PYregression(
     data$accel, data$times, list(niter = 21000, nburn = 1000, print_message = FALSE),
     output = list(grid_x = at$times, grid_y = at$accel)
   ))[["elapsed"]]
-  counts <- apply(peer$clust, 1, function(labels) length(unique(labels)))
+  series <- t(apply(peer$clust, 1, function(labels) {
+    c(length(unique(labels)), entropy(table(labels)))
+  }))
   fit_time <- seconds(fit <- dp_mixture(accel ~ times, data))
-  rates <- c(
-    least_size(cbind(counts), 1) / peer_time,
-    least_size(fit$summaries[, 1, drop = FALSE], 4) / fit_time
-  )
+  rates <- cbind(sizes(series, 1) / peer_time, sizes(fit$summaries[, 1:2], 4) / fit_time)
   table_head("Work", "Beside", "Peer", "bnprobust", "Target", "Reached")
-  table_row(
-    "effective draws a second of the number of clusters, mcycle", "PYregression()",
-    signif(rates, 3),
-    "50x", times_faster(rates[2], rates[1])
-  )
+  for (j in 1:2) {
+    table_row(
+      paste("effective draws a second of", colnames(fit$summaries)[j]), "PYregression()",
+      signif(rates[j, ], 3), "50x", times_faster(rates[j, 2], rates[j, 1])
+    )
+  }
   grid <- data.frame(times = seq(2, 58, length.out = 200))
   compare_times(
     "three quantile curves at 200 points, ms", "the fit", "1x", fit_time,

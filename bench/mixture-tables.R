@@ -20,11 +20,6 @@ latent_classes <- function(class, columns, levels = 4) {
   data.frame(stats::setNames(replicate(columns, draw(), FALSE), paste0("f", seq_len(columns))))
 }
 
-entropy <- function(sizes) {
-  shares <- sizes[sizes > 0] / sum(sizes)
-  -sum(shares * log(shares))
-}
-
 # Both are judged by the entropy of the clusters' proportions, and by their number.
 factors <- function() {
   data <- with_gaps(latent_classes(sample(4, 5000, TRUE), 10))

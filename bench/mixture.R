@@ -3,11 +3,6 @@
 
 source("bench/common.R")
 
-entropy <- function(labels) {
-  p <- tabulate(labels + 1) / length(labels)
-  -sum(p[p > 0] * log(p[p > 0]))
-}
-
 # Of the worse of the two quantities. Each has a column for each chain.
 effective_size <- function(n_clusters, entropy) {
   min(posterior::ess_bulk(n_clusters), posterior::ess_bulk(entropy))
@@ -32,7 +27,8 @@ run_peer <- function(x, method, sweeps, discount = 0) {
   ))[["elapsed"]]
   counts <- apply(fit$clust, 1, function(labels) length(unique(labels)))
   c(
-    size = effective_size(counts, apply(fit$clust, 1, entropy)), time = time,
+    size = effective_size(counts, apply(fit$clust, 1, function(k) entropy(tabulate(k + 1)))),
+    time = time,
     clusters = mean(counts)
   )
 }

@@ -98,7 +98,7 @@ test_that("slow clusters are reported apart from a slow density", {
   expect_match(printed(slow), "agree on the density, but")
   first_chain <- seq_len(sum(fit$summaries[1:1000, "n_clusters"]))
   fit$clusters[2, first_chain] <- fit$clusters[2, first_chain] + 0.3
-  expect_warning(warn_unless_converged(fit, new_host(1)), class = "bnprobust_slow_density")
+  expect_warning(warn_of(check_chains(fit, 1)$problem, NULL), class = "bnprobust_slow_density")
 })
 
 test_that("chains in different modes are never said to agree", {
@@ -114,7 +114,7 @@ test_that("chains in different modes are never said to agree", {
   # The rare cluster lies at no quartile.
   rare <- which(fit$clusters[2, seq_len(sum(fit$summaries[1:1000, "n_clusters"]))] > 20)
   fit$clusters[2, rare] <- fit$clusters[2, rare] + 5
-  expect_warning(warn_unless_converged(fit, new_host(1)), class = "bnprobust_slow_density")
+  expect_warning(warn_of(check_chains(fit, 1)$problem, NULL), class = "bnprobust_slow_density")
   expect_warning(dp_mixture(rnorm(20), draws = 1), class = "bnprobust_unchecked")
 })
 

@@ -46,7 +46,7 @@ test_that("long work stops within a second of an interrupt, at any stage", {
   withr::defer(session$close())
   session$run(function() loadNamespace("bnprobust") |> is.null())
   jobs <- rlang::exprs(
-    bnprobust::dp_lm(y ~ id, data.frame(y = stats::rnorm(5000), id = factor(1:1000))),
+    bnprobust::dp_lm(y ~ id, data.frame(y = stats::rnorm(5000), id = factor(1:1000)), draws = 4e4),
     bnprobust::dp_n_clusters(1e8, bnprobust::dist_gamma(2, 2))
   )
   # The process's own clock, so that a busy machine cannot fail this.

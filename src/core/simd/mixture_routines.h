@@ -120,6 +120,20 @@ void add_level_logs(const LevelLogs& table, BlockRun run, std::size_t width, dou
   }
 }
 
+void add_effect_logs(const double* prior, const double* sums, const BlockQuery& query,
+                     const double* cells, double* out) {
+  for (std::size_t lane = 0; lane < kGenerators; lane += kWidth) {
+    const Real x = load(cells + lane), own = load(cells + kGenerators + lane);
+    const Real member = either(load(query.labels + lane), query.label, 1, 0);
+    const Real pull = prior[0] + (sums[0] - member * x);
+    const Real others = prior[1] + larger(sums[1] - member * own, Real{});
+    const Real product = own * others, share = 1.0 / (product * (own + others));
+    const Real gap = x * others - pull * own;
+    const Real logs = bounded_logarithm(product * product * share) - gap * gap * share;
+    store(out + lane, load(out + lane) + (own > 0.0 ? 0.5 * logs - 0.91893853320467274 : Real{}));
+  }
+}
+
 void bounded_odds(const double* top, const double* bottom, double most, double* out) {
   for (std::size_t lane = 0; lane < kGenerators; lane += kWidth) {
     const Real gap = load(top + lane) - load(bottom + lane);

@@ -174,6 +174,11 @@ struct Routines {
   // Adds the logs of the levels, from blocks of `width` columns.
   void (*add_level_logs)(const LevelLogs& table, BlockRun run, std::size_t width, double* out);
 
+  // Adds the predictive log density of a block of estimates with known errors. The `cells`, the
+  // `prior` and the cluster's `sums` each have a precision times a mean, and then the precision.
+  void (*add_effect_logs)(const double* prior, const double* sums, const BlockQuery& query,
+                          const double* cells, double* out);
+
   // The mass below `at`, or with a `sign` of -1 above it.
   void (*mixture_tails)(const LaneMixtures& mixtures, const double* at, double sign, double* out);
   // Where the mass below reaches `masses`. `guess` is about that many deviations from the mean.

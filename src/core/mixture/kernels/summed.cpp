@@ -24,23 +24,13 @@ double log_deviation_prior(double deviation) {
   return std::log(deviation) - std::pow(deviation / kDeviationSpread, 2) / 2;
 }
 
-// Twice an effect's log evidence is the `fit`, less the log of the `narrowing`.
-struct EffectTerms {
-  double fit, narrowing;
-};
-EffectTerms effect_terms(double a, double b, double x, double y) {
-  const double variance = 1 / b;
-  return {(x * x + a * (2 * x - y * a * variance)) / (b + y), 1 + y * variance};
-}
-
 // Of the numbers x and y, under a prior that is worth the numbers a and b.
 double log_evidence(SummedFamily family, double a, double b, double x, double y) {
   if (family == SummedFamily::poisson)
     return log_rising(a, x) - a * std::log1p(y / b) - x * std::log(b + y);
   if (family == SummedFamily::binomial)
     return log_rising(a, x) + log_rising(b, y) - log_rising(a + b, x + y);
-  const EffectTerms terms = effect_terms(a, b, x, y);
-  return (terms.fit - std::log(terms.narrowing)) / 2;
+  return ((x * x + a * (2 * x - y * a / b)) / (b + y) - std::log1p(y / b)) / 2;
 }
 
 }  // namespace
@@ -63,28 +53,18 @@ double Summed::log_marginal(const Cluster& c) const {
 
 void Summed::add_log_predictive(const Cluster& c, const BlockQuery& query, double* out) const {
   for (std::size_t block = 0; block < query.blocks; ++block, out += kBlockSize) {
-    const double *x = query.block + (width_ * block + column_) * kBlockSize, *y = x + kBlockSize,
-                 *rest = y + kBlockSize;
-    double a[kBlockSize], b[kBlockSize], fits[kBlockSize];
-    for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
-      const double member = query.labels[lane] == query.label;
-      a[lane] = c.prior[0] + (c.sums[0] - member * x[lane]);
-      b[lane] = c.prior[1] + std::max(0.0, c.sums[1] - member * y[lane]);
-    }
-    if (prior_.family != SummedFamily::effect) {
-      for (std::size_t lane = 0; lane < kBlockSize; ++lane)
-        out[lane] += rest[lane] + log_evidence(prior_.family, a[lane], b[lane], x[lane], y[lane]);
+    const double* cells = query.block + (width_ * block + column_) * kBlockSize;
+    if (prior_.family == SummedFamily::effect) {
+      routines().add_effect_logs(c.prior, c.sums, query, cells, out);
       continue;
     }
-    // The logarithms are most of the cost, so the block takes them at once.
     for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
-      const EffectTerms terms = effect_terms(a[lane], b[lane], x[lane], y[lane]);
-      fits[lane] = terms.fit;
-      b[lane] = terms.narrowing;
+      const Point x{cells + lane};
+      const bool member = query.labels[lane] == query.label;
+      out[lane] +=
+          x[2] + log_evidence(prior_.family, c.prior[0] + (c.sums[0] - member * x[0]),
+                              c.prior[1] + std::max(0.0, c.sums[1] - member * x[1]), x[0], x[1]);
     }
-    routines().negative_log(b, kBlockSize);
-    for (std::size_t lane = 0; lane < kBlockSize; ++lane)
-      out[lane] += rest[lane] + (fits[lane] + b[lane]) / 2;
   }
 }
 
