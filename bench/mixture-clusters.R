@@ -7,9 +7,8 @@ source("bench/common.R")
 run <- function(x, ...) {
   warned <- "none"
   note <- function(warning) {
-    warned <<- if (grepl(
-      "different modes", conditionMessage(warning)
-    )) "modes" else class(warning)[1]
+    modes <- grepl("different modes", conditionMessage(warning))
+    warned <<- if (modes) "modes" else class(warning)[1]
     invokeRestart("muffleWarning")
   }
   times <- c(

@@ -142,7 +142,9 @@ bounded <- function() {
       function(train, at, support) callr::r(own_cdf, list(train, at), c(old, .libPaths()))
     },
     mclust = function(train, at, support) {
-      mclust::cdfMclust(mclust::densityMclust(train, plot = FALSE, verbose = FALSE), at)$y
+      # cdfMclust() would sort the points.
+      fit <- mclust::densityMclust(train, plot = FALSE, verbose = FALSE)$parameters
+      colSums(fit$pro * stats::pnorm(outer(-fit$mean, at, `+`) / sqrt(fit$variance$sigmasq)))
     }
   )
   table_head("Data", names(methods))
