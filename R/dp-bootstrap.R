@@ -18,7 +18,8 @@
 #' @param statistic A function of a fitted model that returns numbers.
 #' @param ... Arguments of the statistic.
 #' @param cluster,strata,fpc How the rows were sampled, looked up in the model's data: see
-#'   [bnprobust-surveys].
+#'   [bnprobust-surveys]. Unless it is given, `cluster` is the model's own: its `cluster` argument
+#'   or `cluster()` term, or else the `id` of a [survival::coxph()].
 #' @param counts For a model that was fitted to a frequency table, the counts that it had as its
 #'   `weights`.
 #' @inheritParams dp_sample_measure
@@ -44,6 +45,7 @@ dp_bootstrap <- function(model, statistic = coef, draws = 4000, ..., cluster, st
   }
   request <- match.call()
   request <- request[c(1, which(names(request) %in% sampling_arguments))]
+  if (!"cluster" %in% names(request)) request$cluster <- own_clusters(model, source, call)
   rows <- bootstrap_rows(host, source, request, parent.frame())
   refit <- new_refit(source, rows, bind_values(statistic, is.na(expected), ...))
   check_reproduced(refit, rows$object, expected[!is.na(expected)], call)
@@ -58,8 +60,8 @@ unsuited_models <- c(
   "stanreg", "brmsfit"
 )
 
-# The model's `call`, the `env` in which that finds its `data`, the `weights` of all their rows, and
-# the rows `used`.
+# The model's `call`, the `env` in which that finds its `data`, its `formula` and the `home` of that,
+# the `weights` of all the rows, and the rows `used`.
 read_model <- function(model, caller, call) {
   code <- if (!missing(model)) tryCatch(stats::getCall(model), error = function(error) NULL)
   check_that(model, is.call(code), "a fitted model that keeps its call", "model", call)
@@ -89,9 +91,27 @@ read_model <- function(model, caller, call) {
   # The variable that held the formula may have changed, or gone.
   if (is.name(code[["formula"]])) code$formula <- formula
   list(
-    call = code, env = env, data = data, weights = as_doubles(weights, "The model's weights", call),
+    call = code, env = env, data = data, formula = formula, home = home,
+    weights = as_doubles(weights, "The model's weights", call),
     used = used_rows(model, if (is.data.frame(data)) rownames(data) else seq_len(size))
   )
+}
+
+# The clusters that the model was itself told of, or NULL.
+own_clusters <- function(model, source, call) {
+  term <- cluster_term(source$formula)
+  code <- source$call[["cluster"]] %||% source$call[["clusters"]] %||% term[[2]] %||%
+    if (inherits(model, "coxph")) source$call[["id"]]
+  labels <- read_labels(code, source$data, source$home, "cluster", call)
+  if (anyDuplicated(labels)) labels
+}
+
+# Not by terms(), which a nonlinear formula would stop.
+cluster_term <- function(code) {
+  if (rlang::is_call(code, "cluster", n = 1)) {
+    return(code)
+  }
+  if (rlang::is_call(code, c("~", "+"))) Reduce(`%||%`, lapply(as.list(code)[-1], cluster_term))
 }
 
 # A row that is wrongly taken to be used gets a weight that changes nothing.

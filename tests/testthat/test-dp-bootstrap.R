@@ -62,3 +62,24 @@ test_that("a model that cannot be refitted faithfully is refused", {
   }
   expect_warning(dp_bootstrap(lm(dist ~ speed, cars), noisy, 4), "4 warnings")
 })
+
+test_that("a model's own clusters are kept, unless others are given", {
+  skip_if_not_installed("survival")
+  rows <- subset(survival::bladder, id %% 3 == 0)
+  drawn <- function(model, ...) {
+    numbers(withr::with_seed(1, dp_bootstrap(model, draws = 3, ...)))
+  }
+  cluster <- survival::cluster
+  formula <- survival::Surv(stop, event) ~ rx
+  plain <- survival::coxph(formula, rows)
+  expected <- drawn(plain, cluster = id)
+  expect_equal(drawn(survival::coxph(formula, rows, cluster = id)), expected)
+  expect_equal(drawn(survival::coxph(formula, rows, id = id)), expected)
+  in_formula <- survival::coxph(survival::Surv(stop, event) ~ rx + cluster(id), rows)
+  expect_equal(drawn(in_formula), expected)
+  expect_equal(drawn(in_formula, cluster = enum), drawn(plain, cluster = enum))
+  expect_equal(
+    drawn(survival::survreg(formula, rows, cluster = id)),
+    drawn(survival::survreg(formula, rows), cluster = id)
+  )
+})
