@@ -14,6 +14,16 @@
 #' [bnprobust-limits]. Under a `future` plan, slow refits go to its workers. [dp_lm()] and
 #' [dp_glm()] are far faster for the models that they cover.
 #'
+#' @section Statistics that use the rows:
+#' Every refit has the same rows, and only its weights differ. So a statistic that averages over the
+#' rows must weight them by `weights(fit)`. Otherwise, as with `sd(resid(fit))` or an unweighted
+#' area under the ROC curve, it hardly varies.
+#'
+#' As a check, the model is fitted under a few sets of whole-number weights, and to the rows
+#' repeated that often. A statistic that responds plainly less to the weights is refused. So is one
+#' that pairs the fit's rows with other data and never reads the weights. The check cannot see an
+#' average over `predict(fit, newdata)`, which holds `newdata` fixed unless you weight it.
+#'
 #' @param model A fitted model that keeps its call.
 #' @param statistic A function of a fitted model that returns numbers.
 #' @param ... Arguments of the statistic.
@@ -28,6 +38,10 @@
 #' model <- nls(mpg ~ a + b / wt, mtcars, start = c(a = 1, b = 10))
 #' dp_bootstrap(model, draws = 200)
 #' dp_bootstrap(model, function(fit) predict(fit, data.frame(wt = 3)), draws = 200)
+#'
+#' # An average over the rows takes the weights of the draw
+#' absolute_error <- function(fit) weighted.mean(abs(resid(fit)), weights(fit))
+#' dp_bootstrap(lm(dist ~ speed, cars), absolute_error, draws = 200)
 #' @export
 dp_bootstrap <- function(model, statistic = coef, draws = 4000, ..., cluster, strata, fpc, counts,
                          threads = getOption("mc.cores", 2L)) {
@@ -39,7 +53,9 @@ dp_bootstrap <- function(model, statistic = coef, draws = 4000, ..., cluster, st
   misplaced <- ...names() %in% setdiff(c("weights", "data", "prior"), names(formals(statistic)))
   if (identical(statistic, coef) || any(misplaced)) check_dots_unused(...)
   source <- read_model(model, parent.frame(), call)
-  expected <- from_user(statistic(model, ...), "`statistic` failed on `model`.", call)
+  expected <- from_user(
+    statistic(with_unit_weights(model, source), ...), "`statistic` failed on `model`.", call
+  )
   if (!holds_numbers(expected) || all(is.na(expected))) {
     refuse("{.arg statistic} must return numbers, but returned {describe(expected)}.", call)
   }
@@ -47,8 +63,10 @@ dp_bootstrap <- function(model, statistic = coef, draws = 4000, ..., cluster, st
   request <- request[c(1, which(names(request) %in% sampling_arguments))]
   if (!"cluster" %in% names(request)) request$cluster <- own_clusters(model, source, call)
   rows <- bootstrap_rows(host, source, request, parent.frame())
-  refit <- new_refit(source, rows, bind_values(statistic, is.na(expected), ...))
+  evaluate <- bind_values(statistic, is.na(expected), ...)
+  refit <- new_refit(source, rows, evaluate)
   check_reproduced(refit, rows$object, expected[!is.na(expected)], call)
+  if (!identical(statistic, coef)) check_weighted(source, evaluate, call)
   attr(refit, "uses") <- list(statistic, ..., rlang::new_function(NULL, source$call, source$env))
   result <- gather_warnings(own_statistic(refit, call)(host, rows$object, draws, 1e-8), call)
   new_draws(result$values, result$allowances)
@@ -95,6 +113,15 @@ read_model <- function(model, caller, call) {
     weights = as_doubles(weights, "The model's weights", call),
     used = used_rows(model, if (is.data.frame(data)) rownames(data) else seq_len(size))
   )
+}
+
+# A statistic may read weights(), which every refit has and the model itself can lack.
+with_unit_weights <- function(model, source) {
+  if (is.list(model) && is.null(source$call[["weights"]]) && is.null(model[["weights"]])) {
+    fitted <- tryCatch(NROW(stats::na.omit(stats::residuals(model))), error = function(error) 0)
+    if (fitted > 0) model$weights <- rep(1, fitted)
+  }
+  model
 }
 
 # The clusters that the model was itself told of, or NULL.

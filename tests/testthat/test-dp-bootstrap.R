@@ -83,3 +83,38 @@ test_that("a model's own clusters are kept, unless others are given", {
     drawn(survival::survreg(formula, rows), cluster = id)
   )
 })
+
+test_that("a statistic that averages over the rows must use the weights", {
+  set.seed(5)
+  rows <- data.frame(x = rnorm(200), z = rnorm(200), id = 1:20)
+  rows <- transform(rows, y = x + rnorm(200), case = rbinom(200, 1, plogis(x + z)))
+  linear <- lm(y ~ x, rows)
+  logistic <- glm(case ~ x + z, binomial, rows)
+  area <- function(p, y, w = 1 + 0 * p) {
+    pairs <- outer(w[y == 1], w[y == 0])
+    sum(pairs * outer(p[y == 1], p[y == 0], ">")) / sum(pairs)
+  }
+  refused <- function(model, statistic) {
+    expect_refusal(dp_bootstrap(model, statistic, 2, cluster = rows$id), "weights\\(fit\\)")
+  }
+  refused(linear, function(fit) c(coef(fit), sd(resid(fit))))
+  refused(with(rows, lm(y ~ poly(x, 2), subset = 1:150)), function(fit) sd(resid(fit)))
+  refused(linear, function(fit) cor(rows$y, fitted(fit)))
+  refused(logistic, function(fit) area(fitted(fit), fit$y))
+  refused(logistic, function(fit) area(fitted(fit), rows$case))
+  taken <- function(model, statistic) {
+    expect_no_error(dp_bootstrap(model, statistic, 2, cluster = rows$id))
+  }
+  taken(logistic, function(fit) area(fitted(fit), fit$y, weights(fit)))
+  taken(logistic, function(fit) area(fitted(fit), rows$case, weights(fit)))
+  taken(linear, function(fit) weighted.mean(predict(fit, rows), weights(fit)))
+  taken(linear, function(fit) c(sigma(fit), summary(fit)$r.squared, coef(summary(fit))[, 1:3]))
+  taken(linear, function(fit) fitted(fit)[3])
+  taken(linear, fitted)
+  taken(lm(y ~ poly(x, 2), rows), function(fit) coef(fit)[-2])
+  squares <- dp_bootstrap(linear, function(fit) weighted.mean(resid(fit)^2, weights(fit)), 400)
+  expected <- dp_draws(dp_posterior(rows[c("x", "y")]), function(x, w) {
+    sum(w * lm.wfit(cbind(1, x$x), x$y, w)$residuals^2)
+  }, 400)
+  expect_same_law(squares[, 1], expected[, 1])
+})

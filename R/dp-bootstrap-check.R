@@ -1,0 +1,104 @@
+# Whether a statistic of a refit takes the weights as repeating the rows.
+
+# A right statistic has a ratio near 1, and one that ignores the weights is mostly below 0.3.
+least_response <- 0.75
+
+check_weighted <- function(source, evaluate, call) {
+  withr::local_seed(1)
+  size <- length(source$weights)
+  patterns <- replicate(8, sample(rep_len(c(1, 3), size)), simplify = FALSE)
+  quietly <- function(expr) tryCatch(suppressWarnings(expr), error = function(error) NULL)
+  value_of <- function(fit) quietly(as.double(evaluate(fit)))
+  weighted_fit <- function(times) {
+    quietly(eval(`[[<-`(source$call, "weights", source$weights * times), source$env))
+  }
+  # The first copies keep their places, for a statistic that picks out a row.
+  repeated_fit <- function(times, arrange = identity) {
+    quietly(fit_rows(source, c(seq_len(size), arrange(rep(seq_len(size), times - 1)))))
+  }
+  fits <- list(weighted_fit(patterns[[1]]), repeated_fit(patterns[[1]]))
+  if (any(vapply(fits, is.null, logical(1)))) {
+    return(invisible())
+  }
+  values <- lapply(fits, value_of)
+  in_any_order <- !is.null(values[[2]]) &&
+    isTRUE(all.equal(values[[2]], value_of(repeated_fit(patterns[[1]], rev)), tolerance = 1e-5))
+  ignores <- if (!is.null(values[[2]]) && length(values[[2]]) != length(values[[1]])) {
+    # It has a value for each row, so it averages nothing.
+    FALSE
+  } else if (in_any_order) {
+    measure <- function(make) {
+      lapply(patterns, function(times) {
+        fit <- make(times)
+        list(value = value_of(fit), coef = quietly(as.double(coef(fit))))
+      })
+    }
+    both <- lapply(list(weighted_fit, repeated_fit), measure)
+    ratios <- function(name) do.call(response_ratios, lapply(both, lapply, `[[`, name))
+    # Repeats also move knots and ties, by as much as the coefficients show.
+    any(ratios("value") < least_response * min(1, ratios("coef")))
+  } else {
+    # It pairs the fit's rows with others that were not repeated.
+    is.list(fits[[1]]) && identical(values[[1]], value_of(with_other_weights(fits[[1]])))
+  }
+  if (ignores) {
+    refuse(c(
+      "{.arg statistic} must weight the rows that it uses, but responds less to their weights than
+       to repeating them.",
+      i = "Each draw keeps the rows and changes {.code weights(fit)}. For an average over them,
+           write {.code weighted.mean(x, weights(fit))}."
+    ), call)
+  }
+}
+
+# The model of these `rows` of its data, and of any variables that it finds outside them.
+fit_rows <- function(source, rows) {
+  size <- length(source$weights)
+  code <- source$call
+  take <- function(variables) {
+    lapply(Filter(function(x) NROW(x) == size && !is.function(x), variables), function(x) {
+      if (length(dim(x)) == 2) x[rows, , drop = FALSE] else x[rows]
+    })
+  }
+  names <- stats::setNames(nm = unique(c(all.vars(source$formula), all.vars(code))))
+  home <- list2env(take(lapply(names, get0, source$home)), parent = source$home)
+  code$formula <- `environment<-`(source$formula, home)
+  if (is.data.frame(source$data)) {
+    code$data <- source$data[rows, , drop = FALSE]
+  } else if (!is.null(source$data)) {
+    code$data <- utils::modifyList(as.list(source$data), take(as.list(source$data)))
+  }
+  if (!is.null(code[["subset"]])) code$subset <- rows %in% source$used
+  code$weights <- source$weights[rows]
+  eval(code, source$env)
+}
+
+# For each value that varies, its spread over the `weighted` fits as a share of that over the
+# `repeated` ones.
+response_ratios <- function(weighted, repeated) {
+  sizes <- lengths(c(weighted, repeated))
+  if (sizes[1] == 0 || any(sizes != sizes[1])) {
+    return(double())
+  }
+  sides <- lapply(list(weighted, repeated), function(values) do.call(cbind, values))
+  spreads <- lapply(sides, apply, 1, stats::sd)
+  levels <- lapply(sides, function(side) abs(rowMeans(side)))
+  # A test statistic grows with the number of rows, which the repeats double.
+  growth <- pmin(pmax(levels[[2]] / levels[[1]], 1, na.rm = TRUE), 2)
+  ratios <- growth * spreads[[1]] / spreads[[2]]
+  ratios[which(spreads[[2]] > 1e-6 * levels[[2]] + 1e-12 & !is.na(ratios))]
+}
+
+# Changes the weights wherever a fit keeps them, and nothing that was estimated.
+with_other_weights <- function(fit) {
+  tilt <- function(part, names) {
+    for (name in intersect(names, names(part))) {
+      part[[name]] <- part[[name]] * seq_along(part[[name]])
+    }
+    part
+  }
+  for (name in intersect(c("model", "call"), names(fit))) {
+    fit[[name]] <- tilt(fit[[name]], c("weights", "(weights)"))
+  }
+  tilt(fit, c("weights", "prior.weights"))
+}
