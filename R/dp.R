@@ -81,7 +81,8 @@
 #' @param weights Numbers, looked up in `data`, that scale the rows. Only their ratios matter. For
 #'   repeated rows, use `counts`.
 #' @param cluster A vector, looked up in `data`, or a one-sided formula. Rows that share a value
-#'   were sampled together.
+#'   were sampled together. For nested units give the outer one, `~a`. `~a:b` is the combinations
+#'   of two variables. `~a/b` and `~a + b` are refused.
 #' @inheritParams bnprobust-surveys
 #' @param na.rm `TRUE` to drop observations with missing values. Otherwise they are an error.
 #' @inheritParams rdirichlet

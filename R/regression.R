@@ -39,8 +39,8 @@ regression_format <- 3L
 #'   returns a data frame of `n` rows with the formula's variables, or earlier rows, as in
 #'   `dp_prior(30, dp_posterior(earlier))`. Each has weight 1 and is its own cluster.
 #' @param cluster A vector, looked up in `data`, or a one-sided formula. Rows that share a value
-#'   share their random weight. `~a:b` and `~a/b` are the combinations of two variables. Crossed
-#'   clusters, `~a + b`, are refused.
+#'   share their random weight. For nested units give the outer one, `~a`. `~a:b` is the
+#'   combinations of two variables. `~a/b` and `~a + b` are refused.
 #' @param counts Whole numbers, looked up in `data`, that say how often each row was seen; or
 #'   `"trials"`.
 #' @inheritParams dp_sample_measure

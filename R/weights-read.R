@@ -191,6 +191,7 @@ read_labels <- function(code, data, env, arg, call) {
   # Without a tilde, `a + b` or `a / b` would be arithmetic on two sets of identifiers.
   is_terms <- rlang::is_call(code, c("+", "*", "/", ":"), n = 2) &&
     all(vapply(as.list(code), is.name, logical(1)))
+  is_terms <- is_terms || (rlang::is_call(code, "/") && length(all.vars(code[[3]])) > 0)
   value <- from_user(eval(if (is_terms) base::call("~", code) else code, data, env), failure, call)
   if (is.null(value)) {
     return(NULL)
@@ -199,7 +200,7 @@ read_labels <- function(code, data, env, arg, call) {
   columns <- if (inherits(value, "formula")) {
     check_that(value, length(value) == 2, "a vector or a one-sided formula", arg, call)
     frame <- from_user(stats::model.frame(value, data, na.action = stats::na.pass), failure, call)
-    check_one_way(attr(attr(frame, "terms"), "factors") > 0, arg, call)
+    check_one_way(attr(frame, "terms"), arg, call)
     term_columns(frame)
   } else {
     if (is.data.frame(value) && length(value) == 1) value else list(value)
@@ -220,12 +221,15 @@ number_rows <- function(columns, arg, call) {
   numbers
 }
 
-# `uses` has a row for each variable and a column for each term, from the lowest order up.
-check_one_way <- function(uses, arg, call) {
-  if (length(uses) == 0 || any(uses[, -ncol(uses)] & !uses[, -1])) {
+# `a / b` is two terms. Elsewhere it means nesting, where the outer unit is the one that matters.
+check_one_way <- function(terms, arg, call) {
+  ways <- length(attr(terms, "term.labels"))
+  if (ways != 1) {
     refuse(c(
       "{.arg {arg}} must give one way of {if (arg == 'cluster') 'clustering' else 'stratifying'},
-       not {length(colnames(uses))}.",
+       not {ways}.",
+      i = "If {.code b} is nested in {.code a}, as in {.code ~a/b} or the stages {.code ~a + b} of a
+           survey, write {.code ~a} for the outer unit.",
       i = "For the combinations of two variables, write {.code ~a:b}."
     ), call)
   }
