@@ -13,11 +13,15 @@ read_frame <- function(formula, data, request, na.action, env, call,
   given <- as.list(request)[intersect(extras, names(request))]
   survey <- if ("strata" %in% extras && is_survey_object(data)) read_svydesign(data, given, call)
   if (!is.null(survey)) data <- data$variables
+  counted <- counts_cells(data, formula, given, extras, call)
+  if (counted) given$counts <- table_counts(data, "data", "put {.code Freq} in the formula", call)
   if (is.object(data) && is.atomic(data) && !is.null(dim(data))) data <- as.data.frame(data)
   check_that(
     data, is.null(data) || is.list(data) || is.environment(data), "a data frame", "data", call
   )
-  terms <- from_user(stats::terms(formula, data = data), failure, call)
+  terms <- from_user(
+    stats::terms(formula, data = if (counted) data[-length(data)] else data), failure, call
+  )
   check_special_terms(terms, call)
   used <- c(all.vars(terms), unlist(lapply(given, all.vars)))
   data <- safe_data(data, used)
@@ -53,6 +57,16 @@ read_frame <- function(formula, data, request, na.action, env, call,
     attr(frame, "inputs") <- hidden_inputs(frame, data, kept)
   }
   frame
+}
+
+# Whether `data` is a table whose cells the request has not put to a use of its own.
+counts_cells <- function(data, formula, given, extras, call) {
+  used <- c(all.vars(formula), all.vars(given[["weights"]]))
+  unused <- inherits(data, c("table", "ftable")) && is.null(given[["counts"]]) && !"Freq" %in% used
+  if (unused && !"counts" %in% extras) {
+    refuse("{.arg data} must have a row for each observation, not be a table of counts.", call)
+  }
+  unused
 }
 
 # R's own actions copy every column, even where nothing is missing.

@@ -11,17 +11,33 @@ holds_categories <- function(x) {
 # The labels of a table, with its cells as their counts.
 read_table <- function(x, counts, call) {
   check_unused(list(counts = counts), "a table, whose cells are the counts", call)
-  cells <- as_doubles(x, "`x`", call)
-  odd <- which(cells < 0 | cells != round(cells))[1]
-  if (!is.na(odd)) {
-    refuse(c(
-      "The cells of the table {.arg x} must be counts, unlike {.val {cells[odd]}}.",
-      i = "For the cells as data, use {.code dp_posterior(as.vector(x))}."
-    ), call)
-  }
+  cells <- table_counts(x, "x", "use {.code dp_posterior(as.vector(x))}", call)
   # A table may have a cell for missing values though there are none.
   kept <- !is.na(names(x)) | !cells %in% 0
   list(x = factor(names(x), unique(names(x)))[kept], counts = cells[kept])
+}
+
+# `otherwise` says how to give the cells as data.
+table_counts <- function(x, arg, otherwise, call) {
+  check_not_svytable(x, arg, call)
+  cells <- as_doubles(as.vector(x), name_argument(arg), call)
+  odd <- which(cells < 0 | cells != round(cells))[1]
+  if (!is.na(odd)) {
+    refuse(c(
+      "The cells of the table {.arg {arg}} must be counts, unlike {.val {cells[odd]}}.",
+      i = paste0("For the cells as data, ", otherwise, ".")
+    ), call)
+  }
+  cells
+}
+
+check_not_svytable <- function(x, arg, call) {
+  if (inherits(x, "svytable")) {
+    refuse(c(
+      "{.arg {arg}} must count a sample, but a {.cls svytable} estimates the population's counts.",
+      i = "Give a formula and the design, as in {.code dp_posterior(y ~ 1, design)}."
+    ), call)
+  }
 }
 
 as_category_atoms <- function(x) {

@@ -88,6 +88,7 @@ read_observations <- function(x, counts, drop_missing, units, call, categories =
 }
 
 read_counts <- function(counts, size, call) {
+  check_not_svytable(counts, "counts", call)
   column <- if (is.data.frame(counts) && length(counts) == 1) counts[[1]] else counts
   values <- as_doubles(column, "`counts`", call)
   if (length(values) != size) {

@@ -22,7 +22,11 @@
 #' A factor or text gives categories: see [dp_proportions()]. So does a table with text labels,
 #' whose cells are their counts. A table whose labels are numbers is refused, since either its
 #' labels or its cells could be the data: give it as
-#' `dp_posterior(as.numeric(names(tab)), counts = tab)`.
+#' `dp_posterior(as.numeric(names(tab)), counts = tab)`. A `survey::svytable()` is refused, since
+#' its cells count the population.
+#'
+#' The cells of a table given as `data` are the `counts`, unless those are given, or the formula or
+#' `weights` use the cells as `Freq`.
 #'
 #' @section Groups:
 #' `y ~ group` gives an independent process for each group that has data, and `y ~ 1` a single one.
@@ -136,6 +140,7 @@ update_dp <- function(host, x, prior, counts, drop_missing) {
   call <- host$call
   check_dp(prior, allow_empty = TRUE, call = call)
   check_updatable(prior, call)
+  check_not_svytable(x, "x", call)
   if (is_labelled_table(x)) {
     table <- read_table(x, counts, call)
     return(update_dp(host, table$x, prior, table$counts, drop_missing))

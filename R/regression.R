@@ -20,7 +20,8 @@ regression_format <- 3L
 #' A row, or a cluster of rows. `weights` scale a row's loss, and so do the trials of a binomial
 #' row. `counts` repeat the row, so a frequency table gives what its individuals would. In a
 #' binomial model each counted individual is one trial, and `counts = "trials"` counts those of a
-#' two-column response.
+#' two-column response. The cells of a table given as `data` are the `counts`, unless those are
+#' given, or the formula or `weights` use the cells as `Freq`.
 #'
 #' With `strata`, `fpc`, or a `svydesign()` as `data`, the rows are a survey: see
 #' [bnprobust-surveys].

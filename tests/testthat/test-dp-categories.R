@@ -59,3 +59,28 @@ test_that("categories are never taken for numbers", {
   stray <- dp_posterior(answers, dp_prior(1, function(n) rep("never", n)))
   expect_refusal(dp_proportions(stray), "never")
 })
+
+test_that("a table as data has its cells as counts, unless they are used already", {
+  rows <- as.data.frame(UCBAdmissions)
+  expected <- dp_posterior(Admit ~ Gender, rows, counts = Freq)
+  expect_equal(dp_posterior(Admit ~ Gender, UCBAdmissions), expected)
+  expect_equal(dp_posterior(Admit ~ Gender, ftable(UCBAdmissions)), expected)
+  expect_equal(dp_posterior(Admit ~ Gender, UCBAdmissions, subset = Freq > 0), expected)
+  expect_equal(dp_posterior(Admit ~ Gender, UCBAdmissions, counts = Freq), expected)
+  expect_equal(dp_posterior(Freq ~ Gender, UCBAdmissions), dp_posterior(Freq ~ Gender, rows))
+  expect_equal(
+    withr::with_seed(1, coef(dp_glm(Admit ~ ., binomial, UCBAdmissions, draws = 5))),
+    withr::with_seed(1, coef(dp_glm(Admit ~ . - Freq, binomial, rows, counts = Freq, draws = 5)))
+  )
+  expect_refusal(dp_posterior(Admit ~ Gender, proportions(UCBAdmissions)), "must be counts")
+  expect_refusal(dp_mixture(Admit ~ Gender, UCBAdmissions), "table of counts")
+})
+
+test_that("a survey's table is not a sample", {
+  skip_if_not_installed("survey")
+  design <- survey::svydesign(~1, weights = ~hp, data = transform(mtcars, big = letters[1 + vs]))
+  totals <- survey::svytable(~big, design, round = TRUE)
+  expect_refusal(dp_posterior(totals), "svytable")
+  expect_refusal(dp_posterior(big ~ 1, totals), "svytable")
+  expect_refusal(dp_posterior(names(totals), counts = totals), "svytable")
+})
