@@ -27,4 +27,6 @@
   # marginaleffects takes only the classes that it has been told of.
   known <- getOption("marginaleffects_model_classes")
   options(marginaleffects_model_classes = union(known, "dp_glm"))
+  setHook(packageEvent("marginaleffects", "onLoad"), register_weights_warning)
+  if (isNamespaceLoaded("marginaleffects")) register_weights_warning()
 }

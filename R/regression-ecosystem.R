@@ -22,6 +22,11 @@
 #' does not. For a Cox model both packages see the log hazard ratio, or the hazard ratio, of
 #' [predict()][predict.dp_glm()].
 #'
+#' Its averages ignore a fit's `weights`, survey weights and `counts` unless you give `wts = TRUE`
+#' or `wts = "(weights)"`, and it warns of that as it does for `svyglm()`. That column of
+#' `insight::get_data(fit)` is the weights times the counts. [dp_contrast()][bnprobust-effects] and
+#' emmeans' proportional weights use them without being asked.
+#'
 #' With several quantiles, emmeans has the factor `prob`, marginaleffects has a `group` for each,
 #' and `modelsummary()` needs `shape = term ~ model + prob`.
 #' @examplesIf requireNamespace("emmeans", quietly = TRUE)
@@ -56,13 +61,41 @@ fit_data <- function(fit) {
   vctrs::new_data_frame(fit_inputs(fit), n = nrow(fit$frame))
 }
 
+averaging_weights <- function(fit) {
+  observation_counts(fit) * (frame_weights(fit$frame, NULL) %||% 1)
+}
+
+is_weighted <- function(fit) {
+  has_counts(fit$frame) || !is.null(fit$frame[["(weights)"]])
+}
+
+# A method of sanitize_model_specific(), the only generic of marginaleffects that sees `wts`.
+warn_of_unused_weights <- function(model, calling_function = NULL, wts = FALSE, by = FALSE, ...) {
+  fit <- current_regression(model)
+  averages <- !isFALSE(by) && !identical(calling_function, "hypotheses")
+  if (averages && isFALSE(wts) && is_weighted(fit) && length(unique(averaging_weights(fit))) > 1) {
+    rlang::warn(
+      c("This average ignores the fit's weights and counts.", i = "To use them, add `wts = TRUE`."),
+      class = "bnprobust_weights"
+    )
+  }
+  model
+}
+
+# That generic is not exported, so a version without it must not stop this package from loading.
+register_weights_warning <- function(...) {
+  home <- asNamespace("marginaleffects")
+  if (exists("sanitize_model_specific", home, inherits = FALSE)) {
+    registerS3method("sanitize_model_specific", "dp_glm", warn_of_unused_weights, home)
+  }
+}
+
 # The generics below are other packages', and so are the names of their arguments.
 # nolint start: object_name_linter, object_length_linter.
 
 #' @exportS3Method emmeans::recover_data
 recover_data.dp_glm <- function(object, data = NULL, ...) {
   object <- current_regression(object)
-  weights <- observation_counts(object) * (frame_weights(object$frame, NULL) %||% 1)
   # emmeans looks here for a transformation of the response, which Surv() is not.
   formula <- if (inherits(object, "dp_coxph")) ~1 else stats::formula(object)
   request <- call("dp_glm", formula = formula)
@@ -71,7 +104,7 @@ recover_data.dp_glm <- function(object, data = NULL, ...) {
     request, stats::delete.response(object$terms), NULL, data = data %||% fit_data(object),
     frame = if (is.null(data)) object$frame, ...
   )
-  if (is.null(data) && is.data.frame(found)) found[["(weights)"]] <- weights
+  if (is.null(data) && is.data.frame(found)) found[["(weights)"]] <- averaging_weights(object)
   found
 }
 
@@ -152,7 +185,14 @@ linearHypothesis.dp_glm <- function(model, hypothesis.matrix, rhs = NULL, test =
 #' @exportS3Method insight::get_data
 get_data.dp_glm <- function(x, ...) {
   x <- current_regression(x)
-  `rownames<-`(fit_data(x), attr(x$frame, "row.names"))
+  data <- `rownames<-`(fit_data(x), attr(x$frame, "row.names"))
+  if (is_weighted(x)) data[["(weights)"]] <- averaging_weights(x)
+  data
+}
+
+#' @exportS3Method insight::find_weights
+find_weights.dp_glm <- function(x, ...) {
+  if (is_weighted(current_regression(x))) "(weights)"
 }
 
 # marginaleffects finds its derivatives by setting the coefficients.

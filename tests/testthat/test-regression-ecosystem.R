@@ -105,3 +105,23 @@ test_that("modelsummary shows the robust limits and the number of rows", {
   wide <- modelsummary::modelsummary(several, "data.frame", shape = term ~ model + prob)
   expect_identical(unlist(wide[3, 4:5], use.names = FALSE), sprintf("%.3f", coef(several)[c(2, 4)]))
 })
+
+test_that("marginaleffects takes a fit's weights and counts, and warns without them", {
+  skip_if_not_installed("marginaleffects")
+  skip_if_not_installed("survey")
+  fits <- list(
+    dp_lm(mpg ~ wt, survey::svydesign(~1, weights = ~hp, data = mtcars), draws = 5),
+    dp_lm(mpg ~ wt, mtcars, weights = hp, draws = 5),
+    dp_lm(mpg ~ wt, mtcars, counts = hp, draws = 5)
+  )
+  for (fit in fits) {
+    for (wts in list(TRUE, "(weights)")) {
+      expect_no_warning(found <- marginaleffects::avg_predictions(fit, wts = wts))
+      expect_equal(found$estimate, weighted.mean(mtcars$mpg, mtcars$hp))
+    }
+    expect_warning(marginaleffects::avg_predictions(fit), "wts = TRUE")
+    expect_identical(marginaleffects::avg_slopes(fit, wts = TRUE)$term, "wt")
+    expect_no_warning(marginaleffects::predictions(fit, newdata = "mean"))
+  }
+  expect_no_warning(marginaleffects::avg_predictions(dp_lm(mpg ~ wt, mtcars, draws = 5)))
+})
