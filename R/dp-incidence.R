@@ -117,6 +117,7 @@ incidence_allowances <- function(object, times) {
   curves <- extreme_curves(object, times)
   n <- max(at_risk(object, c(-Inf, all_times(object)), TRUE))
   low <- pmin(waiting, mean * n / (n + 1))
-  high <- pmax(waiting + (curves$high$mean - curves$low$mean), (n * mean + 1) / (n + 1))
+  high <- pmax(waiting + curves$high$mean / (curves$left + 1), (n * mean + 1) / (n + 1))
+  high[times <= first_entry(object)] <- 0
   lapply(seq_along(mean), function(j) matching_allowance(mean[j], c(low[j], high[j]), c(0, 1)))
 }

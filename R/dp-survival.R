@@ -24,6 +24,9 @@
 #' are beta as before. At concentration 0 the curve is that of those who reach the first entry, and
 #' its mean is [survival::survfit()]'s. It rests heavily on any early time when few are at risk: to
 #' start it later, keep the rows that end after that time, and raise their `start` to it.
+#' The further observation of the robust limits comes no earlier than the first entry. Where only
+#' one or two are at risk then, the lower limits of the restricted mean and the quantiles lie near
+#' that time.
 #'
 #' A factor as the status gives competing risks: see [dp_incidence()]. With `weights`, `cluster` or
 #' `strata`, each draw is the weighted Kaplan-Meier curve: see [bnprobust-surveys].

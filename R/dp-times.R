@@ -113,11 +113,23 @@ time_places <- function(object, rows) {
   places
 }
 
+# The time that the curve is conditional on reaching, or -Inf if some rows have no entry.
+first_entry <- function(object) {
+  entered <- object$entered
+  everyone <- !is.null(entered) && sum(entered$counts) >= observed_count(object) * (1 - 1e-13)
+  if (everyone) entered$atoms[1] else -Inf
+}
+
 # A curve starts at the first entry, so only those who enter later are missing from those at risk.
 late_entries <- function(object) {
-  entered <- object$entered
-  everyone <- sum(entered$counts) >= observed_count(object) * (1 - 1e-13)
-  if (everyone) lapply(entered, `[`, -1) else entered
+  if (first_entry(object) > -Inf) lapply(object$entered, `[`, -1) else object$entered
+}
+
+# The times at which more enter than are censored. A row that is split in time does both.
+growth_times <- function(object) {
+  late <- late_entries(object)
+  left <- c(object$censored$counts, 0)[match(late$atoms, object$censored$atoms)] %|% 0
+  as.double(late$atoms[late$counts - left > 1e-13 * observed_count(object)])
 }
 
 # What the data of delayed entry leave open, for a curve that is read up to `reach`.

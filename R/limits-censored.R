@@ -1,5 +1,6 @@
 # One more observation among censored data with no prior. A curve is highest if that one outlives
 # them all. At a given time it is lowest if the event comes just then, when fewest are at risk.
+# With delayed entry that one enters as late as others have, since being at risk raises the curve.
 
 # How many are known to outlive each time. One censored `at` it counts unless `strictly`.
 at_risk <- function(object, times, strictly = FALSE) {
@@ -21,16 +22,30 @@ extreme_curves <- function(object, times, strictly = FALSE) {
   events <- as.vector(object$atoms %||% double())
   hazards <- list(inside = object$counts, beyond = at_risk(object, events))
   at <- findInterval(times, events) + 1
-  high <- lapply(
-    expected_survival(list(inside = hazards$inside, beyond = hazards$beyond + 1)), `[`, at
-  )
+  plain <- expected_survival(hazards)
+  raised <- expected_survival(list(inside = hazards$inside, beyond = hazards$beyond + 1))
+  high <- lapply(raised, `[`, at)
+  grown <- c(-Inf, growth_times(object))
+  joins <- grown[pmax(findInterval(times, grown, left.open = !strictly), 1)]
+  before <- joined_curve(plain, raised, findInterval(joins, events) + 1, at)
   left <- at_risk(object, times, strictly)
-  mean <- high$mean * left / (left + 1)
-  spread <- high$sd^2 * (left / (left + 2)) + high$mean^2 * left / (left + 1)^2 / (left + 2)
+  mean <- before$mean * left / (left + 1)
+  spread <- before$sd^2 * (left / (left + 2)) + before$mean^2 * left / (left + 1)^2 / (left + 2)
+  # Nothing can happen up to the first entry.
+  early <- if (strictly) times < first_entry(object) else times <= first_entry(object)
   list(
-    mean = expected_survival(hazards)$mean[at], high = high,
-    low = list(mean = mean, sd = sqrt(spread)), left = left
+    mean = plain$mean[at], high = high, left = left,
+    low = list(mean = replace(mean, early, 1), sd = replace(sqrt(spread), early, 0))
   )
+}
+
+# The moments at the places `at` of a curve with the hazards of `first` up to `from`, and then those
+# of `second`.
+joined_curve <- function(first, second, from, at) {
+  excess <- function(curve, i) log1p(ifelse(curve$mean[i] > 0, curve$sd[i] / curve$mean[i], 0)^2)
+  mean <- first$mean[from] * second$mean[at] / second$mean[from]
+  total <- excess(first, from) + (excess(second, at) - excess(second, from))
+  list(mean = mean, sd = mean * sqrt(expm1(pmax(total, 0))))
 }
 
 # Applies one of R's beta functions to the law with these moments. `point` serves where it has none.
@@ -45,11 +60,8 @@ matching_beta <- function(fn, x, moments, point, ...) {
 # The beta-product limits of Fay, Brittain and Proschan (2013).
 survival_limits <- function(object, times, alpha) {
   curves <- extreme_curves(object, times)
-  curves$low$sd[times == -Inf] <- 0
   list(
-    conf.low = matching_beta(
-      stats::qbeta, alpha, curves$low, ifelse(times == -Inf, 1, curves$low$mean)
-    ),
+    conf.low = matching_beta(stats::qbeta, alpha, curves$low, curves$low$mean),
     conf.high = matching_beta(
       stats::qbeta, alpha, curves$high, curves$high$mean, lower.tail = FALSE
     )
@@ -80,7 +92,8 @@ all_times <- function(object) {
 
 restricted_mean_allowance <- function(object, tau) {
   seen <- all_times(object)
-  places <- if (tau == Inf) range(seen) else c(min(0, seen[1], tau), tau)
+  start <- if (first_entry(object) > -Inf) first_entry(object) else 0
+  places <- if (tau == Inf) range(seen) else c(min(start, seen[1], tau), tau)
   times <- c(places[1], seen[seen > places[1] & seen < places[2]])
   curves <- extreme_curves(object, times, strictly = TRUE)
   widths <- diff(c(times, places[2]))
@@ -95,7 +108,7 @@ restricted_mean_allowance <- function(object, tau) {
 
 # The quantile at `p` in the two worst cases, at each of the `shares` of its posterior.
 censored_quantile_bounds <- function(object, p, shares) {
-  times <- c(-Inf, all_times(object))
+  times <- c(first_entry(object), all_times(object))
   curves <- extreme_curves(object, times, strictly = TRUE)
   lapply(c(low = "low", high = "high"), function(side) {
     moments <- curves[[side]]

@@ -15,9 +15,9 @@
 #' | quantile | either end of the line | order statistics, or infinite |
 #' | mean | the least or greatest value seen | exact, with no simulation |
 #' | variance, covariance | the row that would raise or lower it most | from draws |
-#' | restricted mean | 0 (or the least value, if that is negative), or `tau` | from draws |
+#' | restricted mean | 0 (or the first entry, or a negative least value), or `tau` | from draws |
 #' | survival | an event at the worst time, or none ever | from a beta law with the same moments |
-#' | survival with delayed entry | an event just then, or none ever | as for survival |
+#' | survival with delayed entry | a late entry with an event just then, or no event | as above |
 #' | incidence | that cause or another, first or last | from draws |
 #' | ROC curve | either end of either group | from draws |
 #' | superiority | the bottom or top of the smaller group | from draws |
@@ -154,7 +154,8 @@ beyond_data_chance <- function(object, kind, at, range = observed_range(object))
   if (is_censored(object)) {
     # The curve ends only at an event.
     last <- max(-Inf, object$atoms)
-    range <- list(min(Inf, object$atoms), if (all(last > object$censored$atoms)) last else Inf)
+    first <- min(Inf, object$atoms, object$entered$atoms)
+    range <- list(first, if (all(last > object$censored$atoms)) last else Inf)
   }
   as.double(is.finite(at) & (at < range[[1]] | at >= range[[2]]))
 }

@@ -100,3 +100,20 @@ test_that("gaps are noted, and what these data cannot give is refused", {
   none <- dp_posterior(surv(1:3, factor(c(0, 0, 0), 0:2)))
   expect_identical(dp_incidence(none, c(2, 4))$estimate, c(0, NA, 0, NA))
 })
+
+test_that("limits with delayed entry start at the first entry, and hold the estimate", {
+  moved <- function(by) dp_posterior(surv(start + by, stop + by, event) ~ 1, followed)
+  found <- lapply(c(0, 700, -50), function(by) {
+    withr::with_seed(1, limits(dp_mean(moved(by), tau = 8 + by))) - by
+  })
+  expect_equal(found[[2]], found[[1]])
+  expect_equal(found[[3]], found[[1]])
+  # The only one at risk dies at 702, and others enter afterwards.
+  thin <- dp_posterior(surv(c(700, rep(703, 20)), c(702, 711:730), rep(1:0, c(11, 10))))
+  expect_identical(dp_quantile(thin, 0.5)$conf.low, 700)
+  curve <- dp_survival(thin, c(690, 700, 701, 715))
+  expect_identical(curve$conf.low[-3], c(1, 1, 0))
+  expect_true(all(curve$conf.low <= curve$estimate & curve$estimate <= curve$conf.high))
+  expect_no_match(printed(dp_survival(thin, 701)), "do not reach")
+  expect_no_match(printed(dp_draws(thin, "survival", times = 701)), "do not reach")
+})
