@@ -9,7 +9,9 @@
 #' [dp_roc()].
 #'
 #' For groups with no prior, the limits allow for one more observation, which the two groups share:
-#' see [bnprobust-limits]. They hold for each pair, and not for all pairs at once.
+#' see [bnprobust-limits]. They hold for each pair, and not for all pairs at once. With
+#' weights or clusters they can be much wider than a regression's: [bnprobust-surveys] says why, and
+#' which to report.
 #'
 #' @param object The result of `dp_posterior(y ~ group, data)`. Or a regression, whose adjusted
 #'   effects are in [bnprobust-effects].

@@ -35,6 +35,20 @@
 #' \eqn{(\sum w)^2 / \sum w^2}. [prior_sensitivity()] keeps the design. Such a posterior cannot be
 #' updated, be a base, or go to [dp_tipping()] or [dp_sample_urn()].
 #'
+#' @section Groups or a regression:
+#' A mean, or a difference of means, can come from `dp_posterior(y ~ group)` or from [dp_lm()]. They
+#' estimate the same thing, but with few clusters or uneven weights their limits can differ twofold.
+#'
+#' * The limits of [dp_mean()] and of a contrast of groups allow for one more observation, at the
+#'   most extreme value seen. It stands beside the effective size, which uneven weights make small.
+#' * A regression's limits are Student's, from the CR2 error. They allow for leverage and for few
+#'   clusters, but for no value that the sample missed.
+#'
+#' In simulated samples like `survey::apiclus2`, 95% limits of a mean covered 96% of the time by the
+#' first route, at twice the width. They covered 92% by the second, and 85% by the survey package.
+#' Report the first for a mean or an unadjusted contrast, where the stated level must hold. Report
+#' the regression when you adjust, or to compare with `svyglm()`. Choose before you see either.
+#'
 #' @param strata The stratum of each row: a vector, looked up in `data`, or a one-sided formula. See
 #'   [bnprobust-surveys].
 #' @param fpc For each row, the number of units in its stratum's population, or the fraction of them
