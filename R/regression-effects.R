@@ -20,7 +20,9 @@
 #' @section Arguments of `dp_contrast()`:
 #' * `statistic`, also called `variable`: the name of a variable in the formula, such as `"race"`
 #'   for the term `factor(race)`.
-#' * `type` and `reference`: as for groups.
+#' * `type` and `reference`: as for groups. A ratio or odds ratio is refused for a response such as
+#'   `log(y)`, since a ratio of mean logs is no ratio of `y`. Take `exp()` of the difference for the
+#'   ratio of geometric means, or fit `y` with a log link for the ratio of means.
 #' * `values`: two or more values to set it to. The default is those that it has, for a factor or
 #'   for up to 10 distinct numbers.
 #' * `times`: for a Cox model.
@@ -44,6 +46,7 @@ contrast_regression <- function(host, fit, name, type, reference, draws, ..., va
   variable <- name %||% variable
   check_choice(type, c("difference", "ratio", "odds_ratio"), call = call)
   measure <- effect_measure(fit, times, call)
+  if (type != "difference") check_untransformed(fit, call)
   values <- values_to_set(predictor_to_set(fit, variable, call), variable, values, call)
   labels <- if (rlang::is_bare_double(values)) number_labels(values) else as.character(values)
   pairs <- contrast_pairs(labels, reference, call)
@@ -59,6 +62,24 @@ contrast_regression <- function(host, fit, name, type, reference, draws, ..., va
   })
   effects <- contrast_draws(each, pairs, type, call)
   if (has_no_prior(fit$prior)) on_own_scale(host, effects, type, measure$range) else effects
+}
+
+# Indicators, rates and changes of unit have means whose ratio is what it seems.
+check_untransformed <- function(fit, call) {
+  y <- fit$frame[[1]]
+  response <- fit$terms[[2]]
+  harmless <- c(
+    "(", "I", "$", "[", "[[", "::", "+", "-", "*", "/", "as.numeric", "as.double", "as.integer"
+  )
+  functions <- setdiff(all.names(response), c(all.vars(response), harmless))
+  if (length(functions) > 0 && is.numeric(y) && NCOL(y) == 1 && !is_binary(as.double(y))) {
+    refuse(c(
+      "For a ratio the response must be untransformed, not {.code {deparse1(response)}}.",
+      i = "For a logarithm, {.fn exp} of the difference is the ratio of geometric means, and
+           {.fn dp_glm} with a log link gives the ratio of means.",
+      i = "If you do want the ratio of these means, make the response a column of {.arg data}."
+    ), call)
+  }
 }
 
 # The `values` and `allowances` of each of the measure's names, in each of the `count` scenarios

@@ -163,3 +163,12 @@ test_that("what cannot be averaged is refused by name", {
   expect_refusal(dp_contrast(update(split, cluster = id), "transplant", times = 9), "whole person")
   expect_length(dp_contrast(update(split, cluster = seq_along(id)), "transplant", times = 9), 5)
 })
+
+test_that("a ratio of a transformed response is refused", {
+  logged <- dp_lm(log(mpg) ~ am + wt, mtcars, draws = 5)
+  expect_refusal(dp_contrast(logged, "am", "ratio"), "untransformed")
+  expect_refusal(dp_contrast(logged, "am", "odds_ratio"), "untransformed")
+  expect_no_error(dp_contrast(logged, "am"))
+  expect_no_error(dp_contrast(dp_lm(I(mpg / 2) ~ am, mtcars, draws = 5), "am", "ratio"))
+  expect_no_error(dp_contrast(dp_lm(as.numeric(mpg > 20) ~ am, mtcars, draws = 5), "am", "ratio"))
+})
