@@ -6,7 +6,7 @@
 #' The statistic `"superiority"` is \eqn{Pr(Y > X) + Pr(Y = X) / 2}, with \eqn{X} from the
 #' reference. It takes time in proportion to the distinct values, and needs data without censoring.
 #' At concentration 0 its posterior mean is the scaled Wilcoxon statistic. It is the area under
-#' [dp_roc()].
+#' [dp_roc()]. An ordered factor is compared by the order of its levels.
 #'
 #' For groups with no prior, the limits allow for one more observation, which the two groups share:
 #' see [bnprobust-limits]. They hold for each pair, and not for all pairs at once. With

@@ -5,6 +5,8 @@
 #' results are exact. With no prior the default limits are Clopper and Pearson's, and a level that
 #' was not seen has the estimate 0 and an upper limit above 0.
 #'
+#' With no prior, logical or 0/1 data have the categories `FALSE` and `TRUE`.
+#'
 #' The base of a prior is a [distributional::dist_categorical()] with the labels as its `outcomes`,
 #' earlier data, or a function that returns labels. With a function, or with weights, clusters or
 #' strata, the results come from draws.
@@ -37,6 +39,7 @@ dp_proportions <- function(object, level = 0.95, draws = 4000, threads = getOpti
   settings <- list(
     alpha = tail_probability(level), robust = check_limits(limits), draws = check_count(draws)
   )
+  object <- binary_as_categories(object)
   levels <- category_levels(object, host$call)
   coded <- as_coded(object, levels, host$call)
   table <- if (has_design(object) || !has_exact_estimates(coded)) {
@@ -46,6 +49,16 @@ dp_proportions <- function(object, level = 0.95, draws = 4000, threads = getOpti
     exact_proportions(category_shapes(coded, levels, host$call), object, settings)
   }
   with_leading(list(category = factor(levels, levels)), table)
+}
+
+# Logical data are held as 0 and 1.
+binary_as_categories <- function(object) {
+  atoms <- object$atoms
+  plain <- rlang::is_bare_double(atoms) && NCOL(atoms) == 1 && !has_survival_times(object)
+  if (plain && has_no_prior(object) && is_binary(atoms)) {
+    object$atoms <- factor(atoms, 0:1, c(FALSE, TRUE))
+  }
+  object
 }
 
 category_levels <- function(object, call) {
@@ -86,6 +99,7 @@ exact_proportions <- function(shapes, object, settings) {
 }
 
 draw_proportions <- function(host, object, draws, tol) {
+  object <- binary_as_categories(object)
   levels <- category_levels(object, host$call)
   check_size(6 * draws * length(levels), host$call)
   coded <- as_coded(object, levels, host$call)

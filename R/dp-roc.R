@@ -8,7 +8,7 @@
 #' at each rate, and not at all of them at once. If low values mark the cases, change their sign.
 #'
 #' @param object The result of `dp_posterior(marker ~ group, data)`, with two groups and no
-#'   censoring.
+#'   censoring. The marker is numbers or an ordered factor.
 #' @param fpr False positive rates, from 0 to 1.
 #' @param reference The name of the group of negatives, or `NULL` for the first.
 #' @param draws The number of draws.

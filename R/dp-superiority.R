@@ -2,8 +2,9 @@
 
 # As as_groups() in src/bind_dp_draw.cpp takes them. `what` names the comparison.
 ranked_groups <- function(host, object, tol, what) {
-  map_groups(with_shared_units(object), function(process) {
+  map_groups(with_all_levels(with_shared_units(object)), function(process) {
     check_uncensored(process, what, host$call)
+    if (has_categories(process)) process <- as_ranks(process, object, what, host$call)
     job <- new_job(host, process, 1L, tol)
     if (job$width > 1) {
       refuse("{what} must have 1 column of data, not {job$width}.", host$call)
@@ -14,6 +15,15 @@ ranked_groups <- function(host, object, tol, what) {
       values = if (is.null(process$atoms)) double() else as.vector(job$values)
     )
   }, host$call)
+}
+
+# `process` is one of the groups of `object`. A level that only a prior has is in no known place.
+as_ranks <- function(process, object, what, call) {
+  atoms <- Find(is.ordered, lapply(object$processes, category_atoms))
+  if (is.null(atoms) || !all(process$levels %in% levels(atoms))) {
+    refuse("{what} must have numbers, or an {.fn ordered} factor that has every level.", call)
+  }
+  as_coded(process, levels(atoms), call)
 }
 
 # How many observations one more stands beside, in each group. A prior leaves no room for it.

@@ -84,3 +84,13 @@ test_that("a survey's table is not a sample", {
   expect_refusal(dp_posterior(big ~ 1, totals), "svytable")
   expect_refusal(dp_posterior(names(totals), counts = totals), "svytable")
 })
+
+test_that("logical data have two categories", {
+  logical <- dp_posterior(mpg > 25 ~ vs, mtcars)
+  labelled <- dp_posterior(factor(mpg > 25) ~ vs, mtcars)
+  expect_equal(dp_proportions(logical), dp_proportions(labelled))
+  expect_equal(
+    withr::with_seed(1, dp_contrast(logical, "proportions", draws = 5)),
+    withr::with_seed(1, dp_contrast(labelled, "proportions", draws = 5))
+  )
+})

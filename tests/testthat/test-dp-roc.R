@@ -62,3 +62,17 @@ test_that("an odds ratio is that of the groups' draws, and one event leaves it o
   expect_refusal(dp_contrast(dp_posterior(len ~ supp, ToothGrowth), type = "odds_ratio"), "probab")
   expect_refusal(dp_tipping(post, above = 1, contrast = TRUE, type = "odds_ratio"), "odds ratio")
 })
+
+test_that("an ordered factor is compared by the order of its levels", {
+  rows <- transform(mtcars, grade = ordered(gear, 2:5, c("none", "low", "mid", "high")))
+  same <- function(compare, id = NULL) {
+    expect_equal(
+      withr::with_seed(1, compare(dp_posterior(grade ~ vs, rows, cluster = id))),
+      withr::with_seed(1, compare(dp_posterior(gear ~ vs, rows, cluster = id)))
+    )
+  }
+  same(function(post) dp_roc(post, draws = 50))
+  same(function(post) dp_contrast(post, "superiority", draws = 50))
+  same(function(post) dp_roc(post, draws = 50), rep(1:8, 4))
+  expect_refusal(dp_roc(dp_posterior(factor(gear) ~ vs, rows)), "ordered")
+})
