@@ -28,7 +28,7 @@ read_frame <- function(formula, data, request, na.action, env, call,
   environment(terms) <- safe_environment(environment(terms), setdiff(used, names(data)))
   by_trials <- identical(given$counts, "trials") && "offset" %in% extras
   if (by_trials) given$counts <- NULL
-  sampling <- survey %||% read_sampling(given, data, environment(terms), env, by_trials, call)
+  sampling <- survey %||% read_sampling(given, data, terms, env, by_trials, call)
   given[c("cluster", "strata", "fpc")] <- NULL
   given[names(sampling$columns)] <- sampling$columns
   if ("offset" %in% extras) {

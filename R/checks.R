@@ -61,6 +61,14 @@ check_dots_unused <- function(..., call = caller_env()) {
   }
 }
 
+# `given` are the names in `...`, and `known` those that the `advice` is for.
+check_misplaced <- function(given, known, advice, call) {
+  found <- intersect(given, known)
+  if (length(found) > 0) {
+    refuse(c("Unknown argument{?s}: {.arg {found}}.", i = advice), call)
+  }
+}
+
 check_format <- function(x, known, arg, call) {
   if (!identical(x$format, known)) {
     refuse("{.arg {arg}} has format {describe(x$format)}, so it needs a newer bnprobust.", call)

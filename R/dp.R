@@ -131,6 +131,11 @@ dp_posterior <- function(x, ...) {
 #' @export
 dp_posterior.default <- function(x, prior = dp_prior(0), counts = NULL, na.rm = FALSE, ...,
                                  threads = getOption("mc.cores", 2L)) {
+  check_misplaced(
+    ...names(), sampling_arguments,
+    "A design needs the formula method, as in {.code dp_posterior(x ~ 1, weights = w)}.",
+    environment()
+  )
   check_dots_unused(...)
   check_flag(na.rm)
   update_dp(new_host(threads, "Sorting"), x, prior, counts, na.rm)

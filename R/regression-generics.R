@@ -15,12 +15,13 @@
 #' @param se_fit `TRUE` to add `.se.fit`.
 #' @param interval `"confidence"` to add the limits `.lower` and `.upper`, or `"none"`.
 #' @param conf.level The level of those limits.
-#' @param ... For `update()`, a formula and arguments to change. `nobs()`, `glance()` and
+#' @param ... For `update()`, a formula and arguments to change. `nobs()`, `sigma()`, `glance()` and
 #'   `augment()` ignore it, and otherwise it must be empty.
 #' @returns
 #' * `fitted()` and `residuals()`: a value for each row, or for several quantiles a matrix. The
 #'   fitted values of a Cox model are its linear predictors.
 #' * `nobs()`: the rows that have some weight, each as often as its `counts` say.
+#' * `sigma()`: the residual standard deviation of a linear model. Other models are refused.
 #' * `glance()`: one row with `nobs`, `concentration` and `draws`, and where they apply `nevent`,
 #'   `n.clusters` and `r.squared`.
 #' * `augment()`: the rows with `.fitted` and `.resid`. For [dp_rq()] they come once for each
@@ -148,11 +149,30 @@ glance.dp_glm <- function(x, ...) {
   x <- current_regression(x)
   cluster <- x$frame[["(cluster)"]]
   vctrs::new_data_frame(Filter(Negate(is.null), list(
-    r.squared = if (identical(class(x), "dp_glm") && is_linear(x)) r_squared(x, environment()),
+    r.squared = if (is_least_squares(x)) r_squared(x, environment()),
     nobs = stats::nobs(x), nevent = if (inherits(x, "dp_coxph")) count_events(x),
     n.clusters = if (!is.null(cluster)) vctrs::vec_unique_count(cluster),
     concentration = x$prior$concentration, draws = nrow(x$draws)
   )))
+}
+
+#' @rdname fitted.dp_glm
+#' @exportS3Method stats::sigma
+sigma.dp_glm <- function(object, ...) {
+  call <- environment()
+  object <- current_regression(object)
+  if (!is_least_squares(object)) {
+    refuse("{.arg object} must be a linear model to have a residual standard deviation.", call)
+  }
+  rows <- frame_rows(object, call)
+  residuals <- rows$y - fitted_predictors(object, call)
+  unit <- max(abs(residuals), 1e-300)
+  degrees <- stats::nobs(object) - length(object$kept)
+  unit * sqrt(sum(rows$weights * rows$counts * (residuals / unit)^2) / degrees)
+}
+
+is_least_squares <- function(fit) {
+  identical(class(fit), "dp_glm") && is_linear(fit)
 }
 
 r_squared <- function(fit, call) {

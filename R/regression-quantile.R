@@ -11,7 +11,8 @@
 #' tail. The limits are infinite where the rows that decide a term hardly reach that quantile, or
 #' where ties leave every draw the same. See [bnprobust-limits].
 #'
-#' @param probs One or more different probabilities, strictly between 0 and 1.
+#' @param probs One or more different probabilities, strictly between 0 and 1: quantreg's `tau`.
+#' @param ... Must be empty.
 #' @param counts Whole numbers, looked up in `data`, that say how often each row was seen.
 #' @inheritParams dp_lm
 #' @returns A `dp_rq`, which has the methods of a [dp_lm()].
@@ -26,8 +27,10 @@
 #' @export
 dp_rq <- function(formula, data = NULL, probs = 0.5, prior = dp_prior(0), weights, cluster,
                   draws = 4000, subset, na.action = stats::na.omit, offset, contrasts = NULL,
-                  threads = getOption("mc.cores", 2L), counts, strata, fpc) {
+                  threads = getOption("mc.cores", 2L), counts, strata, fpc, ...) {
   host <- new_host(threads, "Fitting")
+  check_misplaced(...names(), "tau", "Give the quantiles as {.arg probs}.", host$call)
+  check_dots_unused(...)
   probs <- check_numbers(probs, 0, 1, units = NULL)
   odd <- probs[probs %in% 0:1 | duplicated(probs)]
   if (length(odd) > 0) {

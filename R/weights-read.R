@@ -52,7 +52,8 @@
 #' @param strata The stratum of each row: a vector, looked up in `data`, or a one-sided formula. See
 #'   [bnprobust-surveys].
 #' @param fpc For each row, the number of units in its stratum's population, or the fraction of them
-#'   that was sampled. Looked up in `data`.
+#'   that was sampled. Looked up in `data`. One number serves every row, but with several strata it
+#'   must be a fraction.
 #' @examplesIf requireNamespace("survey", quietly = TRUE)
 #' data(api, package = "survey")
 #' dp_mean(dp_posterior(api00 ~ awards, apistrat, weights = pw, strata = stype, fpc = fpc))
@@ -65,10 +66,10 @@ sampling_arguments <- c("weights", "counts", "cluster", "strata", "fpc")
 # From the code `given` for those arguments: the `columns` that a model frame gains, and any
 # `survey`, which has the `sizes` and sampling `fractions` of the strata. They are found before rows
 # are dropped, since a subgroup keeps the whole design.
-read_sampling <- function(given, data, formula_env, env, by_trials, call) {
-  numbers <- function(arg) {
+read_sampling <- function(given, data, terms, env, by_trials, call) {
+  numbers <- function(arg, code = given[[arg]]) {
     value <- from_user(
-      eval(given[[arg]], data, formula_env), paste0("`", arg, "` could not be read."), call
+      eval(code, data, environment(terms)), paste0("`", arg, "` could not be read."), call
     )
     if (inherits(value, "formula")) single_variable(value, data, arg, call) else value
   }
@@ -85,7 +86,8 @@ read_sampling <- function(given, data, formula_env, env, by_trials, call) {
     refuse("In a survey without {.arg cluster}, {.arg counts} must be numbers, not text.", call)
   }
   counts <- if (is.null(cluster)) numbers("counts")
-  rows <- if (is.data.frame(data)) nrow(data) else NROW(strata %||% fpc)
+  rows <- if (is.data.frame(data)) nrow(data) else NROW(numbers("formula", terms[[2]]))
+  if (NROW(fpc) == 1) fpc <- recycle_fpc(fpc, strata, rows, call)
   read <- Filter(Negate(is.null), mget(c("strata", "cluster", "fpc", "counts")))
   for (arg in names(which(vapply(read, NROW, integer(1)) != rows))) {
     refuse("{.arg {arg}} must have length {rows}, as the data do, not {NROW(read[[arg]])}.", call)
@@ -102,6 +104,17 @@ read_sampling <- function(given, data, formula_env, env, by_trials, call) {
   survey <- new_survey(strata, sizes, fpc, call)
   if (is.null(weights) && !is.null(fpc)) columns$weights <- 1 / survey$fractions[strata]
   list(columns = columns, survey = survey)
+}
+
+recycle_fpc <- function(fpc, strata, rows, call) {
+  fpc <- as_doubles(fpc, "`fpc`", call)
+  if (length(attr(strata, "labels")) > 1 && isTRUE(any(fpc > 1))) {
+    refuse(c(
+      "With several {.arg strata}, one number as {.arg fpc} must be a fraction, not {fpc}.",
+      i = "Give each row the size of its own stratum's population."
+    ), call)
+  }
+  rep(fpc, rows)
 }
 
 single_variable <- function(formula, data, arg, call) {

@@ -135,3 +135,13 @@ test_that("other priors keep the design, and what cannot is refused", {
   expect_refusal(dp_posterior(y ~ 1, schools, weights = 0 * w), "all are 0")
   expect_refusal(dp_posterior(y ~ 1, schools, weights = -w), "not negative")
 })
+
+test_that("one number serves as fpc, and misplaced arguments are pointed to their place", {
+  expected <- dp_posterior(mpg ~ 1, mtcars, fpc = rep(100, 32))
+  expect_equal(dp_posterior(mpg ~ 1, mtcars, fpc = 100), expected)
+  expect_equal(dp_posterior(mtcars$mpg ~ 1, fpc = 100), expected)
+  expect_no_error(dp_posterior(mpg ~ 1, mtcars, strata = am, fpc = 0.1))
+  expect_refusal(dp_posterior(mpg ~ 1, mtcars, strata = am, fpc = 100), "a\\s+fraction")
+  expect_refusal(dp_posterior(mtcars$mpg, weights = mtcars$hp), "formula method")
+  expect_refusal(dp_rq(mpg ~ wt, mtcars, tau = 0.9), "probs")
+})

@@ -90,3 +90,10 @@ test_that("the dummies of a large factor are solved apart, to the same draws and
     }
   }
 })
+
+test_that("sigma() is a linear model's, and is refused for any other", {
+  fit <- dp_lm(mpg ~ wt, mtcars, weights = hp, draws = 5)
+  expect_equal(sigma(fit), sqrt(sum(mtcars$hp * residuals(fit)^2) / 30))
+  expect_refusal(sigma(dp_glm(am ~ wt, binomial, mtcars, draws = 5)), "linear model")
+  expect_refusal(sigma(dp_rq(mpg ~ wt, mtcars, draws = 5)), "linear model")
+})
