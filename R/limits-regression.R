@@ -9,7 +9,7 @@ fit_sandwich.dp_glm <- function(model, host, problem, values) {
   binary <- deviance_codes(model$family)[1] == 2 && !has_clusters(data) && is_binary(data$y) &&
     is.null(sandwich$degrees_kept)
   if (binary) sandwich$least_degrees <- sum(data$counts) - length(anchor$kept)
-  allow_for_ties(host, sandwich, model$family, anchor, data)
+  if (is_census(sandwich)) sandwich else allow_for_ties(host, sandwich, model$family, anchor, data)
 }
 
 has_clusters <- function(data) {
@@ -35,10 +35,18 @@ new_sandwich <- function(host, problem, extras = NULL) {
     plain <- make(sandwich_strata(problem$data$scheme, plain = TRUE))
     parts$linearised <- list(covariance = plain$covariance, unit = unit)
   }
+  if (all(strata_of(problem$data$scheme)$fractions == 1)) {
+    parts[c("census", "blind")] <- list(TRUE, double())
+  }
   c(parts, list(
     root = anchor$root, centre = anchor$coefficients, unit = unit, degrees_kept = strata$kept,
     least_degrees = 1
   ))
+}
+
+# Nothing is then unseen, so no variance is lacking.
+is_census <- function(sandwich) {
+  isTRUE(sandwich[["census"]]) || any(vapply(sandwich$parts, is_census, logical(1)))
 }
 
 # One for each variable of `sandwich`.
@@ -87,7 +95,9 @@ allow_for_ties <- function(host, sandwich, family, anchor, data) {
 
 # The `centre`, `error` and `degrees` of each row of `x` times the variables of `sandwich`.
 contrast_students <- function(host, sandwich, x) {
-  spreads <- if (is.null(sandwich$parts)) {
+  spreads <- if (is_census(sandwich)) {
+    list(error = double(nrow(x)), degrees = rep(Inf, nrow(x)))
+  } else if (is.null(sandwich$parts)) {
     whitened_spreads(host, sandwich, solve_rows(host, sandwich$root, x, transposed = TRUE))
   } else {
     joint_spreads(host, sandwich, t(x %*% sandwich$map))

@@ -14,7 +14,7 @@
 #' Clusters are taken within strata, so their labels may repeat from one stratum to the next. A
 #' group, a `subset` or the complete cases keep the whole design: give all the rows as `data`. In a
 #' regression a survey's weights are scaled to a mean of 1, the weight of a row from a prior's base.
-#' Without `weights`, `fpc` gives them.
+#' Without `weights`, `fpc` gives them. In a census of every stratum, the limits are points.
 #'
 #' A stratum with one unit is refused, unless that unit is its whole population. So are designs
 #' that are calibrated, post-stratified, two-phase, sampled in proportion to size without

@@ -145,3 +145,15 @@ test_that("one number serves as fpc, and misplaced arguments are pointed to thei
   expect_refusal(dp_posterior(mtcars$mpg, weights = mtcars$hp), "formula method")
   expect_refusal(dp_rq(mpg ~ wt, mtcars, tau = 0.9), "probs")
 })
+
+test_that("a regression on a census has points as its limits", {
+  fit <- dp_lm(mpg ~ wt + I(carb == 8), mtcars, fpc = 32, draws = 20)
+  expected <- coef(lm(mpg ~ wt + I(carb == 8), mtcars))
+  expect_equal(unname(confint(fit)), unname(cbind(expected, expected)))
+  logistic <- dp_glm(vs ~ am + wt, binomial, mtcars, fpc = 1, draws = 20)
+  others <- list(
+    logistic, dp_contrast(logistic, "am"), dp_contrast(logistic, "am", "ratio"),
+    dp_lm(vs ~ am, mtcars, fpc = 1, draws = 20), dp_rq(mpg ~ wt, mtcars, fpc = 1, draws = 20)
+  )
+  for (one in others) expect_equal(confint(one)[, 1], confint(one)[, 2])
+})
