@@ -14,7 +14,9 @@ read_frame <- function(formula, data, request, na.action, env, call,
   survey <- if ("strata" %in% extras && is_survey_object(data)) read_svydesign(data, given, call)
   if (!is.null(survey)) data <- data$variables
   counted <- counts_cells(data, formula, given, extras, call)
-  if (counted) given$counts <- table_counts(data, "data", "put {.code Freq} in the formula", call)
+  if (counted) {
+    given$counts <- table_counts(as.table(data), "data", "put {.code Freq} in the formula", call)
+  }
   if (is.object(data) && is.atomic(data) && !is.null(dim(data))) data <- as.data.frame(data)
   check_that(
     data, is.null(data) || is.list(data) || is.environment(data), "a data frame", "data", call

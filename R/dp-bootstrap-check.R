@@ -1,16 +1,18 @@
 # Whether a statistic of a refit takes the weights as repeating the rows.
 
-# A right statistic has a ratio near 1, and one that ignores the weights is mostly below 0.3.
+# A right statistic has a ratio and an agreement near 1: see compare_responses().
 least_response <- 0.75
 
 check_weighted <- function(source, evaluate, call) {
   withr::local_seed(1)
   size <- length(source$weights)
-  patterns <- replicate(8, sample(rep_len(c(1, 3), size)), simplify = FALSE)
+  patterns <- lapply(1:12, function(i) {
+    replace(rep(1, size), source$used, sample(rep_len(c(1, 3), length(source$used))))
+  })
   quietly <- function(expr) tryCatch(suppressWarnings(expr), error = function(error) NULL)
   value_of <- function(fit) quietly(as.double(evaluate(fit)))
   weighted_fit <- function(times) {
-    quietly(eval(`[[<-`(source$call, "weights", source$weights * times), source$env))
+    quietly(fit_weighted(source$call, source$weights * times, source$env))
   }
   # The first copies keep their places, for a statistic that picks out a row.
   repeated_fit <- function(times, arrange = identity) {
@@ -34,17 +36,20 @@ check_weighted <- function(source, evaluate, call) {
       })
     }
     both <- lapply(list(weighted_fit, repeated_fit), measure)
-    ratios <- function(name) do.call(response_ratios, lapply(both, lapply, `[[`, name))
+    compare <- function(name) do.call(compare_responses, lapply(both, lapply, `[[`, name))
+    value <- compare("value")
     # Repeats also move knots and ties, by as much as the coefficients show.
-    any(ratios("value") < least_response * min(1, ratios("coef")))
+    usual <- compare("coef")
+    any(value$ratio < least_response * min(1, usual$ratio)) ||
+      (!is.null(usual) && all(usual$agreement > 0.97) && any(value$agreement < least_response))
   } else {
     # It pairs the fit's rows with others that were not repeated.
     is.list(fits[[1]]) && identical(values[[1]], value_of(with_other_weights(fits[[1]])))
   }
   if (ignores) {
     refuse(c(
-      "{.arg statistic} must weight the rows that it uses, but responds less to their weights than
-       to repeating them.",
+      "{.arg statistic} must weight the rows that it uses, but does not respond to their weights
+       as it does to repeating them.",
       i = "Each draw keeps the rows and changes {.code weights(fit)}. For an average over them,
            write {.code weighted.mean(x, weights(fit))}."
     ), call)
@@ -62,23 +67,23 @@ fit_rows <- function(source, rows) {
   }
   names <- stats::setNames(nm = unique(c(all.vars(source$formula), all.vars(code))))
   home <- list2env(take(lapply(names, get0, source$home)), parent = source$home)
-  code$formula <- `environment<-`(source$formula, home)
+  formula <- source$formula
+  code$formula <- rlang::new_formula(rlang::f_lhs(formula), rlang::f_rhs(formula), home)
   if (is.data.frame(source$data)) {
     code$data <- source$data[rows, , drop = FALSE]
   } else if (!is.null(source$data)) {
     code$data <- utils::modifyList(as.list(source$data), take(as.list(source$data)))
   }
   if (!is.null(code[["subset"]])) code$subset <- rows %in% source$used
-  code$weights <- source$weights[rows]
-  eval(code, source$env)
+  fit_weighted(code, source$weights[rows], source$env)
 }
 
-# For each value that varies, its spread over the `weighted` fits as a share of that over the
-# `repeated` ones.
-response_ratios <- function(weighted, repeated) {
+# For each value that varies: the `ratio` of its spreads over the `weighted` and the `repeated`
+# fits, and their `agreement`, a rank correlation.
+compare_responses <- function(weighted, repeated) {
   sizes <- lengths(c(weighted, repeated))
   if (sizes[1] == 0 || any(sizes != sizes[1])) {
-    return(double())
+    return(NULL)
   }
   sides <- lapply(list(weighted, repeated), function(values) do.call(cbind, values))
   spreads <- lapply(sides, apply, 1, stats::sd)
@@ -86,7 +91,10 @@ response_ratios <- function(weighted, repeated) {
   # A test statistic grows with the number of rows, which the repeats double.
   growth <- pmin(pmax(levels[[2]] / levels[[1]], 1, na.rm = TRUE), 2)
   ratios <- growth * spreads[[1]] / spreads[[2]]
-  ratios[which(spreads[[2]] > 1e-6 * levels[[2]] + 1e-12 & !is.na(ratios))]
+  varying <- which(spreads[[2]] > 1e-6 * levels[[2]] + 1e-12 & !is.na(ratios))
+  list(ratio = ratios[varying], agreement = vapply(varying, function(j) {
+    suppressWarnings(stats::cor(sides[[1]][j, ], sides[[2]][j, ], method = "spearman")) %|% 0
+  }, double(1)))
 }
 
 # Changes the weights wherever a fit keeps them, and nothing that was estimated.

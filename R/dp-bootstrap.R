@@ -20,9 +20,10 @@
 #' area under the ROC curve, it hardly varies.
 #'
 #' As a check, the model is fitted under a few sets of whole-number weights, and to the rows
-#' repeated that often. A statistic that responds plainly less to the weights is refused. So is one
-#' that pairs the fit's rows with other data and never reads the weights. The check cannot see an
-#' average over `predict(fit, newdata)`, which holds `newdata` fixed unless you weight it.
+#' repeated that often. A statistic that responds to the weights plainly less, or otherwise, is
+#' refused. So is one that pairs the fit's rows with other data and never reads the weights. The
+#' check can miss a statistic that is only partly unweighted, and cannot see an average over
+#' `predict(fit, newdata)`, which holds `newdata` fixed unless you weight it.
 #'
 #' @param model A fitted model that keeps its call.
 #' @param statistic A function of a fitted model that returns numbers.
@@ -54,7 +55,7 @@ dp_bootstrap <- function(model, statistic = coef, draws = 4000, ..., cluster, st
   if (identical(statistic, coef) || any(misplaced)) check_dots_unused(...)
   source <- read_model(model, parent.frame(), call)
   expected <- from_user(
-    statistic(with_unit_weights(model, source), ...), "`statistic` failed on `model`.", call
+    statistic(with_unit_weights(model, source$weights), ...), "`statistic` failed on `model`.", call
   )
   if (!holds_numbers(expected) || all(is.na(expected))) {
     refuse("{.arg statistic} must return numbers, but returned {describe(expected)}.", call)
@@ -78,8 +79,8 @@ unsuited_models <- c(
   "stanreg", "brmsfit"
 )
 
-# The model's `call`, the `env` in which that finds its `data`, its `formula` and the `home` of that,
-# the `weights` of all the rows, and the rows `used`.
+# The model's `call`, the `env` in which that finds its `data`, its `formula` and that one's
+# `home`, the `weights` of all the rows, and the rows `used`.
 read_model <- function(model, caller, call) {
   code <- if (!missing(model)) tryCatch(stats::getCall(model), error = function(error) NULL)
   check_that(model, is.call(code), "a fitted model that keeps its call", "model", call)
@@ -115,9 +116,9 @@ read_model <- function(model, caller, call) {
   )
 }
 
-# A statistic may read weights(), which every refit has and the model itself can lack.
-with_unit_weights <- function(model, source) {
-  if (is.list(model) && is.null(source$call[["weights"]]) && is.null(model[["weights"]])) {
+# A statistic may read weights(), which a fit can lack if its `weights` were all 1.
+with_unit_weights <- function(model, weights) {
+  if (is.list(model) && is.null(model[["weights"]]) && all(weights == 1, na.rm = TRUE)) {
     fitted <- tryCatch(NROW(stats::na.omit(stats::residuals(model))), error = function(error) 0)
     if (fitted > 0) model$weights <- rep(1, fitted)
   }
@@ -187,9 +188,8 @@ new_refit <- function(source, rows, evaluate) {
   scales <- rows$scales
   rm(source, rows)
   fit <- function(weights) {
-    request <- `[[<-`(code, "weights", weights)
     # Whole numbers matter only to a likelihood.
-    withCallingHandlers(evaluate(eval(request, env)), warning = function(warning) {
+    withCallingHandlers(evaluate(fit_weighted(code, weights, env)), warning = function(warning) {
       if (grepl("non-integer", conditionMessage(warning))) invokeRestart("muffleWarning")
     })
   }
@@ -203,6 +203,11 @@ new_refit <- function(source, rows, evaluate) {
       fit(replace(weights, used & weights == 0, 1e-10 * min(weights[x])))
     })
   }
+}
+
+fit_weighted <- function(code, weights, env) {
+  code$weights <- weights
+  with_unit_weights(eval(code, env), weights[weights > 0])
 }
 
 check_reproduced <- function(refit, object, expected, call) {

@@ -140,10 +140,15 @@ entry_note <- function(object, reach = Inf) {
   starts <- late_entries(object)$atoms
   empty <- starts[starts < reach & at_risk(object, starts) == 0 &
                     !starts %in% tally_values(object)]
-  if (length(empty) > 0) {
-    paste0(
-      "Nobody is at risk just before time ", list_some(number_labels(empty)),
-      ", so the curve cannot fall there."
-    )
-  }
+  c(
+    if (first_entry(object) > 0) {
+      paste0("The curve is that of those who reach time ", number_labels(first_entry(object)), ".")
+    },
+    if (length(empty) > 0) {
+      paste0(
+        "Nobody is at risk just before time ", list_some(number_labels(empty)),
+        ", so the curve cannot fall there."
+      )
+    }
+  )
 }

@@ -154,7 +154,8 @@ beyond_data_chance <- function(object, kind, at, range = observed_range(object))
   if (is_censored(object)) {
     # The curve ends only at an event.
     last <- max(-Inf, object$atoms)
-    first <- min(Inf, object$atoms, object$entered$atoms)
+    # With delayed entry the curve is 1 by definition until follow-up starts.
+    first <- if (is.null(object$entered)) min(Inf, object$atoms) else -Inf
     range <- list(first, if (all(last > object$censored$atoms)) last else Inf)
   }
   as.double(is.finite(at) & (at < range[[1]] | at >= range[[2]]))

@@ -29,6 +29,11 @@ marginaleffects holds the rows fixed when it averages, and \link[=bnprobust-effe
 does not. For a Cox model both packages see the log hazard ratio, or the hazard ratio, of
 \link[=predict.dp_glm]{predict()}.
 
+Its averages ignore a fit's \code{weights}, survey weights and \code{counts} unless you give \code{wts = TRUE}
+or \code{wts = "(weights)"}, and it warns of that as it does for \code{svyglm()}. That column of
+\code{insight::get_data(fit)} is the weights times the counts. \link[=bnprobust-effects]{dp_contrast()} and
+emmeans' proportional weights use them without being asked.
+
 With several quantiles, emmeans has the factor \code{prob}, marginaleffects has a \code{group} for each,
 and \code{modelsummary()} needs \code{shape = term ~ model + prob}.
 }

@@ -30,7 +30,9 @@ odds ratio, or of a ratio of risks, rates or survival, are found on the log scal
 \itemize{
 \item \code{statistic}, also called \code{variable}: the name of a variable in the formula, such as \code{"race"}
 for the term \code{factor(race)}.
-\item \code{type} and \code{reference}: as for groups.
+\item \code{type} and \code{reference}: as for groups. A ratio or odds ratio is refused for a response such as
+\code{log(y)}, since a ratio of mean logs is no ratio of \code{y}. Take \code{exp()} of the difference for the
+ratio of geometric means, or fit \code{y} with a log link for the ratio of means.
 \item \code{values}: two or more values to set it to. The default is those that it has, for a factor or
 for up to 10 distinct numbers.
 \item \code{times}: for a Cox model.

@@ -20,9 +20,9 @@ so are the limits. The printed heading says which limits a table has.
    quantile \tab either end of the line \tab order statistics, or infinite \cr
    mean \tab the least or greatest value seen \tab exact, with no simulation \cr
    variance, covariance \tab the row that would raise or lower it most \tab from draws \cr
-   restricted mean \tab 0 (or the least value, if that is negative), or \code{tau} \tab from draws \cr
+   restricted mean \tab 0 (or the first entry, or a negative least value), or \code{tau} \tab from draws \cr
    survival \tab an event at the worst time, or none ever \tab from a beta law with the same moments \cr
-   survival with delayed entry \tab an event just then, or none ever \tab as for survival \cr
+   survival with delayed entry \tab a late entry with an event just then, or no event \tab as above \cr
    incidence \tab that cause or another, first or last \tab from draws \cr
    ROC curve \tab either end of either group \tab from draws \cr
    superiority \tab the bottom or top of the smaller group \tab from draws \cr

@@ -8,7 +8,8 @@
 \link{bnprobust-surveys}.}
 
 \item{fpc}{For each row, the number of units in its stratum's population, or the fraction of them
-that was sampled. Looked up in \code{data}.}
+that was sampled. Looked up in \code{data}. One number serves every row, but with several strata it
+must be a fraction.}
 }
 \description{
 \code{dp_posterior(formula)} and every regression take the same description of how the rows were
@@ -26,7 +27,7 @@ bootstrap.
 Clusters are taken within strata, so their labels may repeat from one stratum to the next. A
 group, a \code{subset} or the complete cases keep the whole design: give all the rows as \code{data}. In a
 regression a survey's weights are scaled to a mean of 1, the weight of a row from a prior's base.
-Without \code{weights}, \code{fpc} gives them.
+Without \code{weights}, \code{fpc} gives them. In a census of every stratum, the limits are points.
 
 A stratum with one unit is refused, unless that unit is its whole population. So are designs
 that are calibrated, post-stratified, two-phase, sampled in proportion to size without
@@ -48,6 +49,23 @@ The default limits allow for few and uneven units: see \link{bnprobust-limits}.
 In \code{dp_posterior()} a prior's concentration stands beside Kish's effective size,
 \eqn{(\sum w)^2 / \sum w^2}. \code{\link[=prior_sensitivity]{prior_sensitivity()}} keeps the design. Such a posterior cannot be
 updated, be a base, or go to \code{\link[=dp_tipping]{dp_tipping()}} or \code{\link[=dp_sample_urn]{dp_sample_urn()}}.
+}
+
+\section{Groups or a regression}{
+
+A mean, or a difference of means, can come from \code{dp_posterior(y ~ group)} or from \code{\link[=dp_lm]{dp_lm()}}. They
+estimate the same thing, but with few clusters or uneven weights their limits can differ twofold.
+\itemize{
+\item The limits of \code{\link[=dp_mean]{dp_mean()}} and of a contrast of groups allow for one more observation, at the
+most extreme value seen. It stands beside the effective size, which uneven weights make small.
+\item A regression's limits are Student's, from the CR2 error. They allow for leverage and for few
+clusters, but for no value that the sample missed.
+}
+
+In simulated samples like \code{survey::apiclus2}, 95\% limits of a mean covered 96\% of the time by the
+first route, at twice the width. They covered 92\% by the second, and 85\% by the survey package.
+Report the first for a mean or an unadjusted contrast, where the stated level must hold. Report
+the regression when you adjust, or to compare with \code{svyglm()}. Choose before you see either.
 }
 
 \examples{

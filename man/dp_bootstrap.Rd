@@ -26,7 +26,8 @@ dp_bootstrap(
 \item{...}{Arguments of the statistic.}
 
 \item{cluster, strata, fpc}{How the rows were sampled, looked up in the model's data: see
-\link{bnprobust-surveys}.}
+\link{bnprobust-surveys}. Unless it is given, \code{cluster} is the model's own: its \code{cluster} argument
+or \code{cluster()} term, or else the \code{id} of a \code{\link[survival:coxph]{survival::coxph()}}.}
 
 \item{counts}{For a model that was fitted to a frequency table, the counts that it had as its
 \code{weights}.}
@@ -52,8 +53,25 @@ Up to 1000 rows or clusters, the model is also fitted without each, for its limi
 \link{bnprobust-limits}. Under a \code{future} plan, slow refits go to its workers. \code{\link[=dp_lm]{dp_lm()}} and
 \code{\link[=dp_glm]{dp_glm()}} are far faster for the models that they cover.
 }
+\section{Statistics that use the rows}{
+
+Every refit has the same rows, and only its weights differ. So a statistic that averages over the
+rows must weight them by \code{weights(fit)}. Otherwise, as with \code{sd(resid(fit))} or an unweighted
+area under the ROC curve, it hardly varies.
+
+As a check, the model is fitted under a few sets of whole-number weights, and to the rows
+repeated that often. A statistic that responds to the weights plainly less, or otherwise, is
+refused. So is one that pairs the fit's rows with other data and never reads the weights. The
+check can miss a statistic that is only partly unweighted, and cannot see an average over
+\code{predict(fit, newdata)}, which holds \code{newdata} fixed unless you weight it.
+}
+
 \examples{
 model <- nls(mpg ~ a + b / wt, mtcars, start = c(a = 1, b = 10))
 dp_bootstrap(model, draws = 200)
 dp_bootstrap(model, function(fit) predict(fit, data.frame(wt = 3)), draws = 200)
+
+# An average over the rows takes the weights of the draw
+absolute_error <- function(fit) weighted.mean(abs(resid(fit)), weights(fit))
+dp_bootstrap(lm(dist ~ speed, cars), absolute_error, draws = 200)
 }

@@ -48,10 +48,12 @@ each group has one distribution, whatever it is compared with.
 The statistic \code{"superiority"} is \eqn{Pr(Y > X) + Pr(Y = X) / 2}, with \eqn{X} from the
 reference. It takes time in proportion to the distinct values, and needs data without censoring.
 At concentration 0 its posterior mean is the scaled Wilcoxon statistic. It is the area under
-\code{\link[=dp_roc]{dp_roc()}}.
+\code{\link[=dp_roc]{dp_roc()}}. An ordered factor is compared by the order of its levels.
 
 For groups with no prior, the limits allow for one more observation, which the two groups share:
-see \link{bnprobust-limits}. They hold for each pair, and not for all pairs at once.
+see \link{bnprobust-limits}. They hold for each pair, and not for all pairs at once. With
+weights or clusters they can be much wider than a regression's: \link{bnprobust-surveys} says why, and
+which to report.
 }
 \examples{
 post <- dp_posterior(weight ~ group, PlantGrowth)

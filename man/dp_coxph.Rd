@@ -32,8 +32,8 @@ returns a data frame of \code{n} rows with the formula's variables, or earlier r
 \code{dp_prior(30, dp_posterior(earlier))}. Each has weight 1 and is its own cluster.}
 
 \item{cluster}{A vector, looked up in \code{data}, or a one-sided formula. Rows that share a value
-share their random weight. \code{~a:b} and \code{~a/b} are the combinations of two variables. Crossed
-clusters, \code{~a + b}, are refused.}
+share their random weight. For nested units give the outer one, \code{~a}. \code{~a:b} is the
+combinations of two variables. \code{~a/b} and \code{~a + b} are refused.}
 
 \item{draws}{The number of draws, a whole number.}
 
@@ -45,7 +45,8 @@ clusters, \code{~a + b}, are refused.}
 \link{bnprobust-surveys}.}
 
 \item{fpc}{For each row, the number of units in its stratum's population, or the fraction of them
-that was sampled. Looked up in \code{data}.}
+that was sampled. Looked up in \code{data}. One number serves every row, but with several strata it
+must be a fraction.}
 }
 \value{
 A \code{dp_coxph}, which has the methods of a \code{\link[=dp_lm]{dp_lm()}}.

@@ -48,8 +48,8 @@ returns a data frame of \code{n} rows with the formula's variables, or earlier r
 \code{dp_prior(30, dp_posterior(earlier))}. Each has weight 1 and is its own cluster.}
 
 \item{cluster}{A vector, looked up in \code{data}, or a one-sided formula. Rows that share a value
-share their random weight. \code{~a:b} and \code{~a/b} are the combinations of two variables. Crossed
-clusters, \code{~a + b}, are refused.}
+share their random weight. For nested units give the outer one, \code{~a}. \code{~a:b} is the
+combinations of two variables. \code{~a/b} and \code{~a + b} are refused.}
 
 \item{draws}{The number of draws, a whole number.}
 
@@ -62,7 +62,8 @@ clusters, \code{~a + b}, are refused.}
 \link{bnprobust-surveys}.}
 
 \item{fpc}{For each row, the number of units in its stratum's population, or the fraction of them
-that was sampled. Looked up in \code{data}.}
+that was sampled. Looked up in \code{data}. One number serves every row, but with several strata it
+must be a fraction.}
 
 \item{family}{\code{gaussian}, \code{binomial}, \code{poisson}, \code{Gamma} or a quasi form of the middle two, as a
 name, a function or a family object, with any of R's named links for it.}
@@ -91,7 +92,8 @@ With the log link, a binomial fit keeps every fitted probability at or below 1.
 A row, or a cluster of rows. \code{weights} scale a row's loss, and so do the trials of a binomial
 row. \code{counts} repeat the row, so a frequency table gives what its individuals would. In a
 binomial model each counted individual is one trial, and \code{counts = "trials"} counts those of a
-two-column response.
+two-column response. The cells of a table given as \code{data} are the \code{counts}, unless those are
+given, or the formula or \code{weights} use the cells as \code{Freq}.
 
 With \code{strata}, \code{fpc}, or a \code{svydesign()} as \code{data}, the rows are a survey: see
 \link{bnprobust-surveys}.

@@ -54,13 +54,15 @@ named by group.}
 repeated rows, use \code{counts}.}
 
 \item{cluster}{A vector, looked up in \code{data}, or a one-sided formula. Rows that share a value
-were sampled together.}
+were sampled together. For nested units give the outer one, \code{~a}. \code{~a:b} is the combinations
+of two variables. \code{~a/b} and \code{~a + b} are refused.}
 
 \item{strata}{The stratum of each row: a vector, looked up in \code{data}, or a one-sided formula. See
 \link{bnprobust-surveys}.}
 
 \item{fpc}{For each row, the number of units in its stratum's population, or the fraction of them
-that was sampled. Looked up in \code{data}.}
+that was sampled. Looked up in \code{data}. One number serves every row, but with several strata it
+must be a fraction.}
 
 \item{concentration}{A number, 0 or more: how many observations the guess is worth. 0 gives the
 Bayesian bootstrap, which needs no \code{base}.}
@@ -100,7 +102,11 @@ dates, days since 1970.
 A factor or text gives categories: see \code{\link[=dp_proportions]{dp_proportions()}}. So does a table with text labels,
 whose cells are their counts. A table whose labels are numbers is refused, since either its
 labels or its cells could be the data: give it as
-\code{dp_posterior(as.numeric(names(tab)), counts = tab)}.
+\code{dp_posterior(as.numeric(names(tab)), counts = tab)}. A \code{survey::svytable()} is refused, since
+its cells count the population.
+
+The cells of a table given as \code{data} are the \code{counts}, unless those are given, or the formula or
+\code{weights} use the cells as \code{Freq}.
 }
 
 \section{Groups}{

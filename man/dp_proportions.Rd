@@ -35,6 +35,8 @@ results are exact. With no prior the default limits are Clopper and Pearson's, a
 was not seen has the estimate 0 and an upper limit above 0.
 }
 \details{
+With no prior, logical or 0/1 data have the categories \code{FALSE} and \code{TRUE}.
+
 The base of a prior is a \code{\link[distributional:dist_categorical]{distributional::dist_categorical()}} with the labels as its \code{outcomes},
 earlier data, or a function that returns labels. With a function, or with weights, clusters or
 strata, the results come from draws.

@@ -19,7 +19,7 @@ dp_roc(
 }
 \arguments{
 \item{object}{The result of \code{dp_posterior(marker ~ group, data)}, with two groups and no
-censoring.}
+censoring. The marker is numbers or an ordered factor.}
 
 \item{fpr}{False positive rates, from 0 to 1.}
 

@@ -19,21 +19,22 @@ dp_rq(
   threads = getOption("mc.cores", 2L),
   counts,
   strata,
-  fpc
+  fpc,
+  ...
 )
 }
 \arguments{
 \item{formula, data, subset, weights, na.action, offset, contrasts}{As for \code{\link[stats:glm]{stats::glm()}}.}
 
-\item{probs}{One or more different probabilities, strictly between 0 and 1.}
+\item{probs}{One or more different probabilities, strictly between 0 and 1: quantreg's \code{tau}.}
 
 \item{prior}{A \code{\link[=dp_prior]{dp_prior()}}. With a positive concentration its base is a \verb{function(n)} that
 returns a data frame of \code{n} rows with the formula's variables, or earlier rows, as in
 \code{dp_prior(30, dp_posterior(earlier))}. Each has weight 1 and is its own cluster.}
 
 \item{cluster}{A vector, looked up in \code{data}, or a one-sided formula. Rows that share a value
-share their random weight. \code{~a:b} and \code{~a/b} are the combinations of two variables. Crossed
-clusters, \code{~a + b}, are refused.}
+share their random weight. For nested units give the outer one, \code{~a}. \code{~a:b} is the
+combinations of two variables. \code{~a/b} and \code{~a + b} are refused.}
 
 \item{draws}{The number of draws, a whole number.}
 
@@ -45,7 +46,10 @@ clusters, \code{~a + b}, are refused.}
 \link{bnprobust-surveys}.}
 
 \item{fpc}{For each row, the number of units in its stratum's population, or the fraction of them
-that was sampled. Looked up in \code{data}.}
+that was sampled. Looked up in \code{data}. One number serves every row, but with several strata it
+must be a fraction.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A \code{dp_rq}, which has the methods of a \code{\link[=dp_lm]{dp_lm()}}.

@@ -62,6 +62,9 @@ With \code{Surv(start, stop, status)} a row is at risk after \code{start} and up
 are beta as before. At concentration 0 the curve is that of those who reach the first entry, and
 its mean is \code{\link[survival:survfit]{survival::survfit()}}'s. It rests heavily on any early time when few are at risk: to
 start it later, keep the rows that end after that time, and raise their \code{start} to it.
+The further observation of the robust limits comes no earlier than the first entry. Where only
+one or two are at risk then, the lower limits of the restricted mean and the quantiles lie near
+that time.
 
 A factor as the status gives competing risks: see \code{\link[=dp_incidence]{dp_incidence()}}. With \code{weights}, \code{cluster} or
 \code{strata}, each draw is the weighted Kaplan-Meier curve: see \link{bnprobust-surveys}.

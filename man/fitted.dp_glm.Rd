@@ -8,6 +8,7 @@
 \alias{model.frame.dp_glm}
 \alias{model.matrix.dp_glm}
 \alias{glance.dp_glm}
+\alias{sigma.dp_glm}
 \alias{augment.dp_glm}
 \title{R's usual methods for a regression}
 \usage{
@@ -25,6 +26,8 @@
 
 \method{glance}{dp_glm}(x, ...)
 
+\method{sigma}{dp_glm}(object, ...)
+
 \method{augment}{dp_glm}(
   x,
   data = NULL,
@@ -40,7 +43,7 @@
 \arguments{
 \item{object, x, formula}{A result of \code{\link[=dp_lm]{dp_lm()}}, \code{\link[=dp_glm]{dp_glm()}}, \code{\link[=dp_coxph]{dp_coxph()}} or \code{\link[=dp_rq]{dp_rq()}}.}
 
-\item{...}{For \code{update()}, a formula and arguments to change. \code{nobs()}, \code{glance()} and
+\item{...}{For \code{update()}, a formula and arguments to change. \code{nobs()}, \code{sigma()}, \code{glance()} and
 \code{augment()} ignore it, and otherwise it must be empty.}
 
 \item{type, type.residuals}{The kind of residual. For \code{\link[=dp_glm]{dp_glm()}} it is \code{"deviance"}, \code{"pearson"},
@@ -65,6 +68,7 @@ back in place of the model frame.}
 \item \code{fitted()} and \code{residuals()}: a value for each row, or for several quantiles a matrix. The
 fitted values of a Cox model are its linear predictors.
 \item \code{nobs()}: the rows that have some weight, each as often as its \code{counts} say.
+\item \code{sigma()}: the residual standard deviation of a linear model. Other models are refused.
 \item \code{glance()}: one row with \code{nobs}, \code{concentration} and \code{draws}, and where they apply \code{nevent},
 \code{n.clusters} and \code{r.squared}.
 \item \code{augment()}: the rows with \code{.fitted} and \code{.resid}. For \code{\link[=dp_rq]{dp_rq()}} they come once for each

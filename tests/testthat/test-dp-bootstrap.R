@@ -6,7 +6,7 @@ test_that("a refit has its own weights times the random ones, on the rows that i
     lm.wfit(cbind(`(Intercept)` = 1, Wind = rows$Wind[x]), rows$Ozone[x], w * rows$Temp[x])$coef
   }, 5))
   expect_equal(tidy(drawn), tidy(expected))
-  total <- function(fit, k) c(coef(fit)[1], k * sum(weights(fit) %||% 50))
+  total <- function(fit, k) c(coef(fit)[1], k * sum(weights(fit)))
   expect_equal(numbers(dp_bootstrap(lm(dist ~ speed, cars), total, 3, k = 2))[, 2], rep(100, 3))
 })
 
@@ -57,7 +57,7 @@ test_that("a model that cannot be refitted faithfully is refused", {
   expect_refusal(dp_bootstrap(structure(model, class = "lme")), "each row's loss")
   expect_refusal(dp_bootstrap(lm(dist ~ speed, cars), summary), "return numbers")
   noisy <- function(fit) {
-    if (!is.null(weights(fit))) warning("slow")
+    if (any(weights(fit) != 1)) warning("slow")
     coef(fit)
   }
   expect_warning(dp_bootstrap(lm(dist ~ speed, cars), noisy, 4), "4 warnings")
@@ -72,15 +72,15 @@ test_that("a model's own clusters are kept, unless others are given", {
   cluster <- survival::cluster
   formula <- survival::Surv(stop, event) ~ rx
   plain <- survival::coxph(formula, rows)
-  expected <- drawn(plain, cluster = id)
+  expected <- drawn(plain, cluster = ~id)
   expect_equal(drawn(survival::coxph(formula, rows, cluster = id)), expected)
   expect_equal(drawn(survival::coxph(formula, rows, id = id)), expected)
   in_formula <- survival::coxph(survival::Surv(stop, event) ~ rx + cluster(id), rows)
   expect_equal(drawn(in_formula), expected)
-  expect_equal(drawn(in_formula, cluster = enum), drawn(plain, cluster = enum))
+  expect_equal(drawn(in_formula, cluster = ~enum), drawn(plain, cluster = ~enum))
   expect_equal(
     drawn(survival::survreg(formula, rows, cluster = id)),
-    drawn(survival::survreg(formula, rows), cluster = id)
+    drawn(survival::survreg(formula, rows), cluster = ~id)
   )
 })
 
@@ -99,6 +99,7 @@ test_that("a statistic that averages over the rows must use the weights", {
   }
   refused(linear, function(fit) c(coef(fit), sd(resid(fit))))
   refused(with(rows, lm(y ~ poly(x, 2), subset = 1:150)), function(fit) sd(resid(fit)))
+  refused(linear, function(fit) median(resid(fit)))
   refused(linear, function(fit) cor(rows$y, fitted(fit)))
   refused(logistic, function(fit) area(fitted(fit), fit$y))
   refused(logistic, function(fit) area(fitted(fit), rows$case))
@@ -111,6 +112,11 @@ test_that("a statistic that averages over the rows must use the weights", {
   taken(linear, function(fit) c(sigma(fit), summary(fit)$r.squared, coef(summary(fit))[, 1:3]))
   taken(linear, function(fit) fitted(fit)[3])
   taken(linear, fitted)
+  curved <- nls(y ~ a + b * x, rows, start = c(a = 0, b = 1))
+  taken(curved, sigma)
+  refused(curved, function(fit) sd(resid(fit)))
+  expect_identical(environment(formula(curved)), environment())
+  taken(lm(y ~ x, rows, z > 0), function(fit) c(nobs(fit), deviance(fit)))
   taken(lm(y ~ poly(x, 2), rows), function(fit) coef(fit)[-2])
   squares <- dp_bootstrap(linear, function(fit) weighted.mean(resid(fit)^2, weights(fit)), 400)
   expected <- dp_draws(dp_posterior(rows[c("x", "y")]), function(x, w) {

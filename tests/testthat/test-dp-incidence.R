@@ -114,6 +114,7 @@ test_that("limits with delayed entry start at the first entry, and hold the esti
   curve <- dp_survival(thin, c(690, 700, 701, 715))
   expect_identical(curve$conf.low[-3], c(1, 1, 0))
   expect_true(all(curve$conf.low <= curve$estimate & curve$estimate <= curve$conf.high))
-  expect_no_match(printed(dp_survival(thin, 701)), "do not reach")
+  expect_no_match(printed(curve), "do not reach")
+  expect_match(printed(curve), "those who reach time 700")
   expect_no_match(printed(dp_draws(thin, "survival", times = 701)), "do not reach")
 })

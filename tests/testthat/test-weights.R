@@ -94,7 +94,7 @@ test_that("a design that is not understood is refused by name", {
   expect_refusal(dp_lm(y ~ 1, sampled[1:10, ], strata = h), "but c has 1")
   expect_refusal(dp_lm(y ~ 1, sampled, strata = h, fpc = w), "varies in \"a\"")
   expect_refusal(dp_lm(y ~ 1, sampled, fpc = rep(5, 12)), "at least the 12 units")
-  expect_refusal(dp_lm(y ~ 1, sampled, strata = h, fpc = 100), "`fpc` must have length 12")
+  expect_refusal(dp_lm(y ~ 1, sampled, strata = h, fpc = c(100, 200)), "`fpc` must have length 12")
   expect_refusal(dp_lm(y ~ 1, sampled, strata = ~ h + id), "one way")
   skip_if_not_installed("survey")
   data(api, package = "survey", envir = environment())
