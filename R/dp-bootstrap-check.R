@@ -40,8 +40,8 @@ check_weighted <- function(source, evaluate, call) {
     value <- compare("value")
     # Repeats also move knots and ties, by as much as the coefficients show.
     usual <- compare("coef")
-    any(value$ratio < least_response * min(1, usual$ratio)) ||
-      (!is.null(usual) && all(usual$agreement > 0.97) && any(value$agreement < least_response))
+    lacks <- function(name) any(value[[name]] < least_response * min(1, usual[[name]]))
+    lacks("ratio") || (!is.null(usual) && all(usual$agreement > 0.9) && lacks("agreement"))
   } else {
     # It pairs the fit's rows with others that were not repeated.
     is.list(fits[[1]]) && identical(values[[1]], value_of(with_other_weights(fits[[1]])))
