@@ -14,11 +14,23 @@
 #' [bnprobust-limits]. Under a `future` plan, slow refits go to its workers. [dp_lm()] and
 #' [dp_glm()] are far faster for the models that they cover.
 #'
+#' @section Statistics that use the rows:
+#' Every refit has the same rows, and only its weights differ. So a statistic that averages over the
+#' rows must weight them by `weights(fit)`. Otherwise, as with `sd(resid(fit))` or an unweighted
+#' area under the ROC curve, it hardly varies.
+#'
+#' As a check, the model is fitted under a few sets of whole-number weights, and to the rows
+#' repeated that often. A statistic that responds to the weights plainly less, or otherwise, is
+#' refused. So is one that pairs the fit's rows with other data and never reads the weights. The
+#' check can miss a statistic that is only partly unweighted, and cannot see an average over
+#' `predict(fit, newdata)`, which holds `newdata` fixed unless you weight it.
+#'
 #' @param model A fitted model that keeps its call.
 #' @param statistic A function of a fitted model that returns numbers.
 #' @param ... Arguments of the statistic.
 #' @param cluster,strata,fpc How the rows were sampled, looked up in the model's data: see
-#'   [bnprobust-surveys].
+#'   [bnprobust-surveys]. Unless it is given, `cluster` is the model's own: its `cluster` argument
+#'   or `cluster()` term, or else the `id` of a [survival::coxph()].
 #' @param counts For a model that was fitted to a frequency table, the counts that it had as its
 #'   `weights`.
 #' @inheritParams dp_sample_measure
@@ -27,6 +39,10 @@
 #' model <- nls(mpg ~ a + b / wt, mtcars, start = c(a = 1, b = 10))
 #' dp_bootstrap(model, draws = 200)
 #' dp_bootstrap(model, function(fit) predict(fit, data.frame(wt = 3)), draws = 200)
+#'
+#' # An average over the rows takes the weights of the draw
+#' absolute_error <- function(fit) weighted.mean(abs(resid(fit)), weights(fit))
+#' dp_bootstrap(lm(dist ~ speed, cars), absolute_error, draws = 200)
 #' @export
 dp_bootstrap <- function(model, statistic = coef, draws = 4000, ..., cluster, strata, fpc, counts,
                          threads = getOption("mc.cores", 2L)) {
@@ -38,15 +54,20 @@ dp_bootstrap <- function(model, statistic = coef, draws = 4000, ..., cluster, st
   misplaced <- ...names() %in% setdiff(c("weights", "data", "prior"), names(formals(statistic)))
   if (identical(statistic, coef) || any(misplaced)) check_dots_unused(...)
   source <- read_model(model, parent.frame(), call)
-  expected <- from_user(statistic(model, ...), "`statistic` failed on `model`.", call)
+  expected <- from_user(
+    statistic(with_unit_weights(model, source$weights), ...), "`statistic` failed on `model`.", call
+  )
   if (!holds_numbers(expected) || all(is.na(expected))) {
     refuse("{.arg statistic} must return numbers, but returned {describe(expected)}.", call)
   }
   request <- match.call()
   request <- request[c(1, which(names(request) %in% sampling_arguments))]
+  if (!"cluster" %in% names(request)) request$cluster <- own_clusters(model, source, call)
   rows <- bootstrap_rows(host, source, request, parent.frame())
-  refit <- new_refit(source, rows, bind_values(statistic, is.na(expected), ...))
+  evaluate <- bind_values(statistic, is.na(expected), ...)
+  refit <- new_refit(source, rows, evaluate)
   check_reproduced(refit, rows$object, expected[!is.na(expected)], call)
+  if (!identical(statistic, coef)) check_weighted(source, evaluate, call)
   attr(refit, "uses") <- list(statistic, ..., rlang::new_function(NULL, source$call, source$env))
   result <- gather_warnings(own_statistic(refit, call)(host, rows$object, draws, 1e-8), call)
   new_draws(result$values, result$allowances)
@@ -58,8 +79,8 @@ unsuited_models <- c(
   "stanreg", "brmsfit"
 )
 
-# The model's `call`, the `env` in which that finds its `data`, the `weights` of all their rows, and
-# the rows `used`.
+# The model's `call`, the `env` in which that finds its `data`, its `formula` and that one's
+# `home`, the `weights` of all the rows, and the rows `used`.
 read_model <- function(model, caller, call) {
   code <- if (!missing(model)) tryCatch(stats::getCall(model), error = function(error) NULL)
   check_that(model, is.call(code), "a fitted model that keeps its call", "model", call)
@@ -89,9 +110,36 @@ read_model <- function(model, caller, call) {
   # The variable that held the formula may have changed, or gone.
   if (is.name(code[["formula"]])) code$formula <- formula
   list(
-    call = code, env = env, data = data, weights = as_doubles(weights, "The model's weights", call),
+    call = code, env = env, data = data, formula = formula, home = home,
+    weights = as_doubles(weights, "The model's weights", call),
     used = used_rows(model, if (is.data.frame(data)) rownames(data) else seq_len(size))
   )
+}
+
+# A statistic may read weights(), which a fit can lack if its `weights` were all 1.
+with_unit_weights <- function(model, weights) {
+  if (is.list(model) && is.null(model[["weights"]]) && all(weights == 1, na.rm = TRUE)) {
+    fitted <- tryCatch(NROW(stats::na.omit(stats::residuals(model))), error = function(error) 0)
+    if (fitted > 0) model$weights <- rep(1, fitted)
+  }
+  model
+}
+
+# The clusters that the model was itself told of, or NULL.
+own_clusters <- function(model, source, call) {
+  term <- cluster_term(source$formula)
+  code <- source$call[["cluster"]] %||% source$call[["clusters"]] %||% term[[2]] %||%
+    if (inherits(model, "coxph")) source$call[["id"]]
+  labels <- read_labels(code, source$data, source$home, "cluster", call)
+  if (anyDuplicated(labels)) labels
+}
+
+# Not by terms(), which a nonlinear formula would stop.
+cluster_term <- function(code) {
+  if (rlang::is_call(code, "cluster", n = 1)) {
+    return(code)
+  }
+  if (rlang::is_call(code, c("~", "+"))) Reduce(`%||%`, lapply(as.list(code)[-1], cluster_term))
 }
 
 # A row that is wrongly taken to be used gets a weight that changes nothing.
@@ -140,9 +188,8 @@ new_refit <- function(source, rows, evaluate) {
   scales <- rows$scales
   rm(source, rows)
   fit <- function(weights) {
-    request <- `[[<-`(code, "weights", weights)
     # Whole numbers matter only to a likelihood.
-    withCallingHandlers(evaluate(eval(request, env)), warning = function(warning) {
+    withCallingHandlers(evaluate(fit_weighted(code, weights, env)), warning = function(warning) {
       if (grepl("non-integer", conditionMessage(warning))) invokeRestart("muffleWarning")
     })
   }
@@ -156,6 +203,11 @@ new_refit <- function(source, rows, evaluate) {
       fit(replace(weights, used & weights == 0, 1e-10 * min(weights[x])))
     })
   }
+}
+
+fit_weighted <- function(code, weights, env) {
+  code$weights <- weights
+  with_unit_weights(eval(code, env), weights[weights > 0])
 }
 
 check_reproduced <- function(refit, object, expected, call) {

@@ -22,7 +22,11 @@
 #' A factor or text gives categories: see [dp_proportions()]. So does a table with text labels,
 #' whose cells are their counts. A table whose labels are numbers is refused, since either its
 #' labels or its cells could be the data: give it as
-#' `dp_posterior(as.numeric(names(tab)), counts = tab)`.
+#' `dp_posterior(as.numeric(names(tab)), counts = tab)`. A `survey::svytable()` is refused, since
+#' its cells count the population.
+#'
+#' The cells of a table given as `data` are the `counts`, unless those are given, or the formula or
+#' `weights` use the cells as `Freq`.
 #'
 #' @section Groups:
 #' `y ~ group` gives an independent process for each group that has data, and `y ~ 1` a single one.
@@ -81,7 +85,8 @@
 #' @param weights Numbers, looked up in `data`, that scale the rows. Only their ratios matter. For
 #'   repeated rows, use `counts`.
 #' @param cluster A vector, looked up in `data`, or a one-sided formula. Rows that share a value
-#'   were sampled together.
+#'   were sampled together. For nested units give the outer one, `~a`. `~a:b` is the combinations
+#'   of two variables. `~a/b` and `~a + b` are refused.
 #' @inheritParams bnprobust-surveys
 #' @param na.rm `TRUE` to drop observations with missing values. Otherwise they are an error.
 #' @inheritParams rdirichlet
@@ -126,6 +131,11 @@ dp_posterior <- function(x, ...) {
 #' @export
 dp_posterior.default <- function(x, prior = dp_prior(0), counts = NULL, na.rm = FALSE, ...,
                                  threads = getOption("mc.cores", 2L)) {
+  check_misplaced(
+    ...names(), sampling_arguments,
+    "A design needs the formula method, as in {.code dp_posterior(x ~ 1, weights = w)}.",
+    environment()
+  )
   check_dots_unused(...)
   check_flag(na.rm)
   update_dp(new_host(threads, "Sorting"), x, prior, counts, na.rm)
@@ -135,6 +145,7 @@ update_dp <- function(host, x, prior, counts, drop_missing) {
   call <- host$call
   check_dp(prior, allow_empty = TRUE, call = call)
   check_updatable(prior, call)
+  check_not_svytable(x, "x", call)
   if (is_labelled_table(x)) {
     table <- read_table(x, counts, call)
     return(update_dp(host, table$x, prior, table$counts, drop_missing))

@@ -20,7 +20,8 @@ regression_format <- 3L
 #' A row, or a cluster of rows. `weights` scale a row's loss, and so do the trials of a binomial
 #' row. `counts` repeat the row, so a frequency table gives what its individuals would. In a
 #' binomial model each counted individual is one trial, and `counts = "trials"` counts those of a
-#' two-column response.
+#' two-column response. The cells of a table given as `data` are the `counts`, unless those are
+#' given, or the formula or `weights` use the cells as `Freq`.
 #'
 #' With `strata`, `fpc`, or a `svydesign()` as `data`, the rows are a survey: see
 #' [bnprobust-surveys].
@@ -39,8 +40,8 @@ regression_format <- 3L
 #'   returns a data frame of `n` rows with the formula's variables, or earlier rows, as in
 #'   `dp_prior(30, dp_posterior(earlier))`. Each has weight 1 and is its own cluster.
 #' @param cluster A vector, looked up in `data`, or a one-sided formula. Rows that share a value
-#'   share their random weight. `~a:b` and `~a/b` are the combinations of two variables. Crossed
-#'   clusters, `~a + b`, are refused.
+#'   share their random weight. For nested units give the outer one, `~a`. `~a:b` is the
+#'   combinations of two variables. `~a/b` and `~a + b` are refused.
 #' @param counts Whole numbers, looked up in `data`, that say how often each row was seen; or
 #'   `"trials"`.
 #' @inheritParams dp_sample_measure

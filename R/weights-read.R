@@ -14,7 +14,7 @@
 #' Clusters are taken within strata, so their labels may repeat from one stratum to the next. A
 #' group, a `subset` or the complete cases keep the whole design: give all the rows as `data`. In a
 #' regression a survey's weights are scaled to a mean of 1, the weight of a row from a prior's base.
-#' Without `weights`, `fpc` gives them.
+#' Without `weights`, `fpc` gives them. In a census of every stratum, the limits are points.
 #'
 #' A stratum with one unit is refused, unless that unit is its whole population. So are designs
 #' that are calibrated, post-stratified, two-phase, sampled in proportion to size without
@@ -35,10 +35,25 @@
 #' \eqn{(\sum w)^2 / \sum w^2}. [prior_sensitivity()] keeps the design. Such a posterior cannot be
 #' updated, be a base, or go to [dp_tipping()] or [dp_sample_urn()].
 #'
+#' @section Groups or a regression:
+#' A mean, or a difference of means, can come from `dp_posterior(y ~ group)` or from [dp_lm()]. They
+#' estimate the same thing, but with few clusters or uneven weights their limits can differ twofold.
+#'
+#' * The limits of [dp_mean()] and of a contrast of groups allow for one more observation, at the
+#'   most extreme value seen. It stands beside the effective size, which uneven weights make small.
+#' * A regression's limits are Student's, from the CR2 error. They allow for leverage and for few
+#'   clusters, but for no value that the sample missed.
+#'
+#' In simulated samples like `survey::apiclus2`, 95% limits of a mean covered 96% of the time by the
+#' first route, at twice the width. They covered 92% by the second, and 85% by the survey package.
+#' Report the first for a mean or an unadjusted contrast, where the stated level must hold. Report
+#' the regression when you adjust, or to compare with `svyglm()`. Choose before you see either.
+#'
 #' @param strata The stratum of each row: a vector, looked up in `data`, or a one-sided formula. See
 #'   [bnprobust-surveys].
 #' @param fpc For each row, the number of units in its stratum's population, or the fraction of them
-#'   that was sampled. Looked up in `data`.
+#'   that was sampled. Looked up in `data`. One number serves every row, but with several strata it
+#'   must be a fraction.
 #' @examplesIf requireNamespace("survey", quietly = TRUE)
 #' data(api, package = "survey")
 #' dp_mean(dp_posterior(api00 ~ awards, apistrat, weights = pw, strata = stype, fpc = fpc))
@@ -51,10 +66,10 @@ sampling_arguments <- c("weights", "counts", "cluster", "strata", "fpc")
 # From the code `given` for those arguments: the `columns` that a model frame gains, and any
 # `survey`, which has the `sizes` and sampling `fractions` of the strata. They are found before rows
 # are dropped, since a subgroup keeps the whole design.
-read_sampling <- function(given, data, formula_env, env, by_trials, call) {
-  numbers <- function(arg) {
+read_sampling <- function(given, data, terms, env, by_trials, call) {
+  numbers <- function(arg, code = given[[arg]]) {
     value <- from_user(
-      eval(given[[arg]], data, formula_env), paste0("`", arg, "` could not be read."), call
+      eval(code, data, environment(terms)), paste0("`", arg, "` could not be read."), call
     )
     if (inherits(value, "formula")) single_variable(value, data, arg, call) else value
   }
@@ -71,7 +86,8 @@ read_sampling <- function(given, data, formula_env, env, by_trials, call) {
     refuse("In a survey without {.arg cluster}, {.arg counts} must be numbers, not text.", call)
   }
   counts <- if (is.null(cluster)) numbers("counts")
-  rows <- if (is.data.frame(data)) nrow(data) else NROW(strata %||% fpc)
+  rows <- if (is.data.frame(data)) nrow(data) else NROW(numbers("formula", terms[[2]]))
+  if (NROW(fpc) == 1) fpc <- recycle_fpc(fpc, strata, rows, call)
   read <- Filter(Negate(is.null), mget(c("strata", "cluster", "fpc", "counts")))
   for (arg in names(which(vapply(read, NROW, integer(1)) != rows))) {
     refuse("{.arg {arg}} must have length {rows}, as the data do, not {NROW(read[[arg]])}.", call)
@@ -88,6 +104,17 @@ read_sampling <- function(given, data, formula_env, env, by_trials, call) {
   survey <- new_survey(strata, sizes, fpc, call)
   if (is.null(weights) && !is.null(fpc)) columns$weights <- 1 / survey$fractions[strata]
   list(columns = columns, survey = survey)
+}
+
+recycle_fpc <- function(fpc, strata, rows, call) {
+  fpc <- as_doubles(fpc, "`fpc`", call)
+  if (length(attr(strata, "labels")) > 1 && isTRUE(any(fpc > 1))) {
+    refuse(c(
+      "With several {.arg strata}, one number as {.arg fpc} must be a fraction, not {fpc}.",
+      i = "Give each row the size of its own stratum's population."
+    ), call)
+  }
+  rep(fpc, rows)
 }
 
 single_variable <- function(formula, data, arg, call) {
@@ -191,6 +218,7 @@ read_labels <- function(code, data, env, arg, call) {
   # Without a tilde, `a + b` or `a / b` would be arithmetic on two sets of identifiers.
   is_terms <- rlang::is_call(code, c("+", "*", "/", ":"), n = 2) &&
     all(vapply(as.list(code), is.name, logical(1)))
+  is_terms <- is_terms || (rlang::is_call(code, "/") && length(all.vars(code[[3]])) > 0)
   value <- from_user(eval(if (is_terms) base::call("~", code) else code, data, env), failure, call)
   if (is.null(value)) {
     return(NULL)
@@ -199,7 +227,7 @@ read_labels <- function(code, data, env, arg, call) {
   columns <- if (inherits(value, "formula")) {
     check_that(value, length(value) == 2, "a vector or a one-sided formula", arg, call)
     frame <- from_user(stats::model.frame(value, data, na.action = stats::na.pass), failure, call)
-    check_one_way(attr(attr(frame, "terms"), "factors") > 0, arg, call)
+    check_one_way(attr(frame, "terms"), arg, call)
     term_columns(frame)
   } else {
     if (is.data.frame(value) && length(value) == 1) value else list(value)
@@ -220,12 +248,15 @@ number_rows <- function(columns, arg, call) {
   numbers
 }
 
-# `uses` has a row for each variable and a column for each term, from the lowest order up.
-check_one_way <- function(uses, arg, call) {
-  if (length(uses) == 0 || any(uses[, -ncol(uses)] & !uses[, -1])) {
+# `a / b` is two terms. Elsewhere it means nesting, where the outer unit is the one that matters.
+check_one_way <- function(terms, arg, call) {
+  ways <- length(attr(terms, "term.labels"))
+  if (ways != 1) {
     refuse(c(
       "{.arg {arg}} must give one way of {if (arg == 'cluster') 'clustering' else 'stratifying'},
-       not {length(colnames(uses))}.",
+       not {ways}.",
+      i = "If {.code b} is nested in {.code a}, as in {.code ~a/b} or the stages {.code ~a + b} of a
+           survey, write {.code ~a} for the outer unit.",
       i = "For the combinations of two variables, write {.code ~a:b}."
     ), call)
   }
