@@ -44,8 +44,8 @@
 #' * A regression's limits are Student's, from the CR2 error. They allow for leverage and for few
 #'   clusters, but for no value that the sample missed.
 #'
-#' In simulated samples like `survey::apiclus2`, 95% limits of a mean covered 96% of the time by the
-#' first route, at twice the width. They covered 92% by the second, and 85% by the survey package.
+#' So the first are wider, and the second can fall short of their level when few clusters hold most
+#' of the weight.
 #' Report the first for a mean or an unadjusted contrast, where the stated level must hold. Report
 #' the regression when you adjust, or to compare with `svyglm()`. Choose before you see either.
 #'
