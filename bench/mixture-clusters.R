@@ -84,7 +84,11 @@ labelled <- function() {
   table_head("Data", "Ours", "mclust", "Clusters: ours, mclust", "Warning")
   indices <- vapply(names(cases), function(name) {
     ours <- run(cases[[name]][[1]])
-    found <- list(ours$found, mclust::Mclust(cases[[name]][[1]], verbose = FALSE)$classification)
+    # In wdbc's 30 columns, the models that iterate within each step take over ten minutes.
+    slow <- if (name == "wdbc") c("VEE", "EVE", "VVE", "VEV")
+    models <- setdiff(mclust::mclust.options("emModelNames"), slow)
+    peer <- mclust::Mclust(cases[[name]][[1]], modelNames = models, verbose = FALSE)
+    found <- list(ours$found, peer$classification)
     indices <- vapply(found, index, "", cases[[name]][[2]])
     table_row(name, indices, toString(vapply(found, max, 0)), ours$warned)
     as.double(indices)
