@@ -76,7 +76,8 @@
 #'   merges and Hamiltonian steps with the labels summed out, unless warm-up finds them too many.
 #'
 #' The default `thin` is 1 in the last case and past 20,000 rows, and otherwise 2. If default
-#' chains on up to 5000 cells fail their diagnostics, they run once more with a `thin` of 8.
+#' chains on up to 1000 rows and 5000 cells fail their diagnostics, they run once more with a `thin`
+#' of 8.
 #'
 #' Each chain tries two starts, and goes on from the one with more posterior mass: a coarse one,
 #' which cuts one cluster in two again and again, and a fine one from a tree of up to 600 groups of
@@ -167,7 +168,7 @@ dp_mixture.default <- function(x, kernel = dp_kernel_normal(),
   fit <- sample_mixture(host, data, kernel, model, prior, plan)
   problem <- check_chains(fit, host$threads)$problem
   by_default <- is.null(thin) && missing(draws) && missing(warmup)
-  if (!is.null(problem) && by_default && prod(dim(data$frame)) <= most_cells_to_rerun) {
+  if (!is.null(problem) && by_default && is_small(data$frame)) {
     fit <- sample_mixture(host, data, kernel, model, prior, replace(plan, "thin", 8L))
     problem <- check_chains(fit, host$threads)$problem
   }
@@ -175,8 +176,10 @@ dp_mixture.default <- function(x, kernel = dp_kernel_normal(),
   fit
 }
 
-# Up to here, chains four times as long take a few seconds.
-most_cells_to_rerun <- 5000
+# Chains four times as long then take a few seconds.
+is_small <- function(frame) {
+  nrow(frame) <= 1000 && prod(dim(frame)) <= 5000
+}
 
 # A `plan` may leave out `thin` and the `moves`, which src/core/mixture/plan.h then chooses.
 sample_mixture <- function(host, data, kernel, model, prior, plan) {

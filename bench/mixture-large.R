@@ -15,7 +15,7 @@ measure <- function(n, columns, gap, prior) {
       fit <- suppressWarnings(do.call(dp_mixture, c(list(quote(x)), prior)))
     ), time(found <- dp_clusters(fit)$cluster),
     # Under a discount that takes over a minute, as each draw has dozens of tiny clusters.
-    if (is.null(prior$discount) || columns > 1) time(predict(fit)) else NA
+    if (is.null(prior$discount)) time(predict(fit)) else NA
   )
   rows <- summary(fit)$diagnostics
   density <- startsWith(rows$variable, "log_dens")

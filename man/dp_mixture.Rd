@@ -163,7 +163,8 @@ merges and Hamiltonian steps with the labels summed out, unless warm-up finds th
 }
 
 The default \code{thin} is 1 in the last case and past 20,000 rows, and otherwise 2. If default
-chains on up to 5000 cells fail their diagnostics, they run once more with a \code{thin} of 8.
+chains on up to 1000 rows and 5000 cells fail their diagnostics, they run once more with a \code{thin}
+of 8.
 
 Each chain tries two starts, and goes on from the one with more posterior mass: a coarse one,
 which cuts one cluster in two again and again, and a fine one from a tree of up to 600 groups of

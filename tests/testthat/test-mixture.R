@@ -50,7 +50,7 @@ kernel_cases <- list(
 each_move <- function(x, kernel) {
   moves <- list(
     new_moves(), new_moves(split_merges = 8, gibbs = FALSE), new_moves(holding_rate = 0.4),
-    new_moves(split_merges = 1, holding_rate = 20),
+    new_moves(split_merges = 1, holding_rate = 20, open_share = if (NCOL(x) == 2) 0.7 else 1),
     new_moves(split_merges = 2, small_split_merges = 10, gibbs = FALSE)
   )
   on_line <- kernel$family == "normal" && NCOL(x) == 1

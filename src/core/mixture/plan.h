@@ -55,6 +55,8 @@ inline Moves choose_moves(std::size_t rows, bool on_line, const PartitionPrior& 
     moves.split_merges = std::clamp(std::round(root / 3), 2.0, 15.0);
   } else {
     moves.holding_rate = 0.05;
+    // As on the line, the tiny clusters of a discount would take most of a long sweep.
+    if (prior.discount() > 0) moves.open_share = std::min(1.0, 2e4 / rows);
     moves.split_merges = rows <= kMostThinnedRows ? 4 : 1;
     moves.thin = rows <= kMostThinnedRows ? 2 : 1;
   }

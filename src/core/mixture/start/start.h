@@ -19,6 +19,7 @@ class Start {
       : sampler_(sampler), s_(sampler.state()), data_(data), random_(random), host_(host) {}
 
   void run(bool with_fine = true) {
+    const Kernel untrained = s_.kernel;
     const bool fine_here = with_fine && data_.size() <= kMostFineRows;
     if (sampler_.moves().holding_rate > 0 && data_.size() > kMostCollapsedRows) {
       extend_from_sample(with_fine && !fine_here);
@@ -27,7 +28,7 @@ class Start {
       s_.assign(std::vector<std::size_t>(data_.size()));
     }
     improve();
-    if (fine_here) try_fine();
+    if (fine_here) try_fine(untrained);
   }
 
  private:
@@ -68,7 +69,8 @@ class Start {
     }
   }
 
-  void try_fine() {
+  // From an `untrained` kernel: clusters that have learned to be alike would be slow to narrow.
+  void try_fine(const Kernel& untrained) {
     const double coarse_mass = log_mode_mass(s_, data_, random_);
     std::vector<std::size_t> coarse(data_.size());
     for (std::size_t i = 0; i < data_.size(); ++i) coarse[i] = s_.label(i);
@@ -80,6 +82,7 @@ class Start {
     for (std::size_t j = 0; j < s_.located; ++j) {
       for (std::size_t i = 0; i < points.size(); ++i) places.push_back(points[i][j]);
     }
+    s_.kernel = untrained;
     s_.assign(fine_partition(host_, random_, {places.data(), points.size(), s_.located},
                              s_.prior->most_clusters()));
     for (std::size_t step = 0; step < kLearningSteps; ++step) {
