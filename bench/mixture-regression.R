@@ -101,8 +101,11 @@ speed <- function() {
   series <- t(apply(peer$clust, 1, function(labels) {
     c(length(unique(labels)), entropy(table(labels)))
   }))
-  fit_time <- seconds(fit <- dp_mixture(accel ~ times, data))
-  rates <- cbind(sizes(series, 1) / peer_time, sizes(fit$summaries[, 1:2], 4) / fit_time)
+  # A fit that fails its diagnostics runs again, so its time and its effective size vary together.
+  fit_time <- system.time(fits <- replicate(20, dp_mixture(accel ~ times, data), FALSE))[[3]] / 20
+  fit <- fits[[1]]
+  ours <- rowMeans(sapply(fits, function(fit) sizes(fit$summaries[, 1:2], 4)))
+  rates <- cbind(sizes(series, 1) / peer_time, ours / fit_time)
   table_head("Work", "Beside", "Peer", "bnprobust", "Target", "Reached")
   for (j in 1:2) {
     table_row(

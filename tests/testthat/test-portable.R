@@ -43,9 +43,9 @@ test_that("a saved mixture of censored times opens without the survival package"
   skip_on_cran()
   set.seed(2)
   fit <- quick_mixture(survival::Surv(time, status) ~ age, data = survival::lung)
-  use <- function(fit) list(
-    stats::predict(fit)[1:5, ], grep("Leave", utils::capture.output(fit), value = TRUE)
-  )
+  use <- function(fit) {
+    list(stats::predict(fit)[1:5, ], grep("Leave", utils::capture.output(fit), value = TRUE))
+  }
   path <- withr::local_tempfile()
   saveRDS(fit, path)
   elsewhere <- callr::r(function(use, path) {
