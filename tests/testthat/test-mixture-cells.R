@@ -130,7 +130,9 @@ test_that("the reference values for categories and for leaving out hold", {
   expect_within(loo::loo(fit)$estimates["elpd_loo", 1], -30.196633, 5 * error)
   expect_match(printed(fit), "Leave-one-out log density: -30.[123]")
   other <- dp_mixture(x, dp_kernel_normal(0, 10, 40, 2), 1)
-  expect_identical(rownames(loo::loo_compare(loo::loo(other), loo::loo(fit)))[1], "model2")
+  scores <- lapply(list(other, fit), loo::loo)
+  worse <- scores[[1]]$estimates["elpd_loo", 1] - scores[[2]]$estimates["elpd_loo", 1]
+  expect_equal(loo::loo_compare(scores)[[2, "elpd_diff"]], worse)
 })
 
 test_that("on large data, incomplete cells give back the law that they hide", {
