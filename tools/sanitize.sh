@@ -14,7 +14,7 @@ run() {
   # R itself is not instrumented, so the runtimes are preloaded, with libstdc++ for exceptions.
   for runtime in "${@:3}" libstdc++; do preload+="$(g++ -print-file-name="$runtime.so") "; done
   mkdir "$library"
-  echo "CXX17FLAGS = -w -O1 -g1 -fsanitize=$sanitizers -fno-sanitize-recover=all" \
+  echo "CXX17FLAGS = -w -O2 -g1 -fsanitize=$sanitizers -fno-sanitize-recover=all" \
     -D_GLIBCXX_ASSERTIONS > "$work/Makevars"
   R_MAKEVARS_USER="$work/Makevars" MAKEFLAGS="${MAKEFLAGS:--j$(nproc)} -s" \
     R CMD INSTALL --no-test-load --library="$library" "$work"/bnprobust_*.tar.gz
