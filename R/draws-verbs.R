@@ -122,6 +122,8 @@ stack_allowances <- function(parts) {
     stacked <- lapply(
       c(low = "low", high = "high"), function(side) unlist(lapply(drawn, `[[`, side))
     )
+    # Different fits, as of imputed copies, share no lineage: the first's would speak for them all.
+    if (length(unique(lapply(each, `[[`, "lineage"))) > 1) drawn[[1]]$lineage <- NULL
     utils::modifyList(drawn[[1]], stacked)
   })
 }

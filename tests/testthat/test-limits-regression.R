@@ -85,3 +85,22 @@ test_that("a predicted mean stays within the family's range", {
   expect_true(all(far$conf.low > 0 & far$conf.low <= far$estimate & far$estimate <= far$conf.high))
   expect_false(is.unsorted(far$estimate))
 })
+
+test_that("a difference among the stacked draws of several fits has limits from them all", {
+  set.seed(1)
+  rows <- data.frame(a = rnorm(200), b = rnorm(200), noise = rnorm(200))
+  copies <- lapply(c(0, 10), function(slope) transform(rows, y = slope * a + noise))
+  fits <- list(
+    function(copy) posterior::as_draws(dp_lm(y ~ 0 + a + b, copy, draws = 1000)),
+    function(copy) dp_draws(dp_posterior(with(copy, cbind(ay = a * y, b))), "mean", draws = 1000)
+  )
+  for (fit in fits) {
+    each <- lapply(copies, fit)
+    pooled <- do.call(rbind, each)
+    found <- confint(pooled[, 1] - pooled[, 2])
+    # The copies are far apart, so each tail of 2.5% is one of 5% in a single copy.
+    own <- lapply(each, function(draws) summary(draws[, 1] - draws[, 2], level = 0.9))
+    expect_lt(abs(found[1] - own[[1]]$conf.low), own[[1]]$std.error)
+    expect_lt(abs(found[2] - own[[2]]$conf.high), own[[2]]$std.error)
+  }
+})
