@@ -8,6 +8,78 @@
 \description{
 Bayesian inference with the Dirichlet process of Ferguson (1973) \doi{10.1214/aos/1176342360}: exact posterior intervals for means, quantiles and distribution functions, and fast draws of any other functional, with the Bayesian bootstrap as a special case. Covers groups, surveys, survival data, regression without a likelihood, and mixtures. The DeRobertis separation and bounds on total variation say how much the prior matters.
 }
+\section{Where to start}{
+
+\code{vignette("bnprobust")} introduces the package, and \code{vignette("recipes")} has short analyses to
+copy. \code{browseVignettes("bnprobust")} lists the rest of the manual.
+}
+
+\section{Functions by task}{
+
+\strong{Estimate a distribution}
+\itemize{
+\item State a prior and update it with data: \code{\link[=dp_prior]{dp_prior()}}, \code{\link[=dp_posterior]{dp_posterior()}}.
+\item Estimate a summary: \code{\link[=dp_mean]{dp_mean()}}, \code{\link[=dp_variance]{dp_variance()}}, \code{\link[=dp_quantile]{dp_quantile()}}, \code{\link[=dp_cdf]{dp_cdf()}}.
+\item Estimate the shares of categories: \code{\link[=dp_proportions]{dp_proportions()}}.
+\item Estimate survival, or competing risks: \code{\link[=dp_survival]{dp_survival()}}, \code{\link[=dp_incidence]{dp_incidence()}}.
+\item Draw any other statistic: \code{\link[=dp_draws]{dp_draws()}}.
+\item Compare groups, or judge a diagnostic test: \code{\link[=dp_contrast]{dp_contrast()}}, \code{\link[=dp_roc]{dp_roc()}}.
+\item Allow for weights, clusters or a survey design: \link{bnprobust-surveys}.
+\item Understand the limits when there is no prior: \link{bnprobust-limits}.
+}
+
+\strong{Fit a regression}
+\itemize{
+\item Model a mean, a hazard or a quantile: \code{\link[=dp_lm]{dp_lm()}}, \code{\link[=dp_glm]{dp_glm()}}, \code{\link[=dp_coxph]{dp_coxph()}}, \code{\link[=dp_rq]{dp_rq()}}.
+\item Use any other model that takes weights: \code{\link[=dp_bootstrap]{dp_bootstrap()}}.
+\item Find an adjusted difference or ratio: \link{bnprobust-effects}.
+\item Use a fit in emmeans, marginaleffects, modelsummary or car: \link{bnprobust-ecosystem}.
+}
+
+\strong{Fit a mixture}
+\itemize{
+\item Estimate a density, with or without predictors: \code{\link[=dp_mixture]{dp_mixture()}}, \code{\link[=predict.dp_mixture]{predict.dp_mixture()}}.
+\item Choose the components' distribution: \code{\link[=dp_kernel_normal]{dp_kernel_normal()}}, \code{\link[=dp_kernel_poisson]{dp_kernel_poisson()}},
+\code{\link[=dp_kernel_binomial]{dp_kernel_binomial()}}, \code{\link[=dp_kernel_categorical]{dp_kernel_categorical()}}.
+\item Choose a prior for the number of clusters: \code{\link[=dp_n_clusters]{dp_n_clusters()}}, \code{\link[=dp_concentration]{dp_concentration()}}.
+\item Find clusters: \code{\link[=dp_clusters]{dp_clusters()}}, \code{\link[=dp_similarity]{dp_similarity()}}.
+\item Impute missing values, or draw new rows: \code{\link[=dp_impute]{dp_impute()}}, \code{\link[=simulate.dp_mixture]{simulate.dp_mixture()}}.
+\item Compare mixtures: \code{\link[=loo.dp_mixture]{loo.dp_mixture()}}.
+\item Pool studies in a meta-analysis: \code{\link[=dp_meta]{dp_meta()}}.
+}
+
+\strong{Check the prior}
+\itemize{
+\item See what changes under other priors: \code{\link[=prior_sensitivity]{prior_sensitivity()}}.
+\item Find how much prior overturns a claim: \code{\link[=dp_tipping]{dp_tipping()}}.
+\item See what holds under every nearby prior: \code{\link[=dr_range]{dr_range()}}, \code{\link[=dr_breakdown]{dr_breakdown()}}.
+\item Measure the distance between two distributions: \code{\link[=dr_separation]{dr_separation()}}, \code{\link[=tv_distance]{tv_distance()}}.
+\item Bound that distance: \code{\link[=tv_bound]{tv_bound()}}, \code{\link[=tv_certificate]{tv_certificate()}}.
+}
+
+\strong{Report the results}
+\itemize{
+\item Summarise and plot \link[=plot.dp]{a posterior}, \link[=summary.bnprobust_draws]{draws},
+\link[=summary.dp_glm]{a regression}, \link[=summary.dp_mixture]{a mixture} or
+\link[=summary.prior_sensitivity]{a sensitivity analysis}.
+\item Get a plain data frame: \code{\link[=tidy]{tidy()}}, and for a regression \code{\link[=fitted.dp_glm]{glance()}} and
+\code{\link[=fitted.dp_glm]{augment()}}.
+\item Start a whole report: \code{rmarkdown::draft("report.Rmd", "analysis", "bnprobust")}.
+}
+
+\strong{Write down or sample a distribution}
+\itemize{
+\item Continuous: \code{\link[=dist_normal]{dist_normal()}}, \code{\link[=dist_lognormal]{dist_lognormal()}}, \code{\link[=dist_student_t]{dist_student_t()}}, \code{\link[=dist_cauchy]{dist_cauchy()}},
+\code{\link[=dist_uniform]{dist_uniform()}}, \code{\link[=dist_exponential]{dist_exponential()}}, \code{\link[=dist_gamma]{dist_gamma()}}, \code{\link[=dist_inverse_gamma]{dist_inverse_gamma()}}, \code{\link[=dist_beta]{dist_beta()}}.
+\item Discrete: \code{\link[=dist_poisson]{dist_poisson()}}, \code{\link[=dist_binomial]{dist_binomial()}}, \code{\link[=dist_categorical]{dist_categorical()}}.
+\item Multivariate: \code{\link[=dist_multivariate_normal]{dist_multivariate_normal()}}, \code{\link[=dist_dirichlet]{dist_dirichlet()}}.
+\item Made from others, or your own: \code{\link[=dist_truncated]{dist_truncated()}}, \code{\link[=dist_mixture]{dist_mixture()}}, \code{\link[=masses]{masses()}},
+\code{\link[=log_density]{log_density()}}.
+\item Draw from a Dirichlet process: \code{\link[=dp_sample_measure]{dp_sample_measure()}}, \code{\link[=dp_sample_bins]{dp_sample_bins()}}, \code{\link[=dp_sample_urn]{dp_sample_urn()}}.
+\item Use the Dirichlet distribution: \code{\link[=rdirichlet]{rdirichlet()}}, \code{\link[=ddirichlet]{ddirichlet()}}.
+}
+}
+
 \section{Options}{
 
 \itemize{
@@ -42,4 +114,3 @@ Authors:
 }
 
 }
-\keyword{internal}
