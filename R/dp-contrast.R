@@ -22,7 +22,8 @@
 #' @param reference The name of a group, `NULL` for the first, or `"all"` for each group against
 #'   every earlier one. With several grouping variables, their values joined by `:`.
 #' @inheritParams dp_draws
-#' @returns Draws, as from [dp_draws()], with names such as `mean[b - a]`.
+#' @returns Draws, as from [dp_draws()], with names such as `mean[b - a]`. They print with the
+#'   probability that the contrast is positive: see [summary.bnprobust_draws()].
 #' @examples
 #' post <- dp_posterior(weight ~ group, PlantGrowth)
 #' dp_contrast(post, reference = "all")
@@ -35,10 +36,11 @@ dp_contrast <- function(object, statistic = "mean", type = "difference", referen
   call <- environment()
   if (!missing(object) && inherits(object, "dp_glm")) {
     check_unused(list(tol = if (!missing(tol)) tol), "a regression", call)
-    return(contrast_regression(
+    effects <- contrast_regression(
       host = new_host(threads, "Drawing"), fit = object, name = if (!missing(statistic)) statistic,
       type = type, reference = reference, draws = if (!missing(draws)) draws, ...
-    ))
+    )
+    return(with_neutral(effects, contrast_types[[type]]$neutral))
   }
   check_that(
     object, is_grouped(object) && length(object$processes) > 1,
@@ -57,11 +59,11 @@ dp_contrast <- function(object, statistic = "mean", type = "difference", referen
       refuse("Superiority must not be combined with another {.arg statistic} or {.arg type}.", call)
     }
     result <- draw_superiority(host, object, pairs, draws, tol)
-    return(new_draws(result$values, result$allowances))
+    return(with_neutral(new_draws(result$values, result$allowances), 0.5))
   }
   if (missing(statistic)) statistic <- usual_statistic(object)
   each <- draw_groups(host, object, prepare_statistic(statistic, call)(...), draws, tol)
-  contrast_draws(each, pairs, type, call)
+  with_neutral(contrast_draws(each, pairs, type, call), contrast_types[[type]]$neutral)
 }
 
 # A bound can pass the end of a probability, where the draw itself does not.
@@ -71,11 +73,11 @@ odds_of <- function(p) {
 }
 
 contrast_types <- list(
-  difference = list(compare = `-`, label = "%s - %s"),
-  ratio = list(compare = `/`, label = "%s / %s", divides = TRUE),
+  difference = list(compare = `-`, label = "%s - %s", neutral = 0),
+  ratio = list(compare = `/`, label = "%s / %s", neutral = 1, divides = TRUE),
   odds_ratio = list(
     compare = function(a, b) odds_of(a) / odds_of(b), label = "odds %s / %s", divides = TRUE,
-    range = c(0, Inf)
+    neutral = 1, range = c(0, Inf)
   )
 )
 

@@ -90,7 +90,8 @@ estimate_tail <- function(host, object, at, kind, level, simultaneous, draws, li
     ),
     found$notes,
     beyond_note(
-      paste(names(at), "=", number_labels(x)), beyond_data_chance(object, kind, x), 0, rule
+      paste(names(at), "=", number_labels(as_dates(at, 1, data_units(object))[[1]])),
+      beyond_data_chance(object, kind, x), 0, rule
     )
   ))
   as_dates(with_rule(estimates, rule, settings$alpha), names(at), data_units(object))

@@ -9,6 +9,15 @@
 #' [posterior::resample_draws()] first. posterior's other formats hold the weights as a column, so
 #' do any arithmetic before converting.
 #'
+#' @section The probability of a contrast:
+#' For draws from [dp_contrast()], `print()` and `summary()` add `prob.above`: the probability that
+#' a difference exceeds 0, a ratio 1, or a superiority 0.5. Beside robust limits it has their
+#' allowance, and is the nearest to 0.5 that this permits. So it passes 0.975 just when the 95%
+#' limits lie above that value, and is under 0.025 just when they do not pass it. It is 0.5 where
+#' the allowance leaves the direction open. `limits = "posterior"` gives the plain share of draws.
+#' For any other threshold, or after arithmetic, use [dr_breakdown()].
+#'
+#' @section Censored data:
 #' A quantile of censored data is `Inf` in a draw whose curve never falls that far. Its estimate is
 #' then the median of the draws, as in [dp_quantile()], and it has no standard error.
 #'
@@ -21,8 +30,8 @@
 #' @param ... For `print()`, passed on to the printing of the table. Otherwise it must be empty.
 #' @inheritParams dp_mean
 #' @returns `summary()` and `tidy()`: a data frame with the columns `term`, `estimate`,
-#'   `std.error`, `conf.low` and `conf.high`. `confint()`: a matrix of the limits.
-#'   `plot()`: a ggplot.
+#'   `std.error`, `conf.low` and `conf.high`, and in the summary of a contrast `prob.above`.
+#'   `confint()`: a matrix of the limits. `plot()`: a ggplot.
 #' @examples
 #' draws <- dp_draws(dp_posterior(rivers), "quantile", probs = c(0.5, 0.99))
 #' summary(draws)
@@ -30,7 +39,8 @@
 #' @export
 summary.bnprobust_draws <- function(object, level = 0.95, ..., limits = "robust") {
   check_dots_unused(...)
-  summarise_draws_of(object, tail_probability(level), check_limits(limits))
+  estimates <- summarise_draws_of(object, tail_probability(level), check_limits(limits))
+  with_direction(estimates, object, check_limits(limits))
 }
 
 #' @rdname summary.bnprobust_draws

@@ -1,23 +1,14 @@
 # Tables of estimates, and the remarks that print under them.
 
 estimate_columns <- c("estimate", "std.error", "conf.low", "conf.high")
+table_classes <- c("bnprobust_table", "data.frame")
 
 new_estimates <- function(columns, notes = NULL) {
   noted_table(lapply(columns, unname), notes)
 }
 
 noted_table <- function(columns, notes) {
-  if (length(notes) == 0) {
-    return(vctrs::new_data_frame(columns))
-  }
-  vctrs::new_data_frame(columns, notes = notes, class = "bnprobust_noted")
-}
-
-#' @export
-print.bnprobust_noted <- function(x, ...) {
-  NextMethod()
-  say(attr(x, "notes"))
-  invisible(x)
+  vctrs::new_data_frame(columns, notes = if (length(notes) > 0) notes, class = "bnprobust_table")
 }
 
 # From a list of notes named by their source, the sources of each distinct note.
@@ -31,14 +22,24 @@ with_heading <- function(estimates, description, level) {
   attr(estimates, "heading") <- c(
     description, if (length(description) > 0) "", paste0("Estimates with ", limits, ":")
   )
-  class(estimates) <- union("bnprobust_summary", class(estimates))
+  class(estimates) <- union(setdiff(class(estimates), "data.frame"), table_classes)
   estimates
 }
 
+# Only contrasts have `prob.above`. A heading stays only if it is true of every part.
 #' @export
-print.bnprobust_summary <- function(x, ...) {
-  writeLines(as.character(attr(x, "heading")))
-  NextMethod()
+rbind.bnprobust_table <- function(...) {
+  parts <- list(...)
+  tables <- which(vapply(parts, is.data.frame, logical(1)))
+  each <- function(name) lapply(parts[tables], attr, name)
+  lacking <- tables[!vapply(parts[tables], rlang::has_name, logical(1), "prob.above")]
+  for (i in if (length(lacking) < length(tables)) lacking) {
+    parts[[i]]$prob.above <- rep(NA_real_, nrow(parts[[i]]))
+  }
+  bound <- do.call(rbind.data.frame, parts)
+  if (length(unique(each("heading"))) > 1) attr(bound, "heading") <- NULL
+  attr(bound, "notes") <- unique(unlist(each("notes"), use.names = FALSE))
+  bound
 }
 
 as_confint <- function(table, parm, alpha, call = caller_env()) {
@@ -54,7 +55,6 @@ as_confint <- function(table, parm, alpha, call = caller_env()) {
 # Applies broom's arguments. As in broom, the standard error stays on the original scale.
 as_tidy <- function(estimates, conf.int, exponentiate, call = caller_env()) {
   attributes(estimates)[c("heading", "rule", "alpha")] <- NULL
-  class(estimates) <- setdiff(class(estimates), "bnprobust_summary")
   if (check_flag(exponentiate, call = call)) {
     scaled <- c("estimate", "conf.low", "conf.high")
     estimates[scaled] <- lapply(estimates[scaled], exp)

@@ -10,6 +10,7 @@
 #   beyond         as beyond_data_chance() gives it
 #   unreached      TRUE if a draw that is not finite lies past the last censored time
 #   lost           why a variable with no prior goes without an allowance
+#   neutral        for a contrast, its value where the two sides are alike: see draws-direction.R
 
 new_allowance <- function(rule, ...) {
   c(list(rule = rule), list(...))

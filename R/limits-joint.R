@@ -5,7 +5,7 @@
 joint_allowance <- function(fn, operands, folds = FALSE) {
   allowances <- lapply(operands, `[[`, "allowance")
   field <- function(name) unlist(lapply(allowances, `[[`, name))
-  if (all(lengths(allowances) == 0)) {
+  if (all(unlist(lapply(allowances, names)) == "neutral")) {
     return(NULL)
   }
   if (!is.null(field("lost"))) {

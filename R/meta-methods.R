@@ -24,7 +24,7 @@ summary.dp_meta <- function(object, level = 0.95, exponentiate = FALSE, ...) {
 
 #' @export
 print.dp_meta <- function(x, ...) {
-  print(summary(x), digits = 3, row.names = FALSE)
+  print(summary(x), row.names = FALSE)
   studies <- tidy(x)
   apart <- studies[studies$apart > 0.5, ]
   say(if (nrow(apart) == 0) {

@@ -52,7 +52,9 @@ describe_columns <- function(fit) {
     }
   }
   number <- function(x, column) {
-    shown <- function(x) format(if (is.finite(x)) with_units(x, column$units) else x, digits = 4)
+    shown <- function(x) {
+      format(if (is.finite(x)) with_units(x, column$units) else x, digits = 4, scientific = 8)
+    }
     vapply(x, shown, "")
   }
   c(

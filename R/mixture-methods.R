@@ -50,7 +50,7 @@ summary.dp_mixture <- function(object, loss = "components", ...) {
 
 count_table <- function(draws) {
   counts <- tabulate(draws)
-  data.frame(k = which(counts > 0), probability = counts[counts > 0] / sum(counts))
+  new_estimates(list(k = which(counts > 0), probability = counts[counts > 0] / sum(counts)))
 }
 
 #' @rdname summary.dp_mixture
@@ -108,16 +108,11 @@ print.summary.dp_mixture <- function(x, ...) {
   likely <- counts[counts$probability >= min(0.005, max(counts$probability)), ]
   print(stats::setNames(round(likely$probability, 2), likely$k))
   writeLines(c("", "Summary clustering:"))
-  print(x$clusters, digits = 3, row.names = FALSE)
+  print(x$clusters, row.names = FALSE)
   invisible(x)
 }
 
-# The rows differ too much in scale to share a format.
 print_diagnostics <- function(table) {
-  table[estimate_columns] <- lapply(table[estimate_columns], function(x) {
-    sub("\\.$", "", formatC(x, digits = 3, format = "fg", flag = "#"))
-  })
   names(table)[2:3] <- c("mean", "sd")
-  table$rhat <- formatC(table$rhat, digits = 2, format = "f")
-  print(table, digits = 1, row.names = FALSE)
+  print(table, row.names = FALSE)
 }

@@ -43,7 +43,7 @@ tidy.dp_glm <- function(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FA
 
 #' @export
 print.dp_glm <- function(x, ...) {
-  print(summary(x), digits = 4, row.names = FALSE)
+  print(summary(x), row.names = FALSE)
   invisible(x)
 }
 

@@ -15,7 +15,10 @@ list_some <- function(labels, most = 3) {
 
 # Short, unless it takes more digits to tell the numbers apart.
 number_labels <- function(x) {
-  short <- sprintf("%.7g", x)
+  if (is_calendar(units_of(x))) {
+    return(format(x))
+  }
+  short <- sprintf(ifelse(abs(x) >= 9999999.5 & abs(x) < 1e15 & !is.na(x), "%.0f", "%.7g"), x)
   if (length(unique(short)) == length(unique(x))) short else sprintf("%.17g", x)
 }
 
@@ -28,16 +31,19 @@ format_percent <- function(p) {
 }
 
 format_near_one <- function(p) {
-  format(p, digits = if (p < 1) min(15, 3 - floor(log10(1 - p) + 1)) else 1)
+  format(p, digits = if (p < 1) min(15, max(3, 1 - floor(log10(1 - p)))) else 1)
 }
 
-# A printed bound is a bound too. The allowance for rounding is not worth a digit.
-format_upwards <- function(x, digits = 4) {
+# To `digits` significant ones. The allowance for rounding is not worth a digit.
+round_upwards <- function(x, digits) {
   shown <- signif(x, digits)
-  format(
-    ifelse(shown * (1 + 2e-11) < x, shown + 10^(floor(log10(x)) + 1 - digits), shown),
-    digits = digits
-  )
+  short <- which(shown + 2e-11 * abs(shown) < x)
+  replace(shown, short, (shown + 10^(floor(log10(abs(x))) + 1 - digits))[short])
+}
+
+# A printed bound is a bound too.
+format_upwards <- function(x, digits = 4) {
+  format(round_upwards(x, digits), digits = digits)
 }
 
 # A model's coefficient has backticks around a column's name, where that is not syntactic.

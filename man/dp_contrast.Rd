@@ -38,7 +38,8 @@ base's weight is left, and one last atom takes the rest.}
 \item{threads}{The most threads to use, a whole number. Results do not depend on it.}
 }
 \value{
-Draws, as from \code{\link[=dp_draws]{dp_draws()}}, with names such as \code{mean[b - a]}.
+Draws, as from \code{\link[=dp_draws]{dp_draws()}}, with names such as \code{mean[b - a]}. They print with the
+probability that the contrast is positive: see \code{\link[=summary.bnprobust_draws]{summary.bnprobust_draws()}}.
 }
 \description{
 Draws of each group's statistic against a reference group's, or of every pair. Within a draw,

@@ -45,8 +45,8 @@ at concentration 0: see \link{bnprobust-limits}.}
 }
 \value{
 \code{summary()} and \code{tidy()}: a data frame with the columns \code{term}, \code{estimate},
-\code{std.error}, \code{conf.low} and \code{conf.high}. \code{confint()}: a matrix of the limits.
-\code{plot()}: a ggplot.
+\code{std.error}, \code{conf.low} and \code{conf.high}, and in the summary of a contrast \code{prob.above}.
+\code{confint()}: a matrix of the limits. \code{plot()}: a ggplot.
 }
 \description{
 The estimate is the mean of the draws. Under a prior the limits are their quantiles, and with
@@ -58,10 +58,23 @@ and so do \code{mean()}, \code{median()} and \code{quantile()}. Whatever returns
 behind, as \code{rowSums()}, \code{sd()} and posterior's own summaries do: use
 \code{\link[posterior:resample_draws]{posterior::resample_draws()}} first. posterior's other formats hold the weights as a column, so
 do any arithmetic before converting.
+}
+\section{The probability of a contrast}{
+
+For draws from \code{\link[=dp_contrast]{dp_contrast()}}, \code{print()} and \code{summary()} add \code{prob.above}: the probability that
+a difference exceeds 0, a ratio 1, or a superiority 0.5. Beside robust limits it has their
+allowance, and is the nearest to 0.5 that this permits. So it passes 0.975 just when the 95\%
+limits lie above that value, and is under 0.025 just when they do not pass it. It is 0.5 where
+the allowance leaves the direction open. \code{limits = "posterior"} gives the plain share of draws.
+For any other threshold, or after arithmetic, use \code{\link[=dr_breakdown]{dr_breakdown()}}.
+}
+
+\section{Censored data}{
 
 A quantile of censored data is \code{Inf} in a draw whose curve never falls that far. Its estimate is
 then the median of the draws, as in \code{\link[=dp_quantile]{dp_quantile()}}, and it has no standard error.
 }
+
 \examples{
 draws <- dp_draws(dp_posterior(rivers), "quantile", probs = c(0.5, 0.99))
 summary(draws)

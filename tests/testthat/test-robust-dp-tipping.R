@@ -124,7 +124,7 @@ test_that("only what is proved is called a guarantee, and the methods show it", 
   expect_match(printed(both), "search found.*Guarantee")
   at_top <- dp_posterior(rivers, dp_prior(both$concentration, point_mass(3710)))
   expect_tips(abs(dp_draws(at_top, "mean") - 600) < 120)
-  expect_identical(class(tidy(both)), "data.frame")
+  expect_identical(class(tidy(both)), c("bnprobust_table", "data.frame"))
   expect_identical(summary(both), tidy(both))
   expect_equal(ggplot2::layer_data(plot(both), 3)$x, both$concentration)
   expect_equal(max(ggplot2::layer_data(plot(both), 1)$y), both$probability)

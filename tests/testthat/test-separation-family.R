@@ -2,7 +2,7 @@ test_that("named families give the reference values", {
   expect_within(separation_of(dist_cauchy(0, 1), dist_cauchy(1, 1)), 5.854101966, 1e-9)
   expect_identical(
     dr_separation(dist_normal(0, 1), dist_normal(1, 2)),
-    data.frame(separation = Inf, log_ratio_range = Inf, exact = TRUE)
+    new_estimates(list(separation = Inf, log_ratio_range = Inf, exact = TRUE))
   )
   expect_within(separation_of(dist_normal(0, 1), dist_normal(1, 2), c(-1, 2)), 6.703437568, 1e-9)
   f <- c(dist_cauchy(0, 1), dist_normal(c(0, 0), 1), dist_poisson(c(3, 3)), dist_uniform(0, 1))
