@@ -23,7 +23,9 @@
 #' repeated that often. A statistic that responds to the weights plainly less, or otherwise, is
 #' refused. So is one that pairs the fit's rows with other data and never reads the weights. The
 #' check can miss a statistic that is only partly unweighted, and cannot see an average over
-#' `predict(fit, newdata)`, which holds `newdata` fixed unless you weight it.
+#' `predict(fit, newdata)`, which holds `newdata` fixed unless you weight it. If the model cannot be
+#' fitted under those weights or to the repeated rows, the check is skipped without a warning, and
+#' any statistic is accepted.
 #'
 #' @param model A fitted model that keeps its call.
 #' @param statistic A function of a fitted model that returns numbers.

@@ -136,8 +136,11 @@ rebuild_draws <- function(x, values, allowances, log_weights = log_weights_of(x)
   rows <- if (missing(i)) TRUE else unname(positions(rownames(x), nrow(x), as.vector(i)))
   origin <- attr(x, "origin")[rows]
   if (!missing(i)) {
+    # Rows that may have been chosen by their values are not the posterior that a lineage describes.
+    impartial <- length(unique(diff(rows))) < 2 || identical(sort(rows), seq_len(nrow(x)))
     allowances <- lapply(seq_along(allowances), function(k) {
       allowance <- as_drawn(as.double(.subset(x, TRUE, columns[k])), allowances[[k]])
+      if (!impartial) allowance$lineage <- NULL
       if (moves_draws(allowance)) {
         allowance[c("low", "high")] <- lapply(allowance[c("low", "high")], `[`, rows)
       }

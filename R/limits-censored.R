@@ -120,8 +120,10 @@ censored_quantile_bounds <- function(object, p, shares) {
 censored_quantile_allowance <- function(object, p, drawn) {
   unreached <- any(drawn == Inf)
   if (!has_no_prior(object)) {
-    last <- max(with_earlier_data(object)$censored$atoms)
-    bounds <- if (unreached) list(low = replace(drawn, drawn == Inf, last), high = drawn)
+    bounds <- if (unreached) {
+      last <- max(with_earlier_data(object)$censored$atoms)
+      list(low = replace(drawn, drawn == Inf, last), high = drawn)
+    }
     return(c(new_allowance(NULL, unreached = unreached), bounds))
   }
   shares <- rank_shares(drawn)

@@ -5,8 +5,7 @@ effect_sandwich <- function(host, problem, influences) {
   influences <- do.call(c, influences)
   gather <- function(name) do.call(rbind, lapply(influences, `[[`, name))
   own <- fit_sandwich(problem$model, host, problem, NULL)
-  data <- problem$data
-  units <- sum(data$counts[!duplicated(data$owners)])
+  units <- count_units(problem$data)
   extras <- gather("extras")
   # In these units the covariance can neither overflow nor vanish.
   unit <- max(abs(cpp_range(extras)), 1e-300)
@@ -23,6 +22,12 @@ effect_sandwich <- function(host, problem, influences) {
     parts = list(c(own, list(columns = seq_len(size)))),
     most_degrees = max(1, (units - 1) * (own$degrees_kept %||% 1))
   )
+}
+
+# The rows or clusters that have some weight.
+count_units <- function(data) {
+  used <- data$weights > 0
+  sum(data$counts[used][!duplicated(data$owners[used])])
 }
 
 # Student's law suits a difference, within the width of the means' `range`, and the log of a ratio

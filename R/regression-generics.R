@@ -2,7 +2,8 @@
 #'
 #' These behave as they do for [stats::lm()], [stats::glm()], [survival::coxph()] and
 #' `quantreg::rq()`, at the coefficients `coef(object)`. For the posterior of a fitted mean, use
-#' [predict()][predict.dp_glm()]. `formula()`, `terms()`, `family()` and `weights()` work too.
+#' [predict()][predict.dp_glm()]. `formula()`, `terms()` and `family()` work too. `weights()` gives
+#' the fit's `weights`, or `NULL`: unlike `glm()`'s, they leave out a binomial row's trials.
 #'
 #' @param object,x,formula A result of [dp_lm()], [dp_glm()], [dp_coxph()] or [dp_rq()].
 #' @param type,type.residuals The kind of residual. For [dp_glm()] it is `"deviance"`, `"pearson"`,
@@ -147,7 +148,7 @@ weights.dp_glm <- function(object, ...) {
 #' @export
 glance.dp_glm <- function(x, ...) {
   x <- current_regression(x)
-  cluster <- x$frame[["(cluster)"]]
+  cluster <- x$frame[["(cluster)"]][observation_counts(x) > 0]
   vctrs::new_data_frame(Filter(Negate(is.null), list(
     r.squared = if (is_least_squares(x)) r_squared(x, environment()),
     nobs = stats::nobs(x), nevent = if (inherits(x, "dp_coxph")) count_events(x),

@@ -45,9 +45,9 @@
 #'   clusters, but for no value that the sample missed.
 #'
 #' So the first are wider, and the second can fall short of their level when few clusters hold most
-#' of the weight.
-#' Report the first for a mean or an unadjusted contrast, where the stated level must hold. Report
-#' the regression when you adjust, or to compare with `svyglm()`. Choose before you see either.
+#' of the weight. Report the first for a mean or an unadjusted contrast, where the stated level must
+#' hold. Report the regression when you adjust, or to compare with `svyglm()`. Choose before you see
+#' either.
 #'
 #' @param strata The stratum of each row: a vector, looked up in `data`, or a one-sided formula. See
 #'   [bnprobust-surveys].
@@ -68,24 +68,23 @@ sampling_arguments <- c("weights", "counts", "cluster", "strata", "fpc")
 # are dropped, since a subgroup keeps the whole design.
 read_sampling <- function(given, data, terms, env, by_trials, call) {
   numbers <- function(arg, code = given[[arg]]) {
-    value <- from_user(
-      eval(code, data, environment(terms)), paste0("`", arg, "` could not be read."), call
-    )
+    value <- from_argument(eval(code, data, environment(terms)), arg, call)
     if (inherits(value, "formula")) single_variable(value, data, arg, call) else value
   }
   cluster <- read_labels(given$cluster, data, env, "cluster", call)
   strata <- read_labels(given$strata, data, env, "strata", call)
   # model.frame() would refuse a formula, which is how survey's users give weights.
   weights <- numbers("weights")
+  counts <- numbers("counts")
   fpc <- numbers("fpc")
-  columns <- Filter(Negate(is.null), list(weights = weights, cluster = cluster))
+  check_that(weights, NCOL(weights) == 1, "a single column", "weights", call)
+  columns <- Filter(Negate(is.null), list(weights = weights, counts = counts, cluster = cluster))
   if (is.null(strata) && is.null(fpc)) {
     return(list(columns = columns))
   }
   if (by_trials && is.null(cluster)) {
     refuse("In a survey without {.arg cluster}, {.arg counts} must be numbers, not text.", call)
   }
-  counts <- if (is.null(cluster)) numbers("counts")
   rows <- if (is.data.frame(data)) nrow(data) else NROW(numbers("formula", terms[[2]]))
   if (NROW(fpc) == 1) fpc <- recycle_fpc(fpc, strata, rows, call)
   read <- Filter(Negate(is.null), mget(c("strata", "cluster", "fpc", "counts")))
@@ -117,11 +116,12 @@ recycle_fpc <- function(fpc, strata, rows, call) {
   rep(fpc, rows)
 }
 
+from_argument <- function(expr, arg, call) {
+  from_user(expr, paste(name_argument(arg), "could not be read."), call)
+}
+
 single_variable <- function(formula, data, arg, call) {
-  frame <- from_user(
-    stats::model.frame(formula, data, na.action = stats::na.pass),
-    paste0("`", arg, "` could not be read."), call
-  )
+  frame <- from_argument(stats::model.frame(formula, data, na.action = stats::na.pass), arg, call)
   check_that(formula, length(frame) == 1, "a vector, or a formula of one variable", arg, call)
   frame[[1]]
 }
@@ -214,19 +214,18 @@ frame_weights <- function(frame, call) {
 # The cluster or stratum of each row as a number, or NULL. `code` gives a vector or a one-sided
 # formula.
 read_labels <- function(code, data, env, arg, call) {
-  failure <- paste0("`", arg, "` could not be read.")
   # Without a tilde, `a + b` or `a / b` would be arithmetic on two sets of identifiers.
   is_terms <- rlang::is_call(code, c("+", "*", "/", ":"), n = 2) &&
     all(vapply(as.list(code), is.name, logical(1)))
   is_terms <- is_terms || (rlang::is_call(code, "/") && length(all.vars(code[[3]])) > 0)
-  value <- from_user(eval(if (is_terms) base::call("~", code) else code, data, env), failure, call)
+  value <- from_argument(eval(if (is_terms) base::call("~", code) else code, data, env), arg, call)
   if (is.null(value)) {
     return(NULL)
   }
   check_that(value, !rlang::is_string(value), "a vector, or a formula such as `~id`", arg, call)
   columns <- if (inherits(value, "formula")) {
     check_that(value, length(value) == 2, "a vector or a one-sided formula", arg, call)
-    frame <- from_user(stats::model.frame(value, data, na.action = stats::na.pass), failure, call)
+    frame <- from_argument(stats::model.frame(value, data, na.action = stats::na.pass), arg, call)
     check_one_way(attr(frame, "terms"), arg, call)
     term_columns(frame)
   } else {

@@ -63,9 +63,9 @@ clusters, but for no value that the sample missed.
 }
 
 So the first are wider, and the second can fall short of their level when few clusters hold most
-of the weight.
-Report the first for a mean or an unadjusted contrast, where the stated level must hold. Report
-the regression when you adjust, or to compare with \code{svyglm()}. Choose before you see either.
+of the weight. Report the first for a mean or an unadjusted contrast, where the stated level must
+hold. Report the regression when you adjust, or to compare with \code{svyglm()}. Choose before you see
+either.
 }
 
 \examples{

@@ -63,7 +63,9 @@ As a check, the model is fitted under a few sets of whole-number weights, and to
 repeated that often. A statistic that responds to the weights plainly less, or otherwise, is
 refused. So is one that pairs the fit's rows with other data and never reads the weights. The
 check can miss a statistic that is only partly unweighted, and cannot see an average over
-\code{predict(fit, newdata)}, which holds \code{newdata} fixed unless you weight it.
+\code{predict(fit, newdata)}, which holds \code{newdata} fixed unless you weight it. If the model cannot be
+fitted under those weights or to the repeated rows, the check is skipped without a warning, and
+any statistic is accepted.
 }
 
 \examples{

@@ -78,7 +78,8 @@ fitted values of a Cox model are its linear predictors.
 \description{
 These behave as they do for \code{\link[stats:lm]{stats::lm()}}, \code{\link[stats:glm]{stats::glm()}}, \code{\link[survival:coxph]{survival::coxph()}} and
 \code{quantreg::rq()}, at the coefficients \code{coef(object)}. For the posterior of a fitted mean, use
-\link[=predict.dp_glm]{predict()}. \code{formula()}, \code{terms()}, \code{family()} and \code{weights()} work too.
+\link[=predict.dp_glm]{predict()}. \code{formula()}, \code{terms()} and \code{family()} work too. \code{weights()} gives
+the fit's \code{weights}, or \code{NULL}: unlike \code{glm()}'s, they leave out a binomial row's trials.
 }
 \examples{
 fit <- dp_lm(mpg ~ wt, mtcars)

@@ -29,10 +29,10 @@ test_that("a cluster formula gives combinations, and is never arithmetic", {
   combined <- fit_with(mpg ~ wt, cars, cluster = both)
   held <- ~ cyl:gear
   expect_identical(fit_with(mpg ~ wt, cars, cluster = held), combined)
+  expect_identical(fit_with(mpg ~ wt, cars, cluster = cars["both"]), combined)
   expect_refusal(dp_lm(mpg ~ wt, cars, cluster = ~ cyl / gear), "outer\\s+unit")
   expect_refusal(dp_posterior(mpg ~ 1, cars, cluster = ~ cyl + gear), "outer\\s+unit")
   expect_refusal(dp_posterior(mpg ~ 1, cars, strata = ~ am / vs), "~a:b")
-  expect_identical(fit_with(mpg ~ wt, cars, cluster = cars["both"]), combined)
   expect_refusal(dp_lm(mpg ~ wt, cars, cluster = ~ cyl + gear), "one way of clustering")
   expect_refusal(dp_lm(mpg ~ wt, cars, cluster = ~ cyl * gear), "one way of clustering")
   expect_refusal(dp_lm(mpg ~ wt, cars, cluster = cyl + gear), "one way of clustering")

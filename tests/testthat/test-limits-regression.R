@@ -24,21 +24,15 @@ test_that("limits are Student's, with the HC2 or CR2 error and its degrees of fr
   expect_equal(limits_of(dp_lm(mpg ~ wt + hp, mtcars, weights = gear)), cr2_limits(model, 1:32))
   fit <- dp_lm(mpg ~ wt + hp, mtcars, weights = gear, cluster = carb)
   expect_equal(limits_of(fit), cr2_limits(model, mtcars$carb))
-  expect_equal(
-    limits(predict(fit, mtcars[1:2, ])), c(
-      cr2_limits(model, mtcars$carb, model.matrix(model)[1:2, ])
-    )
-  )
+  rows <- model.matrix(model)[1:2, ]
+  expect_equal(limits(predict(fit, mtcars[1:2, ])), c(cr2_limits(model, mtcars$carb, rows)))
   counts <- glm(breaks ~ wool + tension, poisson, warpbreaks, epsilon = 1e-14)
   fit <- dp_glm(breaks ~ wool + tension, poisson, warpbreaks)
   expect_equal(limits_of(fit), cr2_limits(counts, 1:54), tolerance = 1e-6)
   expect_equal(limits(predict(fit, warpbreaks[1, ], "response")), exp(limits_of(fit)[1, ]))
   odds <- glm(am ~ wt, binomial, mtcars, epsilon = 1e-14)
-  expect_equal(
-    limits_of(
-      dp_glm(am ~ wt, binomial, mtcars)
-    ), cr2_limits(odds, 1:32, degrees = 30), tolerance = 1e-5
-  )
+  fit <- dp_glm(am ~ wt, binomial, mtcars)
+  expect_equal(limits_of(fit), cr2_limits(odds, 1:32, degrees = 30), tolerance = 1e-5)
 })
 
 test_that("large data, whose degrees of freedom are bounded, get the same limits to 0.2%", {
@@ -103,4 +97,14 @@ test_that("a difference among the stacked draws of several fits has limits from 
     expect_lt(abs(found[1] - own[[1]]$conf.low), own[[1]]$std.error)
     expect_lt(abs(found[2] - own[[2]]$conf.high), own[[2]]$std.error)
   }
+})
+
+test_that("a difference among selected draws has the limits of the selection", {
+  set.seed(2)
+  draws <- posterior::as_draws(dp_lm(mpg ~ wt + qsec, mtcars))
+  gap <- function(draws) draws[, "wt"] - draws[, "qsec"]
+  high <- as.vector(gap(draws)) > mean(gap(draws))
+  whole <- tidy(gap(draws))
+  expect_within(confint(gap(draws[high, ])), confint(gap(draws)[high, ]), whole$std.error / 2)
+  expect_equal(limits(tidy(gap(posterior::thin_draws(draws, 2)))), limits(whole))
 })

@@ -1,8 +1,8 @@
 # The posterior's own limits, after one more observation at each of two places.
 limits_with <- function(x, places, estimate, ...) {
-  after <- lapply(
-    places, function(place) estimate(dp_posterior(c(x, place)), ..., limits = "posterior")
-  )
+  after <- lapply(places, function(place) {
+    estimate(dp_posterior(c(x, place)), ..., limits = "posterior")
+  })
   c(after[[1]]$conf.low, after[[2]]$conf.high)
 }
 
@@ -76,11 +76,10 @@ test_that("censored limits are the posterior's with a survivor added, or an even
   expect_limits_of(dp_survival(dp_posterior(y), 600), low, high)
   expect_limits_of(tidy(dp_draws(dp_posterior(y), "survival", times = 600)), low, high)
   expect_limits_of(tidy(dp_draws(dp_posterior(y), "cdf", q = 600)), 1 - high, 1 - low)
-  expect_limits_of(
-    dp_mean(
-      dp_posterior(y), tau = 700
-    ), after(0, 1, "rmst", tau = 700), after(700, 0, "rmst", tau = 700)
-  )
+  restricted <- dp_mean(dp_posterior(y), tau = 700)
+  expect_limits_of(restricted, after(0, 1, "rmst", tau = 700), after(700, 0, "rmst", tau = 700))
+  entered <- dp_posterior(survival::Surv(rep(0, 9), 1:9, rep(1, 9)), dp_prior(1, dist_gamma(1, 1)))
+  expect_no_warning(dp_draws(entered, "median", 20))
   # A time censored after all the events changes nothing before it.
   late <- dp_posterior(survival::Surv(1:40, 1:40 < 40))
   expect_equal(limits(dp_survival(late, c(0, 7))), limits(dp_survival(dp_posterior(1:40), c(0, 7))))
@@ -262,7 +261,6 @@ test_that("limits stay open at a pole, at the end of the data, and at a bound", 
   expect_identical(tidy(dp_draws(dp_posterior(women$weight), top, 500))$conf.high, Inf)
   expect_gt(dp_variance(dp_posterior(rep(0:1, 20)))$conf.high, 0.25)
   few <- tidy(dp_draws(dp_posterior(cars[1:9, ]), "cor"))
-  expect_lte(
-    few$conf.low, cor.test(cars$speed[1:9], cars$dist[1:9], conf.level = 0.949)$conf.int[1]
-  )
+  by_normal <- cor.test(~ speed + dist, cars[1:9, ], conf.level = 0.949)
+  expect_lte(few$conf.low, by_normal$conf.int[1])
 })

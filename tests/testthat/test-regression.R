@@ -22,15 +22,13 @@ test_that("for given weights each draw is the weighted fit, for every family and
   for (i in seq_along(cases)) {
     formula <- reformulate(c("poly(x, 2)", "g", "offset(o)"), names(cases)[i])
     for (family in cases[[i]]) {
-      draws <- numbers(
-        withr::with_seed(1, dp_glm(formula, family, data, weights = w, draws = 19))$draws
-      )
+      fit <- withr::with_seed(1, dp_glm(formula, family, data, weights = w, draws = 19))
       for (draw in c(1, 19)) {
         data$both <- data$w * weights[draw, ] * n
         expected <- glm(
           formula, family, data, weights = both, control = list(epsilon = 1e-15, maxit = 99)
         )
-        expect_equal(draws[draw, ], unname(coef(expected)), tolerance = 1e-6)
+        expect_equal(numbers(fit$draws)[draw, ], unname(coef(expected)), tolerance = 1e-6)
       }
     }
   }
@@ -39,9 +37,7 @@ test_that("for given weights each draw is the weighted fit, for every family and
 test_that("an ill-conditioned design is as accurate as lm()", {
   draws <- numbers(withr::with_seed(1, dp_lm(Employed ~ ., longley, draws = 20))$draws)
   x <- model.matrix(Employed ~ ., longley)
-  expected <- t(
-    apply(row_weights(16, 20), 1, function(w) lm.wfit(x, longley$Employed, w)$coefficients)
-  )
+  expected <- each_draw(t(row_weights(16, 20)), function(w) coef(lm.wfit(x, longley$Employed, w)))
   expect_digits(draws, expected, 1e-9)
   for (unit in c(1e-9, 1e9)) {
     fit <- function(unit) {
@@ -85,28 +81,19 @@ test_that("a prior adds its rows, and cures separation", {
     dp_glm(k ~ g, poisson, data.frame(k = c(0, 0, 2, 3), g = c("b", "b", "a", "a"))),
     "separated.*gb"
   )
-  coins <- dp_prior(
-    5, function(n) data.frame(x = runif(n, 1, 10), y = sample(c("yes", "no"), n, TRUE))
-  )
+  coins <- dp_prior(5, function(n) {
+    data.frame(x = runif(n, 1, 10), y = sample(c("yes", "no"), n, TRUE))
+  })
   cured <- dp_glm(y ~ x, binomial, data, coins, draws = 500)
   expect_length(cured$failed, 0)
   expect_gt(coef(cured)[["x"]], 0)
 })
 
 test_that("formulas behave as in glm()", {
-  fit <- function(...) withr::with_seed(1, dp_glm(..., draws = 50))
-  expect_equal(
-    coef(fit(cbind(ncases, ncontrols) ~ alcgp, binomial, esoph)),
-    coef(
-      withr::with_seed(
-        1,
-        dp_glm(
-          ncases / (ncases + ncontrols) ~ alcgp, binomial, esoph, weights = ncases + ncontrols,
-          draws = 50
-        )
-      )
-    )
-  )
+  data <- transform(esoph, n = ncases + ncontrols)
+  columns <- withr::with_seed(1, dp_glm(cbind(ncases, ncontrols) ~ alcgp, binomial, data))
+  shares <- withr::with_seed(1, dp_glm(ncases / n ~ alcgp, binomial, data, weights = n))
+  expect_equal(coef(columns), coef(shares))
   summer <- dp_lm(
     Ozone ~ Wind * factor(Month), airquality, subset = Month > 6, na.action = na.exclude
   )
@@ -153,6 +140,7 @@ test_that("draws that do not converge are reported, and bad input is refused", {
   expect_refusal(dp_lm(Species ~ ., iris), "Species.*setosa")
   expect_refusal(dp_lm(mpg ~ log(am), mtcars), "log.am.*Inf")
   expect_refusal(dp_lm(mpg ~ wt, mtcars, weights = -am), "negative")
+  expect_refusal(dp_lm(mpg ~ wt, mtcars, weights = cbind(hp, am)), "`weights` must be a single")
   expect_refusal(dp_glm(mpg ~ wt, binomial, mtcars), "suit the family")
   expect_refusal(dp_glm(mpg ~ wt, inverse.gaussian, mtcars), "`family`")
   expect_refusal(dp_lm(mpg ~ wt, mtcars, dp_prior(1, dist_normal(0, 1))), "function giving rows")
@@ -165,11 +153,8 @@ test_that("the scale of the weights or of the counts decides nothing", {
   }
   for (unit in c(1e-9, 1e9)) {
     expect_equal(fit(am ~ wt, binomial, unit), fit(am ~ wt, binomial), ignore_attr = TRUE)
-    expect_equal(
-      fit(
-        I(unit * carb) ~ wt, quasipoisson
-      )[2, ], fit(carb ~ wt, quasipoisson)[2, ], tolerance = 1e-6
-    )
+    scaled <- fit(I(unit * carb) ~ wt, quasipoisson)
+    expect_equal(scaled[2, ], fit(carb ~ wt, quasipoisson)[2, ], tolerance = 1e-6)
   }
   for (unit in c(1e-170, 1e170)) {
     expect_equal(fit(I(unit * mpg) ~ wt) / unit, fit(mpg ~ wt), ignore_attr = TRUE)

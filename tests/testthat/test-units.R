@@ -37,9 +37,8 @@ test_that("dates give dates", {
   expect_equal(limits(dp_mean(post)), start + limits(dp_mean(plain)))
   expect_identical(dp_quantile(post, 0.5)$estimate, start + 425)
   expect_identical(dp_cdf(post, start + 500)[-1], dp_cdf(plain, 500)[-1])
-  expect_s3_class(
-    dp_mean(dp_posterior(y ~ g, list(y = start + 1:8, g = rep(1:2, 4))))$estimate, "Date"
-  )
+  grouped <- dp_posterior(y ~ g, list(y = start + 1:8, g = rep(1:2, 4)))
+  expect_s3_class(dp_mean(grouped)$estimate, "Date")
   expect_s3_class(plot(post)$data$q, "Date")
   expect_refusal(dp_cdf(post, weeks(2)), "dates, not time differences")
   noon <- as.POSIXct("2020-01-01 12:00", "Asia/Tokyo")

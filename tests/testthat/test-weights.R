@@ -40,19 +40,19 @@ test_that("a survey's total has its design variance, and a subgroup keeps the de
 
 test_that("counted rows of a survey are so many units", {
   set.seed(3)
-  totals <- colSums(sampled$y * weights_for(sampled, strata = h, counts = w, draws = 2e4))
+  totals <- colSums(sampled$y * weights_for(sampled, strata = h, counts = ~w, draws = 2e4))
   each <- split(rep(sampled$y, sampled$w), rep(sampled$h, sampled$w))
   expect_mean((totals - sum(unlist(each)))^2, sum(lengths(each) * vapply(each, var, double(1))))
 })
 
 test_that("a regression meets the scheme's weights, draw for draw", {
-  key <- withr::with_seed(4, new_key())
-  fit <- withr::with_seed(4, dp_lm(y ~ w, sampled, weights = w, strata = h, draws = 20))
-  drawn <- scheme_weights(new_host(1), frame_scheme(fit$frame, NULL), key, 20)
+  set.seed(4)
+  fit <- dp_lm(y ~ w, sampled, weights = w, strata = h, draws = 20)
+  scheme <- frame_scheme(fit$frame, NULL)
+  drawn <- scheme_weights(new_host(1), scheme, fit$key, 20)
   expected <- apply(drawn, 2, function(w) lm.wfit(cbind(1, sampled$w), sampled$y, w)$coefficients)
   expect_equal(numbers(fit$draws), unname(t(expected)))
-  expect_identical(scheme_weights(new_host(1), frame_scheme(fit$frame, NULL), key, 4, 15),
-                   drawn[, 15:18])
+  expect_identical(scheme_weights(new_host(1), scheme, fit$key, 4, 15), drawn[, 15:18])
 })
 
 test_that("a survey regression has the errors of svyglm()", {
@@ -64,9 +64,8 @@ test_that("a survey regression has the errors of svyglm()", {
   reference <- survey::svyglm(api00 ~ ell + meals, design)
   expect_digits(tidy(fit$draws)$std.error, survey::SE(reference), 0.05)
   expect_equal(rowMeans(confint(fit)), coef(reference))
-  expect_equal(confint(fit), confint(
-    dp_lm(api00 ~ ell + meals, apistrat, weights = pw, strata = stype, fpc = fpc, draws = 2)
-  ))
+  spelt_out <- update(fit, data = apistrat, weights = pw, strata = stype, fpc = fpc, draws = 2)
+  expect_equal(confint(fit), confint(spelt_out))
   clustered <- survey::svydesign(~dnum, weights = ~pw, fpc = ~fpc, data = apiclus1)
   national <- survey::svydesign(
     ~SDMVPSU, strata = ~SDMVSTRA, weights = ~WTMEC2YR, nest = TRUE, data = nhanes
