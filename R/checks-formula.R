@@ -1,4 +1,4 @@
-# The one reader of formulas: their variables, and the groups, clusters and offsets among them.
+# The one reader of formulas: their variables, and the weights, clusters and offsets beside them.
 
 # As in lm(), the `extras` of the user's `request` are looked up in the data. The attribute
 # `variables` has no rows of each variable that the formula needs from new data.
@@ -9,6 +9,8 @@ read_frame <- function(formula, data, request, na.action, env, call,
     formula, inherits(formula, "formula") && length(formula) == 3, "a formula with a response",
     arg, call
   )
+  # Only a regression takes an offset, and only its terms must be evaluated again on other rows.
+  is_regression <- "offset" %in% extras
   failure <- "The variables of the formula could not be read."
   given <- as.list(request)[intersect(extras, names(request))]
   survey <- if ("strata" %in% extras && is_survey_object(data)) read_svydesign(data, given, call)
@@ -28,14 +30,12 @@ read_frame <- function(formula, data, request, na.action, env, call,
   used <- c(all.vars(terms), unlist(lapply(given, all.vars)))
   data <- safe_data(data, used)
   environment(terms) <- safe_environment(environment(terms), setdiff(used, names(data)))
-  by_trials <- identical(given$counts, "trials") && "offset" %in% extras
+  by_trials <- is_regression && identical(given$counts, "trials")
   if (by_trials) given$counts <- NULL
   sampling <- survey %||% read_sampling(given, data, terms, env, by_trials, call)
   given[c("cluster", "strata", "fpc")] <- NULL
   given[names(sampling$columns)] <- sampling$columns
-  if ("offset" %in% extras) {
-    given$row <- rlang::expr(seq_len(NROW(suppressWarnings(!!terms[[2]]))))
-  }
+  if (is_regression) given$row <- rlang::expr(seq_len(NROW(suppressWarnings(!!terms[[2]]))))
   request <- rlang::call2(
     stats::model.frame, terms, data = data, !!!given, na.action = only_if_missing(na.action),
     drop.unused.levels = TRUE
@@ -51,11 +51,10 @@ read_frame <- function(formula, data, request, na.action, env, call,
   attr(frame, "survey") <- sampling$survey
   attr(frame, "by_trials") <- by_trials
   attr(frame, "offset_code") <- given$offset
-  attr(frame, "variables") <- row_variables(terms, given$offset, data, nrow(frame))
-  if ("offset" %in% extras) {
-    attr(frame, "terms") <- freeze_terms(
-      attr(frame, "terms"), data, names(attr(frame, "variables"))
-    )
+  variables <- row_variables(terms, given$offset, data, nrow(frame))
+  attr(frame, "variables") <- variables
+  if (is_regression) {
+    attr(frame, "terms") <- freeze_terms(attr(frame, "terms"), data, names(variables))
     attr(frame, "inputs") <- hidden_inputs(frame, data, kept)
   }
   frame
@@ -92,11 +91,7 @@ take_rows <- function(x, rows) {
   if (identical(rows, seq_len(NROW(x)))) {
     return(x)
   }
-  if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
-}
-
-from_user <- function(expr, message, call) {
-  withCallingHandlers(expr, error = function(error) refuse(message, call, parent = error))
+  if (length(dim(x)) == 2) x[rows, , drop = FALSE] else x[rows]
 }
 
 safe_data <- function(data, used = names(data)) {
@@ -125,7 +120,7 @@ row_variables <- function(terms, offset, data, rows) {
     value <- tryCatch(eval(as.name(name), data, environment(terms)), error = function(error) NULL)
     in_data <- is.list(data) && name %in% names(data)
     varies <- in_data || (!is.function(value) && NROW(value) >= rows)
-    if (varies) if (is.factor(value)) value[0] else with_units(double(), units_of(value))
+    if (!varies) NULL else if (is.factor(value)) value[0] else with_units(double(), units_of(value))
   })
   Filter(Negate(is.null), found)
 }
@@ -159,25 +154,4 @@ term_columns <- function(frame) {
   factors <- attr(attr(frame, "terms"), "factors")
   used <- if (length(factors) > 0) which(rowSums(factors) > 0)
   vctrs::new_data_frame(unclass(frame)[used], n = nrow(frame))
-}
-
-grouping_columns <- function(frame, call) {
-  if (!is.null(attr(attr(frame, "terms"), "offset"))) {
-    refuse("A formula of groups must not have an {.fn offset}.", call)
-  }
-  term_columns(frame)
-}
-
-# Columns whose values are equal, and in order, just where those of factor() would be.
-as_categories <- function(columns, what, call) {
-  vctrs::new_data_frame(lapply(columns, function(column) {
-    if (NCOL(column) > 1 || !is.atomic(column)) {
-      refuse("{what} must be a single column, not {describe(column)}.", call)
-    }
-    if (is.character(column) || inherits(column, "integer64")) {
-      return(factor(as.character(column)))
-    }
-    values <- as.vector(unclass(column))
-    if (is.double(values)) ifelse(values == round(values), values, signif(values, 15)) else values
-  }))
 }

@@ -138,6 +138,13 @@ check_finite <- function(x, what, call) {
   check_range(x, -largest_value, largest_value, "finite (below 1e300 in size)", what, call)
 }
 
+# Surv() drops the class of 64-bit integers, and leaves their bits to pass for tiny numbers.
+check_not_bits <- function(times, what, call) {
+  if (any(times > 0 & times < 1e-308)) {
+    refuse("The times of {what} hold the bits of 64-bit integers: use {.fn as.numeric}.", call)
+  }
+}
+
 # A vector of at least `least` numbers, from `low` to `high`. `units` are those of any data that
 # they will be compared with.
 check_numbers <- function(x, low = -Inf, high = Inf, least = 1, units = units_of(x),

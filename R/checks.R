@@ -1,9 +1,14 @@
-# Checks of single arguments. Each returns the value in the form that the core takes.
+# Errors, and checks of single arguments. A check returns the value in the form that the core takes.
 
 # `message` is a cli template, which sees the caller's variables and those in `...`.
 refuse <- function(message, call, ..., parent = NULL) {
   values <- list2env(list(...), parent = parent.frame())
   cli::cli_abort(message, class = "bnprobust_error", parent = parent, call = call, .envir = values)
+}
+
+# An error in code that the user wrote becomes the cause of one of ours.
+from_user <- function(expr, message, call) {
+  withCallingHandlers(expr, error = function(error) refuse(message, call, parent = error))
 }
 
 describe <- function(x) {
@@ -106,24 +111,4 @@ check_unused <- function(arguments, context, call) {
   if (length(given) > 0) {
     refuse("{.arg {given}} must be left out for {context}.", call)
   }
-}
-
-memory_limit <- function(call) {
-  limit <- getOption("bnprobust.max_bytes", 4e9)
-  check_number(limit, function(bytes) bytes > 0, "a positive number", "bnprobust.max_bytes", call)
-}
-
-# `cells` counts the doubles that the work holds at its peak, copies included.
-check_size <- function(cells, call = caller_env()) {
-  limit <- memory_limit(call)
-  if (8 * cells > limit) {
-    refuse(c(
-      "This would take {gigabytes(8 * cells)}, which is over the limit of {gigabytes(limit)}.",
-      i = "Ask for less, or raise {.code options(bnprobust.max_bytes = )}."
-    ), call)
-  }
-}
-
-gigabytes <- function(bytes) {
-  paste(format(bytes / 1e9, digits = 3), "GB")
 }

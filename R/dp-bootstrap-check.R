@@ -19,6 +19,7 @@ check_weighted <- function(source, evaluate, call) {
     quietly(fit_rows(source, c(seq_len(size), arrange(rep(seq_len(size), times - 1)))))
   }
   fits <- list(weighted_fit(patterns[[1]]), repeated_fit(patterns[[1]]))
+  # With nothing to compare, the statistic is given the benefit of the doubt.
   if (any(vapply(fits, is.null, logical(1)))) {
     return(invisible())
   }
@@ -61,9 +62,7 @@ fit_rows <- function(source, rows) {
   size <- length(source$weights)
   code <- source$call
   take <- function(variables) {
-    lapply(Filter(function(x) NROW(x) == size && !is.function(x), variables), function(x) {
-      if (length(dim(x)) == 2) x[rows, , drop = FALSE] else x[rows]
-    })
+    lapply(Filter(function(x) NROW(x) == size && !is.function(x), variables), take_rows, rows)
   }
   names <- stats::setNames(nm = unique(c(all.vars(source$formula), all.vars(code))))
   home <- list2env(take(lapply(names, get0, source$home)), parent = source$home)

@@ -30,9 +30,8 @@ estimate_by_design <- function(host, object, name, arguments, settings, values =
 # The standard deviation of a mean, to first order in the multipliers, from each atom's `residuals`.
 linear_error <- function(object, residuals) {
   scheme <- object$design$scheme
-  unit <- max(abs(cpp_range(residuals)), 1e-300)
-  atoms <- (object$design$cell - 1L) %% length(residuals) + 1L
-  by_row <- scheme$scales * residuals[atoms] / unit
+  unit <- largest_size(residuals)
+  by_row <- scheme$scales * residuals[row_atoms(object)] / unit
   added <- sums_by(by_row, row_units(scheme), length(scheme$counts))
   unit * sqrt(design_variance(scheme, added)) / sum(object$counts)
 }

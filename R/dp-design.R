@@ -108,8 +108,12 @@ atom_scheme <- function(object) {
   if (!has_design(object)) {
     return(object$counts)
   }
-  atoms <- length(object$counts)
-  pool_rows(object$design$scheme, (object$design$cell - 1L) %% atoms + 1L, atoms)
+  pool_rows(object$design$scheme, row_atoms(object), length(object$counts))
+}
+
+# The atom of each row of a design.
+row_atoms <- function(object) {
+  (object$design$cell - 1L) %% length(object$counts) + 1L
 }
 
 # Groups that share their units must meet the same multipliers in each draw.

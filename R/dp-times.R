@@ -14,9 +14,7 @@ read_times <- function(x, counts, drop_missing, units, call) {
   }
   data <- read_observations(matrix(unclass(x), nrow(x)), counts, drop_missing, NULL, call)
   last <- ncol(data$atoms)
-  if (any(data$atoms[, -last] > 0 & data$atoms[, -last] < 1e-308)) {
-    refuse("The times of {.arg x} hold the bits of 64-bit integers: use {.fn as.numeric}.", call)
-  }
+  check_not_bits(data$atoms[, -last], "`x`", call)
   counts <- data$counts %||% rep(1, nrow(data$atoms))
   if (sum(counts) == 0) {
     refuse("{.arg counts} must have a positive count, but all are 0.", call)

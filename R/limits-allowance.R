@@ -95,9 +95,8 @@ with_row_lineage <- function(allowances, pseudo, counts) {
   lapply(seq_along(allowances), function(j) {
     centre <- sum(counts * pseudo[, j]) / sum(counts)
     usable <- is.finite(centre) && all(is.finite(allowances[[j]]$places %||% Inf))
-    c(
-      allowances[[j]], if (usable) list(lineage = new_lineage(source, centre, pseudo[, j] - centre))
-    )
+    lineage <- new_lineage(source, centre, pseudo[, j] - centre)
+    c(allowances[[j]], if (usable) list(lineage = lineage))
   })
 }
 

@@ -44,10 +44,8 @@ as_drawn <- function(values, allowance) {
   if (is.null(allowance$places) && is.null(allowance$student)) {
     return(allowance)
   }
-  kept <- allowance[setdiff(
-    names(allowance), c("places", "sizes", "student", "range", "divisible")
-  )]
-  c(kept, draw_bounds(values, allowance))
+  spent <- c("places", "sizes", "student", "range", "divisible")
+  c(allowance[setdiff(names(allowance), spent)], draw_bounds(values, allowance))
 }
 
 moves_draws <- function(allowance) {

@@ -52,20 +52,15 @@ joined_curve <- function(first, second, from, at) {
 matching_beta <- function(fn, x, moments, point, ...) {
   total <- moments$mean * (1 - moments$mean) / moments$sd^2 - 1
   spread <- which(moments$sd > 0)
-  replace(
-    point, spread, fn(x, (moments$mean * total)[spread], ((1 - moments$mean) * total)[spread], ...)
-  )
+  point[spread] <- fn(x, (moments$mean * total)[spread], ((1 - moments$mean) * total)[spread], ...)
+  point
 }
 
 # The beta-product limits of Fay, Brittain and Proschan (2013).
 survival_limits <- function(object, times, alpha) {
   curves <- extreme_curves(object, times)
-  list(
-    conf.low = matching_beta(stats::qbeta, alpha, curves$low, curves$low$mean),
-    conf.high = matching_beta(
-      stats::qbeta, alpha, curves$high, curves$high$mean, lower.tail = FALSE
-    )
-  )
+  limit <- function(curve, ...) matching_beta(stats::qbeta, alpha, curve, curve$mean, ...)
+  list(conf.low = limit(curves$low), conf.high = limit(curves$high, lower.tail = FALSE))
 }
 
 # One observation at `places` moves the posterior `mean` to `moved`.

@@ -148,8 +148,9 @@ move_by_design <- function(fn, operands, joint, folds) {
   lineages <- lapply(operands, function(operand) operand$allowance$lineage)
   lineage <- new_lineage(lineages[[1]]$source, fn(lineages[[1]]$centre, lineages[[2]]$centre), 1)
   values <- fn(operands[[1]]$values, operands[[2]]$values)
-  if (isTRUE(all(values == values[1])) && identical(operands[[1]]$values, operands[[2]]$values) &&
-        isTRUE(stats::sd(operands[[1]]$values) > 0)) {
+  same <- identical(operands[[1]]$values, operands[[2]]$values)
+  # A variable cancels itself, as in `x - x`.
+  if (same && isTRUE(all(values == values[1]) && stats::sd(operands[[1]]$values) > 0)) {
     return(c(joint, hull_of(list(values))))
   }
   alone <- lapply(operands, function(operand) {
@@ -175,7 +176,7 @@ unit_replicates <- function(object) {
   sizes <- strata$sizes[of_unit]
   factors <- scheme$counts * (1 - strata$fractions[of_unit]) * (sizes - 1) / sizes
   units <- which(factors > 0 & of_unit %in% of_unit[row_units(scheme)])
-  atoms <- (object$design$cell - 1L) %% length(object$counts) + 1L
+  atoms <- row_atoms(object)
   list(factors = factors[units], counts = function(k) {
     unit <- units[k]
     multipliers <- (scheme$counts - (seq_along(sizes) == unit)) *

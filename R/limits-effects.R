@@ -7,8 +7,7 @@ effect_sandwich <- function(host, problem, influences) {
   own <- fit_sandwich(problem$model, host, problem, NULL)
   units <- count_units(problem$data)
   extras <- gather("extras")
-  # In these units the covariance can neither overflow nor vanish.
-  unit <- max(abs(cpp_range(extras)), 1e-300)
+  unit <- largest_size(extras)
   both <- new_sandwich(host, problem, extras / unit * sqrt(units / max(units - 1, 1)))
   size <- ncol(own$root)
   covariance <- matrix(both$covariance, size + nrow(extras))

@@ -20,7 +20,7 @@ has_clusters <- function(data) {
 # each row.
 new_sandwich <- function(host, problem, extras = NULL) {
   anchor <- problem$anchor
-  unit <- if (is.null(anchor$scores)) max(abs(cpp_range(anchor$residuals)), 1e-300) else 1
+  unit <- if (is.null(anchor$scores)) largest_size(anchor$residuals) else 1
   strata <- sandwich_strata(problem$data$scheme)
   fitted <- list(
     design = anchor$centred %||% problem$data$design, information = anchor$information,
@@ -118,10 +118,11 @@ whitened_spreads <- function(host, sandwich, whitened) {
 # the coordinates of its `covariance`. Each of its `parts` is a plain sandwich for some `columns` of
 # those, which caps the degrees and shows what cannot be determined.
 joint_spreads <- function(host, sandwich, mapped) {
-  sizes <- pmax(apply(abs(mapped), 2, max), 1e-300)
+  sizes <- column_sizes(mapped)
   mapped <- mapped / rep(sizes, each = nrow(mapped))
   variances <- colSums(mapped * (sandwich$covariance %*% mapped))
-  known <- variances > 1e-14 * colSums(mapped^2 * diag(sandwich$covariance)) | sizes == 1e-300
+  known <- variances > 1e-14 * colSums(mapped^2 * diag(sandwich$covariance)) |
+    sizes == least_size
   degrees <- rep(sandwich$most_degrees %||% Inf, ncol(mapped))
   for (part in sandwich$parts) {
     spreads <- whitened_spreads(host, part, mapped[part$columns, , drop = FALSE])

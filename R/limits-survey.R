@@ -23,10 +23,10 @@ sandwich_strata <- function(scheme, plain = FALSE) {
 linearised_fit <- function(fit) {
   sandwich <- sandwich_of(fit)
   if (!is.null(sandwich$linearised)) {
-    size <- length(sandwich$centre)
     list(
-      centre = sandwich$centre, covariance = matrix(sandwich$linearised$covariance, size),
-      map = sandwich$linearised$unit * backsolve(sandwich$root, diag(size))
+      centre = sandwich$centre,
+      covariance = matrix(sandwich$linearised$covariance, length(sandwich$centre)),
+      map = sandwich$linearised$unit * invert_root(sandwich$root)
     )
   }
 }
@@ -34,7 +34,7 @@ linearised_fit <- function(fit) {
 # The `estimate` and `std.error` of each row of `x` times the coefficients.
 linearised_columns <- function(linearised, x) {
   mapped <- x %*% linearised$map
-  sizes <- pmax(apply(abs(mapped), 1, max), 1e-300)
+  sizes <- column_sizes(t(mapped))
   mapped <- mapped / sizes
   list(
     estimate = drop(x %*% linearised$centre),

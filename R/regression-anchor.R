@@ -45,7 +45,7 @@ times_coefficients <- function(x, coefficients) {
 
 # An exact fit must not pass for one with tiny errors.
 beyond_rounding <- function(residuals, values) {
-  exact <- max(abs(cpp_range(residuals))) <= 1e-14 * max(abs(cpp_range(values)))
+  exact <- max(abs(cpp_range(residuals))) <= 1e-14 * largest_size(values)
   if (exact) 0 * residuals else residuals
 }
 
@@ -77,6 +77,10 @@ solve_reduced <- function(host, reduced) {
 solve_rows <- function(host, root, x, transposed = FALSE, rows = seq_len(nrow(x)),
                        columns = seq_len(ncol(x)), height = length(columns)) {
   in_core(cpp_solve_rows(host, root, transposed, x, rows, columns, height), host$call)
+}
+
+invert_root <- function(root) {
+  backsolve(root, diag(ncol(root)))
 }
 
 # As DesignRows in src/core/regression/rows.h, with the weights, counts and owners that they had.

@@ -2,8 +2,7 @@
 #'
 #' emmeans, marginaleffects, modelsummary and `car::linearHypothesis()` take the fits of [dp_lm()],
 #' [dp_glm()], [dp_coxph()] and [dp_rq()]. With no prior, an interval from `vcov()` alone can be
-#' too narrow. So they are given what the robust limits of
-#' [bnprobust-limits] use:
+#' too narrow. So they are given what the [robust limits][bnprobust-limits] use:
 #'
 #' * `emmeans()` and `emtrends()` get their centre, error and degrees of freedom.
 #' * `linearHypothesis()` gives Hotelling's F, with the least degrees of freedom of its rows.
@@ -43,7 +42,7 @@ wald_parts <- function(fit) {
     return(list(centre = coef(fit, complete = FALSE), covariance = vcov(fit, complete = FALSE)))
   }
   size <- length(names)
-  map <- sandwich$map %||% (sandwich$unit * backsolve(sandwich$root, diag(size)))
+  map <- sandwich$map %||% (sandwich$unit * invert_root(sandwich$root))
   covariance <- matrix(sandwich$covariance, size)
   # An infinite variance would spread to every contrast as NaN.
   enormous <- 1e8 * max(diag(covariance), 1)

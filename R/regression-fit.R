@@ -100,7 +100,7 @@ pose_regression <- function(host, model, prior, key) {
     data$counts, data$weights, if (!is.null(frame[["(cluster)"]])) data$owners,
     frame[["(strata)"]][rows$source], attr(frame, "survey"), host$call
   )
-  if (identical(class(model), "dp_glm") && has_no_prior(prior)) {
+  if (has_deviance(model) && has_no_prior(prior)) {
     data$dummies <- set_dummies_apart(host, rows$x, assign, anchor)
   }
   problem <- list(
@@ -122,6 +122,11 @@ prior_on_rows <- "a `dp_prior()` whose base, if any, is a function giving rows, 
 is_prior_on_rows <- function(prior) {
   earlier <- is_earlier(prior$base) && !is_law(prior$base)
   observed_count(prior) == 0 && (prior$concentration == 0 || is.function(prior$base) || earlier)
+}
+
+# Cox and quantile fits inherit from `dp_glm` too, but have other losses.
+has_deviance <- function(model) {
+  identical(class(model), "dp_glm")
 }
 
 # How many sets of coefficients a model has: one, or one for each quantile.

@@ -1,3 +1,6 @@
+# The layout of a saved `dp_glm`. A change to its fields needs a new number and a migration.
+regression_format <- 3L
+
 # A saved regression in today's format. Formats 1 and 2 have no call, no key, and none of the
 # variables that their frame holds only within terms. What needs those says so.
 current_regression <- function(fit, call = caller_env()) {

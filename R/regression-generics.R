@@ -58,17 +58,6 @@ fitted_residuals <- function(fit, type, call) {
   row_residuals(fit, frame_rows(fit, call), fitted_predictors(fit, call), type, call)
 }
 
-predictors_of <- function(fit, rows, coefficients = fit_coefficients(fit)) {
-  times_coefficients(rows$x, coefficients) + rows$offset
-}
-
-# The predictions of some coefficients, missing where they are not determined.
-point_predictions <- function(fit, frame, type, call, coefficients = fit_coefficients(fit)) {
-  rows <- rows_to_predict(fit, frame, call)
-  predictors <- replace(predictors_of(fit, rows, coefficients), !rows$known, NA)
-  if (type == "link") predictors else valid_means(predictors, fit$family)
-}
-
 by_fitted_row <- function(fit, values) {
   values <- if (n_fits(fit) == 1) {
     stats::setNames(values, rownames(fit$frame))
@@ -89,7 +78,7 @@ nobs.dp_glm <- function(object, ...) {
 observation_counts <- function(fit) {
   frame <- fit$frame
   trials <- if (has_trials(frame)) rowSums(frame[[1]]) else 1
-  counts <- if (isTRUE(attr(frame, "by_trials"))) trials else frame[["(counts)"]] %||% (trials > 0)
+  counts <- if (counts_trials(frame)) trials else frame[["(counts)"]] %||% (trials > 0)
   rep_len(as_doubles(counts, "", NULL) * ((frame_weights(frame, NULL) %||% 1) > 0), nrow(frame))
 }
 
@@ -132,7 +121,7 @@ formula.dp_glm <- function(x, ...) {
 
 #' @exportS3Method stats::family
 family.dp_glm <- function(object, ...) {
-  if (!identical(class(object), "dp_glm")) {
+  if (!has_deviance(object)) {
     refuse("{.arg object} must be a model with a family, not a {.cls {class(object)[1]}}.", NULL)
   }
   object$family
@@ -167,13 +156,13 @@ sigma.dp_glm <- function(object, ...) {
   }
   rows <- frame_rows(object, call)
   residuals <- rows$y - fitted_predictors(object, call)
-  unit <- max(abs(residuals), 1e-300)
+  unit <- largest_size(residuals)
   degrees <- stats::nobs(object) - length(object$kept)
   unit * sqrt(sum(rows$weights * rows$counts * (residuals / unit)^2) / degrees)
 }
 
 is_least_squares <- function(fit) {
-  identical(class(fit), "dp_glm") && is_linear(fit)
+  has_deviance(fit) && is_linear(fit)
 }
 
 r_squared <- function(fit, call) {

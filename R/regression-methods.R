@@ -86,103 +86,10 @@ confint.dp_glm <- function(object, parm = NULL, level = 0.95, ..., limits = "rob
   as_confint(table, parm, alpha)
 }
 
-#' @rdname summary.dp_glm
-#' @export
-predict.dp_glm <- function(object, newdata = NULL, type = "link", level = 0.95, ...,
-                           limits = "robust") {
-  call <- environment()
-  check_dots_unused(...)
-  object <- current_regression(object)
-  on_link <- check_choice(type, c("link", "response")) == "link"
-  alpha <- tail_probability(level)
-  sandwich <- sandwich_of(object)
-  robust <- check_limits(limits) && !is.null(sandwich)
-  frame <- if (is.null(newdata)) object$frame else frame_to_predict(object, newdata, call)
-  new <- rows_to_predict(object, frame, call)
-  known <- which(new$known)
-  x <- new$x[known, , drop = FALSE]
-  offset <- new$offset
-  columns <- summarise_fitted(object, x, offset[known], on_link, alpha)
-  survey <- linearised_fit(object)
-  if (!is.null(survey)) {
-    found <- linearised_columns(survey, x)
-    link <- found$estimate + offset[known]
-    columns$estimate <- if (on_link) link else valid_means(link, object$family)
-    columns$std.error <- found$std.error * if (on_link) 1 else abs(object$family$mu.eta(link))
-  }
-  open <- NULL
-  if (robust) {
-    host <- new_host(getOption("mc.cores", 2L))
-    students <- contrast_students(host, sandwich, x)
-    students$centre <- students$centre + offset[known]
-    ends <- student_limits(students, alpha)
-    if (!on_link) ends <- mean_limits(ends, students$centre, object$family)
-    columns[c("conf.low", "conf.high")] <- ends
-    names <- rep(rownames(frame), n_fits(object))
-    open <- sprintf("row %s", unique(names[known[students$error == Inf]]))
-  }
-  rows <- matrix(match(seq_along(new$known), known), ncol = n_fits(object))
-  if (is.null(newdata)) rows <- stats::naresid(attr(frame, "na.action"), rows)
-  rule <- if (!is.null(sandwich)) if (robust) "student" else "posterior"
-  notes <- c(undetermined_note(open), if (anyNA(columns$std.error) && nrow(object$draws) > 1) {
-    "Where some draws have an infinite mean, the estimate is the median of the draws."
-  })
-  columns <- c(prob_column(object, nrow(rows)), lapply(columns, `[`, c(rows)))
-  with_rule(new_estimates(columns, notes), rule, alpha)
-}
-
-# The design for the columns of the draws, the offset, and which predictions are `known`. The rows
-# of `frame` come once for each quantile of a fit.
-rows_to_predict <- function(fit, frame, call) {
-  x <- from_origin(design_matrix(fit, frame, call), fit$origin)
-  offset <- read_offset(frame, call)
-  known <- is.finite(rowSums(x) + offset) & is_estimable(fit, x)
-  x <- x[, fit$kept, drop = FALSE]
-  count <- n_fits(fit)
-  list(
-    x = if (count > 1) diag(count) %x% x else x, offset = rep(offset, count),
-    known = rep(unname(known), count)
-  )
-}
-
-# Whether aliasing leaves the prediction of each row of `x` determined.
-is_estimable <- function(fit, x) {
-  if (ncol(fit$null_space) == 0) {
-    return(TRUE)
-  }
-  # The null space has rounding errors in proportion to the fitted columns' sizes.
-  sizes <- pmax(apply(abs(design_matrix(fit, fit$frame, NULL)), 2, max), 1e-300)
-  reach <- colSums(abs(fit$null_space) * sizes * (sizes > 1e-300))
-  noise <- tcrossprod(abs(x) %*% ((sizes > 1e-300) / sizes), 1e-12 * reach)
-  rowSums(abs(x %*% fit$null_space) > 1e-6 * abs(x) %*% abs(fit$null_space) + noise) == 0
-}
-
-summarise_fitted <- function(fit, x, offset, on_link, alpha) {
-  # The offset has the coefficient 1.
-  values <- cbind(draw_values(fit$draws), 1)
-  estimates <- matrix(NA_real_, nrow(x), 4, dimnames = list(NULL, estimate_columns))
-  for (rows in split(seq_len(nrow(x)), seq_len(nrow(x)) %/% 64)) {
-    fitted <- tcrossprod(values, cbind(x[rows, , drop = FALSE], offset[rows]))
-    if (!on_link) fitted[] <- valid_means(fitted, fit$family)
-    found <- cpp_summarise_columns(fitted, NULL, alpha)
-    for (j in which(!is.finite(found$estimate))) {
-      found$estimate[j] <- stats::median(fitted[, j])
-      found$std.error[j] <- NA
-    }
-    estimates[rows, ] <- unlist(found, use.names = FALSE)
-  }
-  as.list(as.data.frame(estimates))
-}
-
 #' @exportS3Method posterior::as_draws
 as_draws.dp_glm <- function(x, ...) {
   check_dots_unused(...)
   coefficient_draws(x)
-}
-
-frame_to_predict <- function(fit, newdata, call, arg = "newdata") {
-  check_that(newdata, is.list(newdata), "a data frame", arg, call)
-  new_frame(fit, stats::delete.response(fit$terms), newdata, call, name_argument(arg), fit$offset)
 }
 
 coefficient_draws <- function(fit, call = caller_env()) {
@@ -223,11 +130,15 @@ counts_note <- function(frame) {
   if (has_counts(frame) || any(c("(cluster)", "(strata)") %in% names(frame))) {
     NULL
   } else if (has_trials(frame)) {
-    "Each row is one observation, whatever its trials. If those are independent individuals, add
-     `counts = \"trials\"`."
+    paste(
+      "Each row is one observation, whatever its trials.",
+      "If those are independent individuals, add `counts = \"trials\"`."
+    )
   } else if (any(weights > 1) && all(weights == round(weights))) {
-    "Each row is one observation, whatever its weight. If the weights are numbers of individuals,
-     give them as `counts`."
+    paste(
+      "Each row is one observation, whatever its weight.",
+      "If the weights are numbers of individuals, give them as `counts`."
+    )
   }
 }
 
@@ -235,7 +146,7 @@ describe_regression <- function(fit) {
   frame <- fit$frame
   cluster <- frame[["(cluster)"]]
   strata <- length(unique(frame[["(strata)"]]))
-  counts <- if (isTRUE(attr(frame, "by_trials"))) frame[[1]] else frame[["(counts)"]]
+  counts <- if (counts_trials(frame)) frame[[1]] else frame[["(counts)"]]
   c(
     paste("Dirichlet-process regression:", deparse1(stats::formula(fit$terms))),
     paste("Loss: ", describe_loss(fit)),

@@ -82,7 +82,7 @@ solve_sample.dp_rq <- function(model, host, sample, anchor) {
   size <- length(anchor$kept)
   check_size(20 * host$threads * length(sample$data$start), host$call)
   # Tied responses give equal coefficients, which rounding errors must not part.
-  scales <- anchor$spread * apply(abs(backsolve(anchor$root, diag(size))), 1, max)
+  scales <- anchor$spread * column_sizes(t(invert_root(anchor$root)))
   digits <- rep(11 - floor(log10(scales * sqrt(sum(sample$data$counts)))), each = sample$draws)
   do.call(cbind, Map(function(prob, fit) {
     both <- c("data", "from_base")
@@ -115,7 +115,7 @@ fit_sandwich.dp_rq <- function(model, host, problem, values) {
   spread <- problem$anchor$spread
   degrees <- max(1, nrow(values) - 1)
   list(
-    centre = unname(centre), map = each %x% (spread * backsolve(root, diag(size))),
+    centre = unname(centre), map = each %x% (spread * invert_root(root)),
     covariance = crossprod(whitened / spread) / degrees, most_degrees = degrees,
     parts = do.call(c, parts)
   )

@@ -97,7 +97,7 @@ check_separation <- function(rows, family, step, call) {
 # The last `step` of a fit has `moved` some predictor this far.
 check_settled <- function(x, step, moved, call) {
   if (!isTRUE(moved <= 0.02)) {
-    effects <- abs(step) * apply(abs(x), 2, max)
+    effects <- abs(step) * column_sizes(x)
     refuse(c(
       "The data must not be separated, but {.val {terms}} would be infinite in every draw.",
       i = "Drop or merge those terms, or give a {.arg prior} with a positive concentration."

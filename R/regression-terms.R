@@ -29,9 +29,7 @@ freeze_terms <- function(terms, data, varying) {
   for (k in calls) code[[k]] <- freeze(code[[k]])
   attr(terms, "predvars") <- code
   some <- unique(round(seq(rows, 1, length.out = min(20, rows %/% 2))))
-  of_some <- function(x) {
-    tryCatch(if (is.null(dim(x))) x[some] else x[some, ], error = function(error) x)
-  }
+  of_some <- function(x) tryCatch(take_rows(x, some), error = function(error) x)
   # Whether those rows by themselves give other values than they did among the rest.
   entangled <- vapply(calls, function(k) {
     alone <- attempt(code[[k]], lapply(columns, of_some))

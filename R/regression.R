@@ -1,6 +1,3 @@
-# The layout of a saved `dp_glm`. A change to its fields needs a new number and a migration.
-regression_format <- 3L
-
 #' Regression without a likelihood
 #'
 #' The rows are taken to come from an unknown distribution \eqn{P} with a Dirichlet-process prior.

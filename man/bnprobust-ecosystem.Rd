@@ -6,8 +6,7 @@
 \description{
 emmeans, marginaleffects, modelsummary and \code{car::linearHypothesis()} take the fits of \code{\link[=dp_lm]{dp_lm()}},
 \code{\link[=dp_glm]{dp_glm()}}, \code{\link[=dp_coxph]{dp_coxph()}} and \code{\link[=dp_rq]{dp_rq()}}. With no prior, an interval from \code{vcov()} alone can be
-too narrow. So they are given what the robust limits of
-\link{bnprobust-limits} use:
+too narrow. So they are given what the \link[=bnprobust-limits]{robust limits} use:
 }
 \details{
 \itemize{
