@@ -26,7 +26,7 @@ column_mixing <- function(host, values, draws, ranks = cpp_rank_shares(host, val
 judge_mixing <- function(host, draws) {
   values <- draws$values
   if (anyNA(values)) values <- values[, colSums(is.na(values)) == 0, drop = FALSE]
-  ranks <- `colnames<-`(cpp_rank_shares(host, values), colnames(values))
+  ranks <- cpp_rank_shares(host, values)
   found <- column_mixing(host, values, draws, ranks)
   size <- nrow(values)
   worst <- function(score) colnames(values)[which.max(score)]

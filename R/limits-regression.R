@@ -6,10 +6,10 @@ fit_sandwich.dp_glm <- function(model, host, problem, values) {
   anchor <- problem$anchor
   sandwich <- new_sandwich(host, problem)
   # The mean of a single 0/1 outcome fixes its variance, so few degrees are lost in estimating it.
-  binary <- deviance_codes(model$family)[1] == 2 && !has_clusters(data) && is_binary(data$y) &&
-    is.null(sandwich$degrees_kept)
+  binary <- variance_of(model$family) == "binomial" && !has_clusters(data) &&
+    is_binary(data$y) && is.null(sandwich$degrees_kept)
   if (binary) sandwich$least_degrees <- sum(data$counts) - length(anchor$kept)
-  if (is_census(sandwich)) sandwich else allow_for_ties(host, sandwich, model$family, anchor, data)
+  if (is_census(sandwich)) sandwich else allow_for_ties(sandwich, model$family, anchor, data)
 }
 
 has_clusters <- function(data) {
@@ -67,10 +67,10 @@ sandwich_of <- function(fit) {
 }
 
 # A group whose responses are all equal has residuals of 0, which do not show that it cannot vary.
-allow_for_ties <- function(host, sandwich, family, anchor, data) {
+allow_for_ties <- function(sandwich, family, anchor, data) {
   residuals <- anchor$residuals
   information <- anchor$information
-  zero_one <- deviance_codes(family)[1] == 1 && is_binary(data$y)
+  zero_one <- variance_of(family) == "constant" && is_binary(data$y)
   exact <- information > 0 & abs(residuals) <= 1e-10 * sandwich$unit
   if (!zero_one && sum(exact) < 2 && !any(exact & data$counts > 1)) {
     return(sandwich)
@@ -134,7 +134,7 @@ joint_spreads <- function(host, sandwich, mapped) {
 
 # Limits of the linear predictor, as limits of the mean.
 mean_limits <- function(limits, centre, family) {
-  if (family$link == "inverse" && deviance_codes(family)[1] == 1) {
+  if (family$link == "inverse" && variance_of(family) == "constant") {
     # The mean may have either sign, and the link is monotone only on one side of 0.
     side <- ifelse(centre < 0, -1, 1)
     limits <- lapply(limits, function(limit) side * pmax(side * limit, 0))
@@ -144,5 +144,5 @@ mean_limits <- function(limits, centre, family) {
 }
 
 valid_means <- function(predictors, family) {
-  cpp_valid_means(predictors, deviance_codes(family))
+  cpp_valid_means(predictors, deviance_of(family))
 }

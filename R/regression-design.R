@@ -89,7 +89,7 @@ observed_rows <- function(model, rows, call) {
   frame <- model$frame
   rows$source <- seq_len(nrow(frame))
   if (has_counts(frame)) {
-    if (deviance_codes(model$family)[1] == 2) rows <- split_trials(rows, call)
+    if (variance_of(model$family) == "binomial") rows <- split_trials(rows, call)
     rows <- lapply(rows, vctrs::vec_slice, rows$counts > 0)
   }
   if (is.null(frame[["(cluster)"]])) {

@@ -21,11 +21,12 @@ effect_measure.dp_rq <- function(fit, times, call) {
 effect_measure.dp_glm <- function(fit, times, call) {
   check_unused(list(times = times), "a model that is not Cox's", call)
   family <- fit$family
-  codes <- deviance_codes(family)
+  deviance <- deviance_of(family)
   list(
-    names = "mean", range = c(if (codes[1] == 1) -Inf else 0, if (codes[1] == 2) 1 else Inf),
+    names = "mean",
+    range = switch(deviance$variance, constant = c(-Inf, Inf), binomial = c(0, 1), c(0, Inf)),
     average = function(host, sample, scenarios, changes) {
-      cpp_average_means(host, sample, scenarios, changes, codes)
+      cpp_average_means(host, sample, scenarios, changes, deviance)
     },
     influence = function(scenario, problem) {
       means <- valid_means(scenario$start, family)

@@ -28,7 +28,7 @@ score_anchor <- function(host, rows, family) {
 
 # As in src/core/regression/loss.h.
 has_wall <- function(family) {
-  identical(deviance_codes(family), c(2L, 2L))
+  identical(deviance_of(family), list(variance = "binomial", link = "log"))
 }
 
 # The working quantities at some coefficients, or NULL where the family has no such means or the
@@ -36,7 +36,7 @@ has_wall <- function(family) {
 scoring_state <- function(host, rows, family, coefficients, most = .Machine$double.xmax,
                           by_row = FALSE) {
   state <- in_core(
-    cpp_score_rows(host, deviance_codes(family), rows, coefficients, most, by_row), host$call
+    cpp_score_rows(host, deviance_of(family), rows, coefficients, most, by_row), host$call
   )
   if (isTRUE(state$deviance <= most)) c(state, list(coefficients = coefficients))
 }
@@ -87,7 +87,8 @@ descend <- function(host, rows, family, state, step) {
 
 # Under separation every step moves some predictors as far again, towards a mean of 0 or 1.
 check_separation <- function(rows, family, step, call) {
-  if (deviance_codes(family)[1] %in% 2:3 && family$link %in% family_links[2:6]) {
+  has_edge <- variance_of(family) %in% c("binomial", "mean")
+  if (has_edge && family$link %in% c("log", probability_links)) {
     moves <- cpp_range(times_coefficients(rows$x, step) * (rows$weights > 0))
     moved <- if (has_wall(family)) -moves[1] * (moves[2] < 1e-4) else max(abs(moves))
     check_settled(rows$x, step, moved, call)

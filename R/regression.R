@@ -79,14 +79,20 @@ dp_glm <- function(formula, family = stats::gaussian, data = NULL, prior = dp_pr
   fit_regression(host, model, prior, check_count(draws))
 }
 
-# Each family's variance, and the links, in the order of Deviance in src/core/regression/loss.h.
 family_variances <- c(
-  gaussian = 1L, binomial = 2L, quasibinomial = 2L, poisson = 3L, quasipoisson = 3L, Gamma = 4L
+  gaussian = "constant", binomial = "binomial", quasibinomial = "binomial", poisson = "mean",
+  quasipoisson = "mean", Gamma = "square"
 )
-family_links <- c("identity", "log", "logit", "probit", "cloglog", "cauchit", "inverse", "sqrt")
+general_links <- c("identity", "log", "inverse", "sqrt")
+probability_links <- c("logit", "probit", "cloglog", "cauchit")
 
-deviance_codes <- function(family) {
-  unname(c(family_variances[family$family], match(family$link, family_links)))
+variance_of <- function(family) {
+  unname(family_variances[family$family])
+}
+
+# As src/r_regression.h reads it.
+deviance_of <- function(family) {
+  list(variance = variance_of(family), link = family$link)
 }
 
 read_family <- function(family, call) {
@@ -96,8 +102,9 @@ read_family <- function(family, call) {
     family
   }
   if (is.function(found)) found <- tryCatch(found(), error = function(error) NULL)
-  codes <- if (inherits(found, "family")) deviance_codes(found) else NA
-  known <- !anyNA(codes) && (codes[1] == 2 || !codes[2] %in% 3:6)
+  variance <- if (inherits(found, "family")) variance_of(found) else NA
+  known <- !is.na(variance) &&
+    found$link %in% c(general_links, if (variance == "binomial") probability_links)
   check_that(
     family, known, "`gaussian`, `binomial`, `poisson` or `Gamma`, with a usual link", "family", call
   )
@@ -109,7 +116,7 @@ read_response.dp_glm <- function(model, frame, weights, call) {
   family <- model$family
   y <- frame[[1]]
   what <- name_column(names(frame)[1])
-  binomial <- deviance_codes(family)[1] == 2
+  binomial <- variance_of(family) == "binomial"
   if (inherits(y, "Surv")) {
     refuse("{what} must not be survival times, which only {.fn dp_coxph} takes.", call)
   }
@@ -140,7 +147,7 @@ anchor_fit.dp_glm <- function(model, host, rows) {
 }
 
 is_linear <- function(model) {
-  identical(deviance_codes(model$family), c(1L, 1L))
+  identical(deviance_of(model$family), list(variance = "constant", link = "identity"))
 }
 
 #' @export
@@ -149,7 +156,7 @@ solve_sample.dp_glm <- function(model, host, sample, anchor) {
   if (!is.null(dummies)) sample$data$design <- dummies$design
   changes <- in_core(
     cpp_draw_coefficients(
-      host, sample, length(anchor$kept), deviance_codes(model$family),
+      host, sample, length(anchor$kept), deviance_of(model$family),
       dummies$of_row %||% integer(), dummies$count %||% 0L
     ),
     host$call

@@ -26,7 +26,7 @@ compare_populations <- function(result, fit, laws, shown, refit, settings) {
     )
     sample <- c(weights, list(
       values = values, own = (weights$old + weights$new) / 2, share = 1 / 2,
-      ranks = `colnames<-`(cpp_rank_shares(settings$host, values), wanted)
+      ranks = cpp_rank_shares(settings$host, values)
     ))
     found <- compare_variables(sample, NA_real_, NULL, baseline, settings, pooled = TRUE)
     result$comparisons[[k]]$variables <- first(found, result$comparisons[[k]]$variables)

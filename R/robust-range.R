@@ -41,19 +41,18 @@ dr_range <- function(x, separation, level = 0.95, variable = NULL,
   shares <- pmin(draws$distinct, column_mixing(host, values, draws)$share)
   each <- function(per_variable) rep(per_variable, each = length(separation))
   found[each(unreached), ] <- NA
-  columns <- list(
-    variable = each(colnames(draws$values)), separation = rep(separation, length(shares)),
-    estimate = found[, 1], low = found[, 2], high = found[, 3], conf.low = found[, 4],
-    conf.high = found[, 5], mcse = found[, 6] / sqrt(each(shares))
+  columns <- c(
+    list(variable = each(colnames(draws$values)), separation = rep(separation, length(shares))),
+    as.data.frame(found)
   )
+  columns$mcse <- columns$mcse / sqrt(each(shares))
   tails <- alpha / (alpha + (1 + separation) * (1 - alpha))
   exhausted <- separation[tails * nrow(draws$values) <= 1]
   notes <- c(
     if (length(exhausted) > 0) {
       paste0(
-        "From separation ", format(min(exhausted)),
-        " the limits are the most extreme draws, and the ",
-        "posterior's own may be wider. Take more draws."
+        "From separation ", format(min(exhausted)), " the limits are the most extreme draws, and ",
+        "the posterior's own may be wider. Take more draws."
       )
     },
     if (any(unreached)) undefined_note, margin_caveat

@@ -37,8 +37,8 @@ bridge_draws <- function(host, draws, refit) {
   values <- rbind(draws$values, refit$values)
   list(
     values = values, own = weights, old = share(-1), new = share(1),
-    ranks = `colnames<-`(cpp_rank_shares(host, values), colnames(values)),
-    share = min(draws$share, refit$share), chance = stats::plogis(log_ratio - constant)
+    ranks = cpp_rank_shares(host, values), share = min(draws$share, refit$share),
+    chance = stats::plogis(log_ratio - constant)
   )
 }
 

@@ -803,14 +803,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_coefficients
-Rcpp::NumericMatrix cpp_draw_coefficients(const Rcpp::List& host, const Rcpp::List& sample, int size, const Rcpp::IntegerVector& deviance, const Rcpp::IntegerVector& dummy_of_row, int dummies);
+Rcpp::NumericMatrix cpp_draw_coefficients(const Rcpp::List& host, const Rcpp::List& sample, int size, const Rcpp::List& deviance, const Rcpp::IntegerVector& dummy_of_row, int dummies);
 RcppExport SEXP _bnprobust_cpp_draw_coefficients(SEXP hostSEXP, SEXP sampleSEXP, SEXP sizeSEXP, SEXP devianceSEXP, SEXP dummy_of_rowSEXP, SEXP dummiesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
     Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type deviance(devianceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type dummy_of_row(dummy_of_rowSEXP);
     Rcpp::traits::input_parameter< int >::type dummies(dummiesSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_draw_coefficients(host, sample, size, deviance, dummy_of_row, dummies));
@@ -843,7 +843,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_average_means
-Rcpp::NumericMatrix cpp_average_means(const Rcpp::List& host, const Rcpp::List& sample, const Rcpp::List& scenarios, const Rcpp::NumericMatrix& changes, const Rcpp::IntegerVector& deviance);
+Rcpp::NumericMatrix cpp_average_means(const Rcpp::List& host, const Rcpp::List& sample, const Rcpp::List& scenarios, const Rcpp::NumericMatrix& changes, const Rcpp::List& deviance);
 RcppExport SEXP _bnprobust_cpp_average_means(SEXP hostSEXP, SEXP sampleSEXP, SEXP scenariosSEXP, SEXP changesSEXP, SEXP devianceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
@@ -851,7 +851,7 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type sample(sampleSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type scenarios(scenariosSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type changes(changesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type deviance(devianceSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_average_means(host, sample, scenarios, changes, deviance));
     return rcpp_result_gen;
 END_RCPP
@@ -872,12 +872,12 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_valid_means
-Rcpp::NumericVector cpp_valid_means(const Rcpp::NumericVector& predictors, const Rcpp::IntegerVector& deviance);
+Rcpp::NumericVector cpp_valid_means(const Rcpp::NumericVector& predictors, const Rcpp::List& deviance);
 RcppExport SEXP _bnprobust_cpp_valid_means(SEXP predictorsSEXP, SEXP devianceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type predictors(predictorsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type deviance(devianceSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_valid_means(predictors, deviance));
     return rcpp_result_gen;
 END_RCPP
@@ -912,12 +912,12 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_score_rows
-Rcpp::List cpp_score_rows(const Rcpp::List& host, const Rcpp::IntegerVector& deviance, const Rcpp::List& rows, const Rcpp::NumericVector& coefficients, double most, bool by_row);
+Rcpp::List cpp_score_rows(const Rcpp::List& host, const Rcpp::List& deviance, const Rcpp::List& rows, const Rcpp::NumericVector& coefficients, double most, bool by_row);
 RcppExport SEXP _bnprobust_cpp_score_rows(SEXP hostSEXP, SEXP devianceSEXP, SEXP rowsSEXP, SEXP coefficientsSEXP, SEXP mostSEXP, SEXP by_rowSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type deviance(devianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type deviance(devianceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
     Rcpp::traits::input_parameter< double >::type most(mostSEXP);

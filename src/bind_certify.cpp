@@ -1,5 +1,3 @@
-#include <optional>
-
 #include "core/robust/concave.h"
 #include "core/robust/layered.h"
 #include "r_law.h"
@@ -62,8 +60,7 @@ Rcpp::NumericMatrix cpp_standardise(const Rcpp::NumericMatrix& x, const Rcpp::Nu
   return result;
 }
 
-// `frame` also has the slope of each coordinate. NULL unless all the
-// laws are named families.
+// `frame` also has the slope of each coordinate. NULL unless all the laws are named families.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_remainder_caps(const Rcpp::List& host, const Rcpp::List& f, const Rcpp::List& g,
                         const Rcpp::NumericMatrix& frame, const std::vector<double>& radii) {

@@ -28,7 +28,7 @@ std::vector<bnp::Scenario> as_scenarios(const Rcpp::List& scenarios) {
 // `dummy_of_row` counts from 0, and is not read where there are no `dummies`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_draw_coefficients(const Rcpp::List& host, const Rcpp::List& sample,
-                                          int size, const Rcpp::IntegerVector& deviance,
+                                          int size, const Rcpp::List& deviance,
                                           const Rcpp::IntegerVector& dummy_of_row, int dummies) {
   return by_draw(host, sample, size, [&](bnp::Host& lent, const bnp::Sample& read, auto out) {
     bnp::draw_coefficients(lent, read, as_deviance(deviance),
@@ -53,7 +53,7 @@ Rcpp::NumericMatrix cpp_draw_quantile_coefficients(const Rcpp::List& host, const
 Rcpp::NumericMatrix cpp_average_means(const Rcpp::List& host, const Rcpp::List& sample,
                                       const Rcpp::List& scenarios,
                                       const Rcpp::NumericMatrix& changes,
-                                      const Rcpp::IntegerVector& deviance) {
+                                      const Rcpp::List& deviance) {
   return by_draw(host, sample, scenarios.size(),
                  [&](bnp::Host& lent, const bnp::Sample& read, auto out) {
                    bnp::average_means(lent, read, as_deviance(deviance), as_scenarios(scenarios),
@@ -75,7 +75,7 @@ Rcpp::NumericMatrix cpp_average_survival(const Rcpp::List& host, const Rcpp::Lis
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector cpp_valid_means(const Rcpp::NumericVector& predictors,
-                                    const Rcpp::IntegerVector& deviance) {
+                                    const Rcpp::List& deviance) {
   Rcpp::NumericVector means = Rcpp::clone(predictors);
   as_deviance(deviance).valid_means(means.begin(), means.size());
   for (R_xlen_t i = 0; i < means.size(); ++i) {

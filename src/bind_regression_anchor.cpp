@@ -60,7 +60,7 @@ Rcpp::NumericMatrix cpp_solve_rows(const Rcpp::List& host, const Rcpp::NumericMa
 // With `by_row` the result has each row's `information` and `residuals`. Otherwise it has their
 // `reduced` design, if the deviance is below `most`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_score_rows(const Rcpp::List& host, const Rcpp::IntegerVector& deviance,
+Rcpp::List cpp_score_rows(const Rcpp::List& host, const Rcpp::List& deviance,
                           const Rcpp::List& rows, const Rcpp::NumericVector& coefficients,
                           double most, bool by_row) {
   const bnp::ScoredRows scored{view(rows["x"]), REAL(rows["y"]), REAL(rows["offset"]),

@@ -22,6 +22,8 @@ Rcpp::NumericMatrix cpp_posterior_ranges(const Rcpp::List& host, const Rcpp::Num
       }
     }
   });
+  Rcpp::colnames(result) =
+      Rcpp::CharacterVector{"estimate", "low", "high", "conf.low", "conf.high", "mcse"};
   return result;
 }
 
@@ -41,6 +43,7 @@ Rcpp::NumericMatrix cpp_rank_shares(const Rcpp::List& host, const Rcpp::NumericM
   as_host(host).run(draws.columns, 30.0 * draws.rows, [&](std::size_t j) {
     bnp::rank_shares(draws.column(j), draws.rows, out.column(j));
   });
+  result.attr("dimnames") = values.attr("dimnames");
   return result;
 }
 

@@ -1,14 +1,27 @@
 // The rows of a regression, from R. Each list must outlive what is made of it.
 #pragma once
 
+#include <map>
+#include <string>
+
 #include "core/regression/loss.h"
 #include "core/regression/sample.h"
 #include "r_scheme.h"
 
-// `codes` is from deviance_codes().
-inline bnp::Deviance as_deviance(const Rcpp::IntegerVector& codes) {
-  return {static_cast<bnp::Deviance::Variance>(codes[0] - 1),
-          static_cast<bnp::Deviance::Link>(codes[1] - 1)};
+// `names` is from deviance_of().
+inline bnp::Deviance as_deviance(const Rcpp::List& names) {
+  using Variance = bnp::Deviance::Variance;
+  using Link = bnp::Deviance::Link;
+  static const std::map<std::string, Variance> variances = {{"constant", Variance::constant},
+                                                            {"binomial", Variance::binomial},
+                                                            {"mean", Variance::mean},
+                                                            {"square", Variance::square}};
+  static const std::map<std::string, Link> links = {
+      {"identity", Link::identity}, {"log", Link::log},         {"logit", Link::logit},
+      {"probit", Link::probit},     {"cloglog", Link::cloglog}, {"cauchit", Link::cauchit},
+      {"inverse", Link::inverse},   {"sqrt", Link::sqrt}};
+  return {variances.at(Rcpp::as<std::string>(names["variance"])),
+          links.at(Rcpp::as<std::string>(names["link"]))};
 }
 
 // `rows` is from whiten_rows().

@@ -13,8 +13,7 @@ std::vector<double> as_lanes(MatrixView<const double> changes) {
   return lanes;
 }
 
-// `predict` turns the linear predictors of some rows into the values of one of a scenario's
-// columns.
+// `predict` turns the linear predictors of some rows into one column of a scenario.
 template <typename Predict>
 void average_block(Host& host, DrawBlock& block, const std::vector<Scenario>& scenarios,
                    const std::vector<double>& coefficients, const Predict& predict,
@@ -41,8 +40,9 @@ void average_block(Host& host, DrawBlock& block, const std::vector<Scenario>& sc
   });
   const MatrixView<double> part = block.part_of(out);
   for (std::size_t k = 0; k < out.columns; ++k) {
-    for (std::size_t lane = 0; lane < part.rows; ++lane)
+    for (std::size_t lane = 0; lane < part.rows; ++lane) {
       part(lane, k) = sums[k][lane] / total[lane];
+    }
   }
 }
 

@@ -150,7 +150,7 @@ void PartialLikelihood::add_rows(Host& host, bool with_information) {
   const double minus = -1;
   scores_ = observed_;
   for (std::size_t t = 0, c = 0; t < tiles.count(); ++t) {
-    if (t % (1 + 4096 / (64 + size_ * size_)) == 0) host.checkpoint();
+    if (t % tiles_between_checkpoints(size_) == 0) host.checkpoint();
     const RowTile tile = sets_.tile(tiles.first(t), tiles.length(t));
     for (std::size_t i = 0, row = tiles.first(t); i < tile.rows; ++i, ++row) {
       while (row >= sets_.cells[c].last) ++c;
@@ -228,8 +228,9 @@ CoxPieces PartialLikelihood::pieces(Host& host, std::size_t rows) {
   read(0, out.score, information);
   out.information = information.dense.selfadjointView<Eigen::Lower>();
 
-  for (VectorXd* field : {&out.events, &out.hazard, &out.bend, &out.tied_bend})
+  for (VectorXd* field : {&out.events, &out.hazard, &out.bend, &out.tied_bend}) {
     field->resize(count);
+  }
   out.drift.resize(size_, count);
   MatrixXd means(size_, count), spared(size_, count);
   sweep(host, true,

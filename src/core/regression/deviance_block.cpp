@@ -22,7 +22,7 @@ void DevianceBlock::evaluate(Host& host, const std::vector<double>& coefficients
   }
   std::size_t tiles = 0;
   block_.for_each_tile([&](const WeightedTile& weighted) {
-    if (tiles++ % (1 + 4096 / (64 + dense_ * dense_)) == 0) host.checkpoint();
+    if (tiles++ % tiles_between_checkpoints(dense_) == 0) host.checkpoint();
     add_tile(weighted, coefficients, moved);
   });
 }

@@ -5,16 +5,22 @@
 #include "quantile.h"
 
 namespace bnp {
+namespace {
+
+// Least squares needs one step. Scoring converges only linearly, so it must come nearer.
+double tolerance_for(Deviance deviance) {
+  if (deviance.quadratic()) return kInfinity;
+  return deviance.by_newton() ? kNewtonTolerance : 1e-9;
+}
+
+}  // namespace
 
 void draw_coefficients(Host& host, const Sample& sample, Deviance deviance, Dummies dummies,
                        MatrixView<double> out) {
-  const double tolerance = deviance.quadratic()   ? kInfinity
-                           : deviance.by_newton() ? kNewtonTolerance
-                                                  : 1e-9;
   const double width = sample.data.design.rows;
   for_each_block(host, sample, 20 + width * width / 2, [&](DrawBlock& block) {
     DevianceBlock loss(deviance, sample, block, dummies, out.columns);
-    minimise_block(host, loss, {tolerance, deviance.has_wall()}, block.part_of(out));
+    minimise_block(host, loss, {tolerance_for(deviance), deviance.has_wall()}, block.part_of(out));
   });
 }
 

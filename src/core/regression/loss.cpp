@@ -88,8 +88,9 @@ void Deviance::differentiate(const double* y, std::size_t rows, double* predicto
     }
     return;
   }
-  if (link == Link::log && by_newton())
+  if (link == Link::log && by_newton()) {
     return routines().poisson_terms(y, rows, predictors, weights);
+  }
   if (link == Link::log) routines().exp(predictors, rows * kLanes);
   for (std::size_t at = 0; at < rows * kLanes; ++at) {
     const Mean mean = invert(link, predictors[at]);

@@ -96,8 +96,9 @@ void minimise_block(Host& host, BlockLoss& loss, Stopping stopping, MatrixView<d
   }
   for (std::size_t lane = 0; lane < out.rows; ++lane) {
     const bool converged = draws[lane].status == Descent::Status::converged;
-    for (std::size_t j = 0; j < size; ++j)
+    for (std::size_t j = 0; j < size; ++j) {
       out(lane, j) = converged ? coefficients[j * kLanes + lane] : kNotANumber;
+    }
   }
 }
 

@@ -24,6 +24,11 @@ inline Eigen::Map<const Lanes> lanes_at(const double* values, std::size_t row) {
 // Rows are taken this many at a time, so that their lanes stay in the first-level cache.
 constexpr std::size_t kRowsInTile = Weights::kRun;
 
+// A tile costs about the square of the number of columns.
+inline std::size_t tiles_between_checkpoints(std::size_t columns) {
+  return 1 + 4096 / (64 + columns * columns);
+}
+
 // `design` and `y` have a column for each row. The design is padded with zeros to a multiple of
 // kColumnGroup. It is whitened, so the information of the fit with equal weights is the identity,
 // and `start` is that fit's linear predictor.

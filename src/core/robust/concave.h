@@ -17,8 +17,7 @@ namespace bnp {
 double concave_bound(const Band& band, double outside, double factor, double log_cap);
 
 // A variable with the priors `f` and `g`, which are named families. It is centre + scale * z on the
-// scale without ends for the support (low, high). The log ratio changes by about `slope` for each
-// z.
+// scale without ends for the support (low, high). The log ratio changes at about the rate `slope`.
 struct Coordinate {
   LawPointer f, g;
   double low, high, centre, scale, slope;
