@@ -9,6 +9,10 @@ is_law <- function(base) {
     (is_distribution(base) && !is_multivariate(distribution_elements(base)[[1]]))
 }
 
+is_univariate_distribution <- function(base) {
+  is_distribution(base) && is_law(base)
+}
+
 base_law <- function(base, call) {
   if (is_earlier(base)) {
     earlier_law(base, call)

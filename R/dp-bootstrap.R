@@ -99,12 +99,7 @@ read_model <- function(model, caller, call) {
   env <- if (all(vapply(all.vars(code[["data"]]), exists, logical(1), home))) home else caller
   failure <- "The data of `model` could not be found."
   data <- from_user(eval(code[["data"]], env), failure, call)
-  size <- if (is.data.frame(data)) nrow(data) else from_user(
-    max(vapply(all.vars(formula), function(name) {
-      NROW(tryCatch(eval(as.name(name), data, home), error = function(error) NULL))
-    }, double(1))),
-    failure, call
-  )
+  size <- from_user(count_rows(formula, data, home), failure, call)
   weights <- from_user(eval(code[["weights"]], data, home), failure, call) %||% rep(1, size)
   if (is.matrix(weights) || length(weights) != size || size == 0) {
     refuse("{.arg model} must have {size} weights, one a row, not {describe(weights)}.", call)
@@ -116,6 +111,15 @@ read_model <- function(model, caller, call) {
     weights = as_doubles(weights, "The model's weights", call),
     used = used_rows(model, if (is.data.frame(data)) rownames(data) else seq_len(size))
   )
+}
+
+count_rows <- function(formula, data, home) {
+  if (is.data.frame(data)) {
+    return(nrow(data))
+  }
+  max(vapply(all.vars(formula), function(name) {
+    NROW(tryCatch(eval(as.name(name), data, home), error = function(error) NULL))
+  }, double(1)))
 }
 
 # A statistic may read weights(), which a fit can lack if its `weights` were all 1.
@@ -245,7 +249,7 @@ gather_warnings <- function(expr, call) {
   })
   if (count > 0) {
     rlang::warn(
-      c(paste("The refits gave", count, "warnings."), i = paste("The first:", first)),
+      c(cli::pluralize("The refits gave {count} warning{?s}."), i = paste("The first:", first)),
       class = "bnprobust_convergence", call = call
     )
   }

@@ -105,6 +105,10 @@ read_counts <- function(counts, size, call) {
   whole
 }
 
+refuse_zero_counts <- function(call) {
+  refuse("{.arg counts} must have a positive count, but all are 0.", call)
+}
+
 check_missing <- function(missing, in_counts, drop_missing, call) {
   where <- if (in_counts) "`x` or `counts`" else "`x`"
   if (all(missing)) {

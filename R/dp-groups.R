@@ -66,9 +66,7 @@ update_groups <- function(keys, counts, prior, update, call) {
   found <- vctrs::vec_group_loc(as_categories(keys, "Each grouping variable", call))
   rows <- found$loc[vctrs::vec_order(found$key)]
   rows <- rows[vapply(rows, function(at) is.null(counts) || any(counts[at] != 0), logical(1))]
-  if (length(rows) == 0) {
-    refuse("{.arg counts} must have a positive count, but all are 0.", call)
-  }
+  if (length(rows) == 0) refuse_zero_counts(call)
   keys <- droplevels(`rownames<-`(keys[vapply(rows, `[`, integer(1), 1), , drop = FALSE], NULL))
   labels <- group_labels(keys)
   if (!is_grouped(prior)) {

@@ -29,16 +29,14 @@ hazard_cells <- function(object, cuts, fine, call) {
     process$concentration * cpp_law_cell_masses(law, ends[-length(ends)])
   }
   later <- function(mass) c(rev(cumsum(rev(mass)))[-1], 0)
-  # Those censored at a cell's end are known to outlive it, and those who enter there were not in
-  # it.
+  # Those censored at a cell's end outlive it, and those who enter there were not in it.
   from_end <- function(tally) {
     later(diff(c(0, up_to(tally, ends)))) + tally$counts[match(ends, tally$atoms)] %|% 0
   }
   waiting <- pmax(later(events) + from_end(censored) - from_end(entered), 0)
   cells <- list(
     end = ends, start = c(-Inf, ends[-length(ends)]), inside = events + guess,
-    beyond = later(guess) + waiting, position = ends,
-    from_base = logical(length(ends))
+    beyond = later(guess) + waiting, position = ends, from_base = logical(length(ends))
   )
   if (fine && !is.null(law)) {
     cells <- split_base(cells, events, guess, law)
@@ -83,8 +81,6 @@ point_within <- function(law, start, end, share) {
 expected_survival <- function(cells) {
   total <- cells$inside + cells$beyond
   mean <- cumprod(c(1, cells$beyond / total))
-  excess <- cumsum(
-    c(0, log1p(ifelse(cells$beyond > 0, cells$inside / cells$beyond / (total + 1), 0)))
-  )
-  list(mean = mean, sd = mean * sqrt(expm1(excess)))
+  excess <- ifelse(cells$beyond > 0, cells$inside / cells$beyond / (total + 1), 0)
+  list(mean = mean, sd = mean * sqrt(expm1(cumsum(c(0, log1p(excess))))))
 }

@@ -44,6 +44,11 @@ data_units <- function(object) {
   object$units %||% units_of(object$atoms)
 }
 
+# Whether any data, in every group, are one column of numbers.
+has_numeric_column <- function(object) {
+  all(vapply(processes_of(object), function(one) is_numeric_column(one$atoms %||% 0), logical(1)))
+}
+
 has_exact_estimates <- function(object) {
   is_numeric_column(object$atoms %||% double()) && (is.null(object$base) || is_law(object$base))
 }

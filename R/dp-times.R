@@ -16,9 +16,7 @@ read_times <- function(x, counts, drop_missing, units, call) {
   last <- ncol(data$atoms)
   check_not_bits(data$atoms[, -last], "`x`", call)
   counts <- data$counts %||% rep(1, nrow(data$atoms))
-  if (sum(counts) == 0) {
-    refuse("{.arg counts} must have a positive count, but all are 0.", call)
-  }
+  if (sum(counts) == 0) refuse_zero_counts(call)
   times <- function(j) convert_units(data$atoms[, j], units_of(x), units, "`x`", call)
   list(
     entry = if (last == 3) times(1), exit = times(last - 1), status = data$atoms[, last],
@@ -136,8 +134,7 @@ entry_note <- function(object, reach = Inf) {
     return(NULL)
   }
   starts <- late_entries(object)$atoms
-  empty <- starts[starts < reach & at_risk(object, starts) == 0 &
-                    !starts %in% tally_values(object)]
+  empty <- setdiff(starts[starts < reach & at_risk(object, starts) == 0], tally_values(object))
   c(
     if (first_entry(object) > 0) {
       paste0("The curve is that of those who reach time ", number_labels(first_entry(object)), ".")

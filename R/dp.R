@@ -168,9 +168,7 @@ update_dp <- function(host, x, prior, counts, drop_missing) {
     data$atoms <- bind_atoms(prior$atoms, data$atoms, "x", call)
   }
   tally <- tally_atoms(host, data$atoms, data$counts)
-  if (length(tally$counts) == 0) {
-    refuse("{.arg counts} must have a positive count, but all are 0.", call)
-  }
+  if (length(tally$counts) == 0) refuse_zero_counts(call)
   check_base_fits(prior$base, tally$atoms, call)
   new_dp(prior$concentration, prior$base, tally$atoms, tally$counts, units)
 }

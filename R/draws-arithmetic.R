@@ -11,12 +11,12 @@ Ops.bnprobust_draws <- function(e1, e2) {
   }
   labels <- lapply(operands, function(x) colnames(draw_values(x)))
   # A comparison has no slope by which to follow two variables that move together.
-  compares <- .Generic %in% c("<", "<=", ">", ">=") && is.finite(
-    sum(draw_values(e1), draw_values(e2))
-  )
-  result <- if (compares) fn(e1 - e2, 0) else map_draws(
-    fn, operands, .Generic == "/", environment()
-  )
+  compares <- .Generic %in% c("<", "<=", ">", ">=")
+  result <- if (compares && is.finite(sum(draw_values(e1), draw_values(e2)))) {
+    fn(e1 - e2, 0)
+  } else {
+    map_draws(fn, operands, .Generic == "/", environment())
+  }
   if (!identical(labels[[1]], labels[[2]])) {
     colnames(result) <- paste(labels[[1]], .Generic, labels[[2]])
   }

@@ -5,6 +5,11 @@ fewest_effective <- 100
 # A variable that changes less often than this is a rare event.
 fewest_changes <- 40
 
+# A small sample need only keep a quarter of its `size`.
+are_too_few <- function(effective, size) {
+  effective < min(fewest_effective, size / 4)
+}
+
 # Of each column of `values`: the effective `share` of the draws, `rhat`, and whether it `shows` how
 # the chains mix.
 column_mixing <- function(host, values, draws, ranks = cpp_rank_shares(host, values)) {
@@ -37,7 +42,7 @@ judge_mixing <- function(host, draws) {
       "the chains, or their halves, disagree on ", worst(found$rhat), " (R-hat ",
       format(max(found$rhat), digits = 3), ")"
     )
-  } else if (share * size < min(fewest_effective, size / 4)) {
+  } else if (are_too_few(share * size, size)) {
     paste("the draws of", worst(-found$share), "are worth only", signif(share * size, 2))
   } else if (has_wild_weights(draws)) {
     "the weights of the draws have too heavy a tail"

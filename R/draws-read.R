@@ -185,9 +185,7 @@ choose_variables <- function(known, variable, call, arg = "variable") {
   if (is.null(variable)) {
     return(known)
   }
-  check_that(
-    variable, is.character(variable) && length(variable) > 0, "variable names", arg, call
-  )
+  check_that(variable, is.character(variable) && length(variable) > 0, "variable names", arg, call)
   if (all(variable %in% known)) {
     return(unique(variable))
   }

@@ -46,7 +46,7 @@ mutate_variables.bnprobust_draws <- function(.x, ...) {
     value <- rlang::eval_tidy(changes[[i]], columns)
     if (!is.null(value) && !is_own_draws(value)) {
       numbers <- cbind(value = vctrs::vec_recycle(as.double(value), nrow(.x)))
-      untraced <- !is.null(unlist(lapply(allowances_of(.x), `[[`, "rule")))
+      untraced <- !is.null(rules_of(allowances_of(.x)))
       value <- rebuild_draws(.x, numbers, if (untraced) list(untraced_allowance()))
     }
     columns[[names(changes)[i]]] <- value
@@ -116,15 +116,13 @@ stack_allowances <- function(parts) {
   lapply(seq_len(ncol(values[[1]])), function(j) {
     each <- lapply(allowances, `[[`, j)
     if (!all(vapply(each, moves_draws, logical(1)))) {
-      return(if (!is.null(unlist(lapply(each, `[[`, "rule")))) untraced_allowance() else each[[1]])
+      return(if (!is.null(rules_of(each))) untraced_allowance() else each[[1]])
     }
     drawn <- Map(function(x, allowance) as_drawn(x[, j], allowance), values, each)
-    stacked <- lapply(
-      c(low = "low", high = "high"), function(side) unlist(lapply(drawn, `[[`, side))
-    )
     # Different fits, as of imputed copies, share no lineage: the first's would speak for them all.
     if (length(unique(lapply(each, `[[`, "lineage"))) > 1) drawn[[1]]$lineage <- NULL
-    utils::modifyList(drawn[[1]], stacked)
+    stack <- function(side) unlist(lapply(drawn, `[[`, side))
+    utils::modifyList(drawn[[1]], list(low = stack("low"), high = stack("high")))
   })
 }
 

@@ -29,8 +29,11 @@ draw_values <- function(x) {
 # Functions such as plogis() change the values and keep the attributes. A few of each column's
 # values, kept beside its allowance, show that.
 marks_of <- function(x) {
-  rows <- unique(round(seq(1, nrow(x), length.out = min(nrow(x), 32))))
-  unname(.subset(x, rows, which(colnames(x) != weight_column), drop = FALSE))
+  unname(.subset(x, spaced_rows(x, 32), which(colnames(x) != weight_column), drop = FALSE))
+}
+
+spaced_rows <- function(x, most) {
+  unique(round(seq(1, nrow(x), length.out = min(nrow(x), most))))
 }
 
 allowance_attributes <- c("allowances", "marks", "sources")
@@ -75,6 +78,11 @@ allowances_of <- function(x) {
     allowances[j] <- list(if (!is.null(allowances[[j]]$rule)) untraced_allowance())
   }
   allowances
+}
+
+# The rules for limits that any of the `allowances` ask for, or NULL.
+rules_of <- function(allowances) {
+  unlist(lapply(allowances, `[[`, "rule"))
 }
 
 untraced_allowance <- function() {

@@ -64,7 +64,7 @@ frame_rows <- function(model, call) {
     rows$weights <- rows$weights / pmax(counts, 1)
   }
   if (!is.null(counts)) {
-    if (sum(counts) == 0) refuse("{.arg counts} must have a positive count, but all are 0.", call)
+    if (sum(counts) == 0) refuse_zero_counts(call)
     rows$counts <- counts
   }
   # Within a cluster the counts become weights, and only `ties` keeps them.

@@ -80,7 +80,7 @@ dr_breakdown <- function(x, above = NULL, below = NULL, prob = 0.95, mc_level = 
     claim = claim$text %||% "%s", prob = prob, mc_level = mc_level, class = "dr_breakdown",
     mixing = mixing[c("doubt", "assumed")]
   )
-  attr(table, "rule") <- if (robust) joint_rule(unlist(lapply(draws$allowances, `[[`, "rule")))
+  attr(table, "rule") <- if (robust) joint_rule(rules_of(draws$allowances))
   table
 }
 
@@ -91,6 +91,16 @@ sure_to_hold <- function(holds, values, allowance, robust) {
   }
   bounds <- draw_bounds(values, allowance, robust)
   holds(bounds$low) & holds(bounds$high)
+}
+
+# For each variable of `draws`, or NULL for no claim.
+claim_probabilities <- function(claim, draws) {
+  if (!is.null(claim)) {
+    vapply(seq_len(ncol(draws$values)), function(j) {
+      holds <- sure_to_hold(claim$holds, draws$values[, j], draws$allowances[[j]], TRUE)
+      if (is.null(draws$weights)) mean(holds) else min(1, sum(draws$weights[holds]))
+    }, double(1))
+  }
 }
 
 # NULL for no claim. `text` has a place for the variable's name.

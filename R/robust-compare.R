@@ -116,7 +116,10 @@ compare_prior <- function(draws, refit, ratio, baseline, settings) {
 
 unbounded_note <- function(ratio) {
   if (is.null(ratio$laws) && length(ratio$variables) > most_searched_variables) {
-    "a log density of over 8 variables is not searched. Give a list of priors, or a `refit`."
+    paste(
+      "a log density of over", most_searched_variables, "variables is not searched.",
+      "Give a list of priors, or a `refit`."
+    )
   } else if (ratio$extremes[2] == Inf) {
     paste(
       "with no assumption, these draws cannot certify a prior that is wider in some direction.",

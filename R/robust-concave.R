@@ -43,7 +43,8 @@ concave_bodies <- function(draws, ratio, weights, risk, settings) {
     return(list())
   }
   if (!exact && ncol(z) > most_searched_variables) {
-    return(list(obstacle = "a search cannot cover more than 8 variables"))
+    obstacle <- paste("a search cannot cover more than", most_searched_variables, "variables")
+    return(list(obstacle = obstacle))
   }
   caps <- if (exact) caps + bodies$slab else searched_caps(ratio, frame, bodies, draws)
   list(bodies = cbind(bodies$outside, bodies$factor, caps), exact = exact)

@@ -57,7 +57,7 @@ compare_statistics <- function(objects, request, settings) {
 
 has_wild_base <- function(object, host) {
   any(vapply(processes_of(object), function(process) {
-    if (!is_distribution(process$base) || !is_law(process$base)) {
+    if (!is_univariate_distribution(process$base)) {
       return(FALSE)
     }
     guess <- process_of(new_prior(process$base, 1), host$call)
@@ -111,16 +111,12 @@ describe_drawn <- function(drawn, shown, settings) {
   draws <- read_draws(drawn, shown, settings$call, needed = character())
   estimates <- summarise_draws_of(drawn, tail_probability(settings$level), TRUE, shown)
   table <- c(list(variable = shown), estimates[estimate_columns])
-  if (!is.null(settings$claim)) {
-    table$probability <- vapply(seq_along(shown), function(j) {
-      mean(sure_to_hold(settings$claim$holds, draws$values[, j], draws$allowances[[j]], TRUE))
-    }, double(1))
-  }
+  table$probability <- claim_probabilities(settings$claim, draws)
   rows <- attr(drawn, "rows")
   list(
     table = table, values = if (is.null(rows)) draws$values else draws$values[rows, , drop = FALSE],
     sample = plotted_sample(draws$values, weights_of(draws), shown),
-    robust = sum(lengths(lapply(draws$allowances, `[[`, "rule"))) > 0,
+    robust = !is.null(rules_of(draws$allowances)),
     notes = intersect(attr(estimates, "notes"), undefined_note)
   )
 }

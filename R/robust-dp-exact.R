@@ -92,9 +92,8 @@ mean_probability <- function(average, process, settings) {
   }, double(1))
   student <- allowance$student
   by_student <- stats::pt((claim$ends - student$centre) / student$error, student$degrees %||% 1)
-  max(
-    0, min(reached[2], by_student[2], na.rm = TRUE) - max(reached[1], by_student[1], na.rm = TRUE)
-  )
+  below_top <- min(reached[2], by_student[2], na.rm = TRUE)
+  max(0, below_top - max(reached[1], by_student[1], na.rm = TRUE))
 }
 
 mean_cdf_at <- function(process, points, settings, added = NULL) {

@@ -119,7 +119,7 @@ pooled_groups <- function(object) {
     if (length(times) > 0) tally_atoms(new_host(1), times, counts)
   }
   processes <- object$processes
-  if (any(vapply(processes, function(one) !is_numeric_column(one$atoms %||% 0), logical(1)))) {
+  if (!has_numeric_column(object)) {
     return(NULL)
   }
   events <- pool(processes)
@@ -153,7 +153,7 @@ process_alternatives <- function(object, alternative, call) {
 # A base that cannot be shifted is left out instead.
 process_panel <- function(bases, call) {
   shifts <- vapply(Filter(Negate(is.null), bases), function(base) {
-    is_distribution(base) && is_law(base) && tryCatch(
+    is_univariate_distribution(base) && tryCatch(
       is.list(change_law(base_law(base, call), 1, 1, call)),
       bnprobust_error = function(error) FALSE
     )
@@ -168,12 +168,12 @@ process_priors <- function(objects, call) {
     suffixes <- if (is_grouped(object)) paste0("[", names(processes), "]") else ""
     vctrs::vec_rbind(!!!unname(Map(function(process, suffix) {
       base <- process$base
-      if (is_distribution(base) && is_law(base)) base <- base_law(base, call)
+      if (is_univariate_distribution(base)) base <- base_law(base, call)
       new_estimates(list(
         variable = paste0(c("concentration", if (!is.null(base)) "base"), suffix),
         prior = c(sprintf("%.4g", process$concentration), if (!is.null(base)) describe_base(base))
       ))
     }, processes, suffixes)))
   })
-  vctrs::vec_rbind(!!!rows, .names_to = "alternative")
+  stack_tables(rows, "alternative")
 }

@@ -17,11 +17,9 @@ monotone_arguments <- c(
 
 # A list named by variable.
 tipping_models <- function(object, settings) {
-  kept <- vapply(settings$bases, is.null, logical(1))
-  count <- 0
+  kept <- names(object$processes)[vapply(settings$bases, is.null, logical(1))]
   object <- change_processes(object, function(process, label) {
-    count <<- count + 1
-    if (isTRUE(kept[count])) process else with_prior(process, new_dp(0, NULL))
+    if (any(label %in% kept)) process else with_prior(process, new_dp(0, NULL))
   })
   processes <- processes_of(object)
   request <- settings$request

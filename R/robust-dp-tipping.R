@@ -95,10 +95,7 @@ dp_tipping <- function(object, statistic = "mean", above = NULL, below = NULL, p
   found <- in_core(lapply(stats::setNames(seq_along(models), names(models)), function(j) {
     find_tipping(models[[j]], rough[[j]], settings)
   }))
-  stack <- function(field) {
-    tables <- lapply(found, function(one) new_estimates(one[[field]]))
-    vctrs::vec_rbind(!!!tables, .names_to = "variable")
-  }
+  stack <- function(field) stack_tables(lapply(found, `[[`, field), "variable")
   vctrs::new_data_frame(
     stack("row"), class = "dp_tipping", curves = stack("curve"), claim = settings$claim$text,
     prob = settings$prob, mc_level = settings$mc_level, support = settings$support,
@@ -110,7 +107,7 @@ rough_draws <- 400L
 
 read_support <- function(support, object, call) {
   processes <- processes_of(object)
-  if (!all(vapply(processes, function(one) is_numeric_column(one$atoms %||% 0), logical(1)))) {
+  if (!has_numeric_column(object)) {
     refuse("{.arg base} must be given, since the data are not one column of numbers.", call)
   }
   seen <- observed_values(processes)

@@ -3,8 +3,7 @@
 read_fit_alternatives <- function(alternative, model, call) {
   is_choice <- function(x) is_distribution(x) || is.character(x)
   several <- rlang::is_bare_list(alternative) && length(alternative) > 0 &&
-    !is_rstanarm_prior(alternative) &&
-    !any(vapply(alternative, is_choice, logical(1)))
+    !is_rstanarm_prior(alternative) && !any(vapply(alternative, is_choice, logical(1)))
   alternatives <- if (several) alternative else list(alternative)
   # A standard deviation can have an alternative, though the prior is on a multiple of it.
   targets <- c(model$entries, relative_entries(model$entries))
@@ -54,10 +53,7 @@ read_fit_density <- function(density, model, call) {
 
 # A variable's own alternative comes before its class's.
 laws_by_name <- function(alternative, entries, call) {
-  if (anyDuplicated(names(alternative))) {
-    twice <- names(alternative)[anyDuplicated(names(alternative))]
-    refuse("{.arg alternative} must name {.val {twice}} only once.", call, twice = twice)
-  }
+  check_named_once(alternative, "alternative", call)
   covered <- lapply(names(alternative), entries_named, entries, call)
   laws <- Map(function(choice, name, variables) {
     laws <- if (is.character(choice)) {
@@ -113,7 +109,7 @@ laws_by_row <- function(prior, entries, call) {
     ), call, stray = join_names(unlist(table[unused[1], brms_keys])))
   }
   lapply(rows, function(sources) {
-    text <- vapply(table[sources, c("prior", "lb", "ub")], inherited, "")
+    text <- inherited_prior(table, sources)
     bounds <- unname(read_stan_bounds(text[2:3]))
     check_that(toString(text[2:3]), !anyNA(bounds), "bounded by plain numbers", "alternative", call)
     within_bounds(read_alternative_text(text[[1]], call), bounds, call)
@@ -150,7 +146,7 @@ relative_entries <- function(entries) {
       variable = entry$relative$variable, key = list(class = "sd"), ratio = entry$variable
     ))
   })
-  stats::setNames(relative, vapply(relative, `[[`, "", "variable"))
+  name_entries(relative)
 }
 
 # The joint density of the fit's own variables, where some `laws` are on a product of two of them.

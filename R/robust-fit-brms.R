@@ -38,6 +38,11 @@ rows_covering <- function(table, key) {
   intersect(order(table$coef == "", table$group == "", table$resp == ""), which(covers))
 }
 
+# The prior's text and its two bounds, each from the first of the `rows` that gives it.
+inherited_prior <- function(table, rows) {
+  vapply(table[rows, c("prior", "lb", "ub")], inherited, "")
+}
+
 inherited <- function(text) {
   c(text[text != ""], "")[1]
 }
@@ -52,14 +57,14 @@ read_brms <- function(record, call) {
   sources <- lapply(keys, rows_covering, table = table)
   own <- setdiff(seq_along(keys), unlist(lapply(sources, `[`, -1)))
   entries <- lapply(own, function(i) {
-    text <- vapply(table[sources[[i]], c("prior", "lb", "ub")], inherited, "")
+    text <- inherited_prior(table, sources[[i]])
     bounds <- unname(read_stan_bounds(text[2:3], record$constants))
     law <- if (text[1] == "") flat_law(c(-Inf, Inf)) else read_stan_law(text[1], record$constants)
     if (!is.null(law) && !anyNA(bounds)) brms_entry(keys[[i]], law, bounds, record)
   })
   read <- lengths(entries) > 0
   entries <- entries[read]
-  jacobians <- Reduce(`+`, lapply(entries, function(entry) entry$jacobian %||% 0), 0)
+  jacobians <- sum_field(entries, "jacobian")
   variables <- colnames(values)
   centred <- any(lengths(record$means) > 1) && "Intercept" %in% table$class
   list(

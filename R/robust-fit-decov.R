@@ -21,28 +21,21 @@ read_decov <- function(record, aux) {
       shares = nth(prior$concentration, sum(before) - 1:0)
     ))
   })
-  total <- function(field) Reduce(`+`, lapply(parts, function(part) part[[field]] %||% 0), 0)
   list(
-    entries = do.call(c, lapply(parts, `[[`, "entries")), log_prior = total("log_prior"),
-    rest = total("rest"), hidden = sum(sizes == 2), notes = unlist(lapply(parts, `[[`, "note"))
+    entries = do.call(c, lapply(parts, `[[`, "entries")), log_prior = sum_field(parts, "log_prior"),
+    rest = sum_field(parts, "rest"), hidden = sum(sizes == 2),
+    notes = unlist(lapply(parts, `[[`, "note"))
   )
 }
 
 decov_term <- function(record, aux, group, label, effects, prior) {
   values <- cbind(record$values, record$new_groups)
   covariance <- function(i, j) values[, sprintf("Sigma[%s:%s,%s]", group, effects[i], effects[j])]
-  by_level <- function(i) {
-    values[, startsWith(colnames(values), paste0("b[", effects[i], " ", group, ":")), drop = FALSE]
-  }
   # The levels of `a:b` also start with `a:`.
+  nested <- Filter(function(other) startsWith(other, paste0(group, ":")), names(record$terms))
   own_levels <- function(i) {
-    found <- by_level(i)
-    for (other in setdiff(names(record$terms), group)) {
-      nested <- startsWith(other, paste0(group, ":")) &
-        startsWith(colnames(found), paste0("b[", effects[i], " ", other, ":"))
-      found <- found[, !nested, drop = FALSE]
-    }
-    found
+    of <- function(term) startsWith(colnames(values), paste0("b[", effects[i], " ", term, ":"))
+    values[, of(group) & !Reduce(`|`, lapply(nested, of), FALSE), drop = FALSE]
   }
   variances <- vapply(seq_along(effects), function(i) covariance(i, i), double(nrow(values)))
   tau <- sqrt(rowMeans(variances)) / if (length(aux) > 0) values[, aux] else 1

@@ -35,7 +35,7 @@ read_rstanarm <- function(record, call) {
   )
   read <- lengths(entries) > 0
   log_prior <- entries_log_prior(entries[read], values) + groups$log_prior
-  jacobians <- Reduce(`+`, lapply(entries, function(entry) entry$jacobian %||% 0), 0)
+  jacobians <- sum_field(entries, "jacobian")
   gap <- record$log_posterior - record$log_lik - log_prior - jacobians - groups$rest
   if (record$family[1] == "gaussian" && record$weight > 0) {
     # With weights, Stan's normal density has the root of sigma where log_lik() has sigma.

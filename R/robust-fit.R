@@ -45,9 +45,18 @@ new_entry <- function(variable, law, key, bounds = c(-Inf, Inf), values = NULL, 
   }
 }
 
+name_entries <- function(entries) {
+  stats::setNames(entries, vapply(entries, `[[`, "", "variable"))
+}
+
+# The sum of a field over the `parts` that have it.
+sum_field <- function(parts, field) {
+  Reduce(`+`, lapply(parts, function(part) part[[field]] %||% 0), 0)
+}
+
 # The log prior of the entries at each draw, up to a constant.
 entries_log_prior <- function(entries, values) {
-  entries <- stats::setNames(entries, vapply(entries, `[[`, "", "variable"))
+  entries <- name_entries(entries)
   list_log_density(lapply(entries, `[[`, "law"), with_entries(values, entries))
 }
 
@@ -59,7 +68,7 @@ with_entries <- function(values, entries) {
 read_fit <- function(fit, call, arg = "x") {
   record <- record_fit(fit, call, arg)
   model <- if (record$package == "brms") read_brms(record, call) else read_rstanarm(record, call)
-  names(model$entries) <- vapply(model$entries, `[[`, "", "variable")
+  model$entries <- name_entries(model$entries)
   if (length(model$entries) == 0) {
     refuse_fit(paste("none of them is a plain density:", list_some(model$unread)), call)
   }

@@ -43,7 +43,7 @@ variables_read <- function(prior, side, values) {
   if (!is_log_density(prior) || !is.null(prior$variables)) {
     return(colnames(values) %in% variables_named(prior))
   }
-  rows <- values[unique(round(seq(1, nrow(values), length.out = 48))), , drop = FALSE]
+  rows <- values[spaced_rows(values, 48), , drop = FALSE]
   before <- side$on_draws(rows)
   vapply(seq_len(ncol(rows)), function(j) {
     far <- (1 + max(abs(rows[, j]))) * c(-1e6, 1e6, -10, 10)
@@ -73,10 +73,7 @@ as_joint_density <- function(prior, values, call) {
     fn <- function(x) of_columns(x[, columns, drop = FALSE])
   } else if (is_log_density(prior)) {
     if (!nrow(prior$box) %in% c(1, ncol(values))) {
-      refuse(
-        "{.arg {prior$arg}} must have {ncol(values)} dimensions, not {nrow(prior$box)}.",
-        call
-      )
+      refuse("{.arg {prior$arg}} must have {ncol(values)} dimensions, not {nrow(prior$box)}.", call)
     }
     order <- match_names(prior$labels, colnames(values), prior$arg, call)
     box[] <- prior$box[order %||% rep_len(seq_len(nrow(prior$box)), ncol(values)), ]
@@ -88,9 +85,7 @@ as_joint_density <- function(prior, values, call) {
   named <- function(x) fn(`colnames<-`(x, colnames(values)))
   on_draws <- function(x) {
     inside <- colSums(t(x) < box[, 1] | t(x) > box[, 2]) == 0
-    replace(
-      rep(-Inf, nrow(x)), inside, if (any(inside)) named(x[inside, , drop = FALSE]) else double()
-    )
+    evaluate_inside(named, x, inside)
   }
   arg <- if (is_log_density(prior)) prior$arg
   hints <- unname(utils::head(values, 100))

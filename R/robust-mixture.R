@@ -21,10 +21,7 @@ compare_concentrations <- function(fit, alternative, refit, settings) {
     ratios <- lapply(ratios, function(ratio) ratio$without_components %||% ratio)
   }
   population <- if (inherits(fit, "dp_meta")) population_variables
-  shown <- choose_variables(
-    c(population, variables),
-    settings$variable %||% population, call
-  )
+  shown <- choose_variables(c(population, variables), settings$variable %||% population, call)
   settings$shown <- if (all(shown %in% population)) "n_clusters" else setdiff(shown, population)
   # Weights from another family can be heavy where no diagnostic of their tail shows it.
   settings$greatest_error <- 0.1
@@ -38,13 +35,10 @@ compare_concentrations <- function(fit, alternative, refit, settings) {
   if (any(shown %in% population)) {
     result <- compare_populations(result, fit, laws, shown, refit, settings)
   }
-  c(
-    result,
-    list(
-      concentrations = varied_concentrations(tried),
-      priors = prior_table(c(list(original = tried[[length(tried)]]), tried[-length(tried)]))
-    )
-  )
+  c(result, list(
+    concentrations = varied_concentrations(tried),
+    priors = prior_table(c(list(original = tried[[length(tried)]]), tried[-length(tried)]))
+  ))
 }
 
 # Their medians, if the priors differ in nothing else.
@@ -94,13 +88,10 @@ partition_alternatives <- function(alternative, fit, call) {
   priors <- lapply(changes, function(change) change_prior(fit$prior, change, call))
   labels <- mapply(function(change, given) {
     values <- vapply(change, function(x) format(x)[1], "")
-    if (is_changes(given) || length(fit$prior) > 1) toString(
-      paste(names(change), values)
-    ) else values
+    bare <- !is_changes(given) && length(fit$prior) == 1
+    if (bare) values else toString(paste(names(change), values))
   }, changes, several)
-  stats::setNames(
-    priors, make.unique(ifelse(rlang::have_name(several), rlang::names2(several), labels))
-  )
+  stats::setNames(priors, alternative_names(several, labels))
 }
 
 partition_panel <- function(fit, call) {
@@ -131,8 +122,7 @@ reweight_stored <- function(host, draws, fit, changes) {
     ), call)
   }
   draws <- redraw_prior(host, draws, fit, laws[[1]], laws[[2]])
-  left <- 1 / sum(draws$weights^2)
-  if (!is.finite(left) || left < min(100, length(draws$weights) / 4)) {
+  if (leaves_too_few(draws$weights)) {
     refuse(c(
       "The prior from {.arg {names(changes)}} must be near enough to the fit's to reweight to.",
       i = "These draws say too little about it, so refit under it."

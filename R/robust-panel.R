@@ -99,11 +99,10 @@ change_law <- function(law, width, shift, call) {
     inverse_gamma = list(parameters = c(tighter * p[1], p[2] * same_median(p[1]) * factor(p[1]))),
     beta = list(parameters = tighter * p * factor(min(p))^c(0.5, -0.5)),
     poisson = list(parameters = p * factor(p)),
-    binomial = list(
-      parameters = c(
-        p[1], stats::plogis(stats::qlogis(p[2]) + log(factor(p[1] * p[2] * (1 - p[2]))))
-      )
-    ),
+    binomial = {
+      log_odds <- stats::qlogis(p[2]) + log(factor(p[1] * p[2] * (1 - p[2])))
+      list(parameters = c(p[1], stats::plogis(log_odds)))
+    },
     # Nothing on the same support is wider than a uniform.
     uniform = if (width <= 1) {
       normal <- new_law("normal", mean(p) + shift * diff(p) / 2, width * diff(p) / 2)

@@ -28,12 +28,15 @@ read_prior <- function(prior, variables, arg, call) {
     }
     stats::setNames(rep_len(lapply(elements, as_prior_law, arg, call), length(covered)), covered)
   }, prior, names(prior))))
-  if (anyDuplicated(names(laws))) {
-    refuse(
-      "{.arg {arg}} must name {.val {names(laws)[anyDuplicated(names(laws))]}} only once.", call
-    )
-  }
+  check_named_once(laws, arg, call)
   laws
+}
+
+check_named_once <- function(x, arg, call) {
+  twice <- anyDuplicated(names(x))
+  if (twice > 0) {
+    refuse("{.arg {arg}} must name {.val {names(x)[twice]}} only once.", call)
+  }
 }
 
 # A log_density() with the elements of each vector that it names, and their ends.
@@ -95,12 +98,17 @@ prior_table <- function(priors) {
   rows <- lapply(priors, function(prior) {
     if (is_log_density(prior)) {
       label <- prior[["label"]] %||% "a log density"
-      return(new_estimates(list(variable = list_some(prior$variables %||% "all"), prior = label)))
+      return(list(variable = list_some(prior$variables %||% "all"), prior = label))
     }
-    labels <- vapply(prior, format_law, character(1))
-    new_estimates(list(variable = as.character(names(prior)), prior = labels))
+    list(variable = as.character(names(prior)), prior = vapply(prior, format_law, character(1)))
   })
-  vctrs::vec_rbind(!!!rows, .names_to = "alternative")
+  stack_tables(rows, "alternative")
+}
+
+# One table from a named list of lists of columns, any of which may be NULL. `by` gets their names.
+stack_tables <- function(tables, by) {
+  tables <- lapply(tables, function(columns) if (!is.null(columns)) new_estimates(columns))
+  vctrs::vec_rbind(!!!tables, .names_to = by)
 }
 
 # Parameters are in R's order, with a rate for the gamma and a scale for the inverse gamma.

@@ -5,8 +5,7 @@
 #   extremes       its range over the whole space, and whether that is `exact`
 #   escapes        whether the alternative has mass where the prior has none
 #   variables      those that it reads, whether any is `discrete`, and the `ends` of their supports
-#   laws           for lists of priors: the prior's and the alternative's, of each of those
-#   variables
+#   laws           for lists of priors: the prior's and the alternative's, for each of those
 prior_ratio <- function(prior, alternative, values, settings) {
   if (is_log_density(prior) || is_log_density(alternative)) {
     return(joint_ratio(prior, alternative, values, settings))

@@ -7,6 +7,10 @@ tilt <- function(weights, log_ratio) {
   replace(0 * weights, kept, tilted / sum(tilted))
 }
 
+leaves_too_few <- function(weights) {
+  !isTRUE(any(weights > 0)) || are_too_few(1 / sum(weights^2), length(weights))
+}
+
 weight_distance <- function(old, new) {
   if (all(new == 0)) 1 else min(1, sum(abs(new - old)) / 2)
 }
@@ -53,13 +57,11 @@ fill_steps <- function(x) {
 
 # Why reweighting cannot be trusted, or NULL.
 reweighting_doubt <- function(draws, smoothed, ratio) {
-  size <- nrow(draws$values)
-  left <- if (any(smoothed$weights > 0)) 1 / sum(smoothed$weights^2) else 0
   if (ratio$escapes) {
     "it has mass where the prior has none"
-  } else if (smoothed$k > min(0.7, posterior::ps_khat_threshold(size))) {
+  } else if (smoothed$k > min(0.7, posterior::ps_khat_threshold(nrow(draws$values)))) {
     "the Pareto diagnostic fails"
-  } else if (left < min(100, size / 4)) {
+  } else if (leaves_too_few(smoothed$weights)) {
     "too few draws keep any weight"
   } else if (ratio$extremes[2] == Inf && projected_shape(draws, ratio) > 0.45) {
     "its tails are much heavier than those of a prior that shapes the posterior"
@@ -80,8 +82,7 @@ precision_doubt <- function(sample, baseline, settings) {
 }
 
 # Under a normal posterior the Pareto shape of the weights is the curvature of the log ratio, in
-# posterior standard deviations. Draws rarely reach where that shows, but the priors are known
-# there.
+# posterior standard deviations. Draws rarely go far enough to show it, but the priors tell.
 projected_shape <- function(draws, ratio) {
   values <- columns_named(draws$values, ratio$variables)
   frame <- standard_frame(values, check_box(NULL, ncol(values), NULL), draws$weights)

@@ -228,12 +228,7 @@ sensitive_distance <- 0.1
 # own, and a `caveat` that is printed first.
 new_sensitivity <- function(result, settings) {
   comparisons <- result$comparisons
-  stack <- function(field) {
-    rows <- lapply(comparisons, function(comparison) {
-      if (!is.null(comparison[[field]])) new_estimates(comparison[[field]])
-    })
-    vctrs::vec_rbind(!!!rows, .names_to = "alternative")
-  }
+  stack <- function(field) stack_tables(lapply(comparisons, `[[`, field), "alternative")
   overall <- stack("overall")
   overall$sensitive <- unname(vapply(comparisons, function(comparison) {
     variables <- comparison$variables
@@ -263,9 +258,8 @@ new_sensitivity <- function(result, settings) {
 }
 
 # The names of a list of alternatives, with any gaps filled.
-alternative_names <- function(alternatives) {
-  fallback <- paste0(
-    "alternative", if (length(alternatives) > 1) paste0("_", seq_along(alternatives))
-  )
+alternative_names <- function(alternatives, fallback = NULL) {
+  numbers <- if (length(alternatives) > 1) paste0("_", seq_along(alternatives))
+  fallback <- fallback %||% paste0("alternative", numbers)
   make.unique(ifelse(rlang::have_name(alternatives), rlang::names2(alternatives), fallback))
 }

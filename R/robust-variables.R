@@ -40,12 +40,7 @@ describe_variables <- function(values, weights, settings, pooled = FALSE) {
   draws <- list(values = values, weights = weights, allowances = if (!pooled) settings$allowances)
   alpha <- tail_probability(settings$level)
   columns <- c(list(variable = settings$shown), cpp_summarise_columns(values, weights, alpha))
-  if (!is.null(settings$claim)) {
-    columns$probability <- vapply(seq_len(ncol(values)), function(j) {
-      holds <- sure_to_hold(settings$claim$holds, values[, j], draws$allowances[[j]], TRUE)
-      min(1, sum(weights[holds]))
-    }, double(1))
-  }
+  columns$probability <- claim_probabilities(settings$claim, draws)
   if (all(weights == 0)) {
     return(replace(columns, -1, lapply(columns[-1], `+`, NA)))
   }

@@ -4,8 +4,7 @@ box_integrals <- function(densities, survey, call) {
   frames <- survey$frames
   dimension <- nrow(survey$box)
   height <- function(j, x, log_total = 0) {
-    values <- exp(densities[[j]]$evaluate(x) - frames[[j]]$peak - log_total + attr(x, "log_volume"))
-    replace(values, !is.finite(values), 0)
+    heights_of(densities[[j]]$evaluate(x) - frames[[j]]$peak - log_total + attr(x, "log_volume"))
   }
   # Over the part of `region` where density j lives, after a map that flattens it.
   integral <- function(j, region, integrand) {

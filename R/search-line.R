@@ -7,8 +7,7 @@ line_integrals <- function(densities, survey, call) {
   x <- sort(unique(c(survey$points, ladders(anchors, 4))))
   x <- x[x > survey$box[1] & x < survey$box[2] & abs(x) <= search_reach]
   seen <- survey$look(cbind(x))
-  heights <- exp(sweep(seen$logs, 2, vapply(survey$frames, `[[`, double(1), "peak")))
-  heights[!is.finite(heights)] <- 0
+  heights <- heights_of(sweep(seen$logs, 2, vapply(survey$frames, `[[`, double(1), "peak")))
   # Rough masses between neighbouring points show where panels should begin and end.
   rough <- diff(x) * (heights[-1, ] + heights[-length(x), ]) / 2
   rough <- sweep(rough, 2, colSums(rough), "/")
@@ -75,8 +74,7 @@ panel_breaks <- function(x, rough) {
   c(x[chosen[c(TRUE, moved) | c(moved, TRUE)]], mass_quantiles(x, rough, c(10^-(14:2), 1:8 / 16)))
 }
 
-# Quadrature can overlook a jump, so each rise that its neighbours do not share is traced to a
-# point.
+# Quadrature can overlook a jump, so each rise unlike its neighbours is traced to a point.
 jumps <- function(density, x, heights, peak) {
   rises <- abs(diff(heights))
   slopes <- rises / diff(x)
@@ -108,10 +106,7 @@ panel_masses <- function(density, peak, cuts, breaks) {
   if (!is.null(density$law)) {
     return(cpp_law_cell_masses(density$law, cuts[-c(1, length(cuts))]))
   }
-  height <- function(x) {
-    values <- exp(density$evaluate(cbind(x)) - peak)
-    replace(values, !is.finite(values), 0)
-  }
+  height <- function(x) heights_of(density$evaluate(cbind(x)) - peak)
   edges <- sort(unique(c(cuts, breaks)))
   edges <- edges[is.finite(edges)]
   pieces <- vapply(seq_along(edges)[-1], function(i) {

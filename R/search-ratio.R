@@ -28,13 +28,20 @@ as_density <- function(side, call) {
 }
 
 new_density <- function(fn, box, trusted, hints = NULL) {
-  evaluate <- function(x) {
-    inside <- strictly_inside(x, box)
-    values <- rep(-Inf, nrow(x))
-    if (any(inside)) values[inside] <- fn(x[inside, , drop = FALSE])
-    values
-  }
+  evaluate <- function(x) evaluate_inside(fn, x, strictly_inside(x, box))
   list(evaluate = evaluate, box = box, trusted = trusted, hints = hints)
+}
+
+evaluate_inside <- function(fn, x, inside) {
+  values <- rep(-Inf, nrow(x))
+  if (any(inside)) values[inside] <- fn(x[inside, , drop = FALSE])
+  values
+}
+
+# For quadrature, where what cannot be evaluated has no mass.
+heights_of <- function(logs) {
+  heights <- exp(logs)
+  replace(heights, !is.finite(heights), 0)
 }
 
 # A function of points that gives both log densities, their difference (NA where it cannot be
@@ -167,9 +174,9 @@ ray_limits <- function(look, frame, peaks, ends, box) {
   doubling <- 2^seq(-8, log2(search_reach))
   aims <- rbind(diag(dimension), if (dimension > 1) 2 * even_points(16 * dimension, dimension) - 1)
   aims <- rbind(aims, -aims) * rep(frame$scale, each = 2 * nrow(aims))
-  open <- apply(
-    aims, 1, function(aim) all(aim == 0 | is.infinite(ifelse(aim > 0, box[, 2], box[, 1])))
-  )
+  open <- apply(aims, 1, function(aim) {
+    all(aim == 0 | is.infinite(ifelse(aim > 0, box[, 2], box[, 1])))
+  })
   outwards <- lapply(which(open), function(i) ray(centre, aims[i, ], doubling))
 
   targets <- peaks

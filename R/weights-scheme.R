@@ -39,9 +39,7 @@ new_scheme <- function(counts, weights = NULL, cluster = NULL, strata = NULL, su
 # The scheme of a model frame from read_frame(), with its rows in the order `rows`.
 frame_scheme <- function(frame, call, rows = seq_len(nrow(frame))) {
   counts <- read_counts(frame[["(counts)"]] %||% rep(1, nrow(frame)), nrow(frame), call)
-  if (length(counts) > 0 && sum(counts) == 0) {
-    refuse("{.arg counts} must have a positive count, but all are 0.", call)
-  }
+  if (length(counts) > 0 && sum(counts) == 0) refuse_zero_counts(call)
   scheme <- new_scheme(
     counts[rows], frame_weights(frame, call)[rows], frame[["(cluster)"]][rows],
     frame[["(strata)"]][rows], attr(frame, "survey"), call
