@@ -33,7 +33,14 @@ printf '%s\n' "CXX17 = aarch64-linux-gnu-g++ -I$home/site-library/Rcpp/include" 
 R_MAKEVARS_USER="$work/Makevars" MAKEFLAGS="${MAKEFLAGS:--j$(nproc)} -s" \
   R CMD INSTALL --no-test-load --library="$work/library" "$work"/bnprobust_*.tar.gz
 
-R_HOME=$home R_LIBS=$work/library R_LIBS_USER=$work/library R_LIBS_SITE=$home/site-library \
-  R_SHARE_DIR=$root/usr/share/R/share BNPROBUST_TESTS=${1:-.} qemu-aarch64 -cpu neoverse-n1 \
-  -L "$root" -E LD_LIBRARY_PATH="$home/lib:$(printf '%s:' "$root"/usr/lib/*-gnu/{blas,lapack})" \
-  "$home/bin/exec/R" --no-echo --vanilla -f tools/run-tests.R
+# Some tests start another R, which must be emulated too. Rscript runs the one in RHOME.
+cat > "$home/bin/R" <<END
+#!/bin/sh
+export R_HOME="$home" R_SHARE_DIR="$root/usr/share/R/share" R_ENVIRON=/dev/null
+exec qemu-aarch64 -cpu neoverse-n1 -L "$root" \\
+  -E LD_LIBRARY_PATH="$home/lib:$(printf '%s:' "$root"/usr/lib/*-gnu/{blas,lapack})" \\
+  "$home/bin/exec/R" "\$@"
+END
+cp "$(R RHOME)/bin/Rscript" "$home/bin"
+RHOME=$home R_LIBS=$work/library R_LIBS_USER=$work/library R_LIBS_SITE=$home/site-library \
+  BNPROBUST_TESTS=${1:-.} "$home/bin/Rscript" tools/run-tests.R
