@@ -11,7 +11,7 @@ dp_posterior.formula <- function(x, data = NULL, prior = dp_prior(0), counts = N
   frame <- read_frame(
     x, data, match.call(), na.action, parent.frame(), call, c(sampling_arguments, "subset"), "x"
   )
-  frame_posterior(new_host(threads, "Sorting"), frame, prior)
+  with_variable_name(frame_posterior(new_host(threads, "Sorting"), frame, prior), x[[2]])
 }
 
 frame_posterior <- function(host, frame, prior) {

@@ -6,7 +6,8 @@
 #'
 #' With groups, `plot()` shows a band for each of the first 24. With a `Surv()` response it shows
 #' survival curves, or the incidence of each competing cause, and the summaries of censored data
-#' have the quartiles alone. For categories they all give the proportions.
+#' have the quartiles alone. The curves mark the censored times, up to 300 of them, and any prior
+#' guess is dotted. For categories they all give the proportions.
 #'
 #' With several columns, or a function as the base, they rest on draws: the summaries give the mean
 #' of each numeric column, and the plot has a panel for each.
@@ -15,6 +16,8 @@
 #' @inheritParams summary.bnprobust_draws
 #' @param simultaneous `TRUE` for a band that holds at all the plotted points at once. It needs one
 #'   column, and a distribution as the base.
+#' @param at_risk For a `Surv()` response: `TRUE` to write the numbers at risk under the curves, or
+#'   the times at which to. With weights they are shares of the effective size.
 #' @param ... Must be empty.
 #' @returns `tidy()`: a data frame with the columns `term`, `estimate`, `std.error` (missing for
 #'   quantiles), `conf.low` and `conf.high`. `summary()`: the same, printed with a description of
@@ -24,16 +27,22 @@
 #' summary(post)
 #' plot(post)
 #' @export
-plot.dp <- function(x, level = 0.95, simultaneous = FALSE, ..., limits = "robust") {
+plot.dp <- function(x, level = 0.95, simultaneous = FALSE, ..., limits = "robust",
+                    at_risk = FALSE) {
   check_limits(limits)
   check_dots_unused(...)
+  if (is.logical(at_risk)) check_flag(at_risk)
+  if (!any(vapply(processes_of(x), has_survival_times, logical(1)))) {
+    rule <- "FALSE without a `Surv()` response"
+    check_that(at_risk, isFALSE(at_risk), rule, "at_risk", environment())
+  }
   if (has_categories(x)) {
     rule <- "FALSE for categories"
     check_that(simultaneous, isFALSE(simultaneous), rule, "simultaneous", environment())
     return(plot_proportions(x, check_fraction(level), limits))
   }
   if (is_grouped(x) || has_survival_times(x)) {
-    return(plot_curves(x, check_fraction(level), check_flag(simultaneous), limits))
+    return(plot_curves(x, check_fraction(level), check_flag(simultaneous), limits, at_risk))
   }
   check_dp(x)
   plot_cdf(x, check_fraction(level), check_flag(simultaneous), limits)
@@ -59,6 +68,13 @@ tidy.dp <- function(x, conf.int = TRUE, conf.level = 0.95, exponentiate = FALSE,
 print.dp <- function(x, ...) {
   writeLines(describe_dp(x))
   invisible(x)
+}
+
+# What the data were called is no part of a posterior.
+#' @export
+all.equal.dp <- function(target, current, ...) {
+  if (inherits(current, "dp")) attr(target, "variable") <- attr(current, "variable")
+  NextMethod()
 }
 
 describe_dp <- function(x) {

@@ -12,6 +12,7 @@ check_dp_format <- function(x, arg, call) {
 # (sorted if it is one column of numbers). `units` are from units_of(), for one column. `censored`
 # has the `atoms` and `counts` of censoring times. The formula method may add the rows `dropped`.
 # dp-times.R adds `entered` and `causes`, dp-design.R a `design`, and with_all_levels() `levels`.
+# An attribute `variable` may name the data, for plots alone.
 new_dp <- function(concentration, base, atoms = NULL, counts = double(), units = NULL,
                    censored = NULL) {
   structure(

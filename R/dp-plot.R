@@ -27,11 +27,29 @@ plot_cdf <- function(x, level, simultaneous, limits, call = caller_env()) {
       ggplot2::aes(y = .data$p, colour = .data$line, linetype = .data$line), long
     ) +
     ggplot2::scale_colour_manual(values = colours) +
-    (if (nlevels(curves$term) > 1) ggplot2::facet_wrap("term", scales = "free_x")) +
+    variable_panels(x, curves) +
     ggplot2::labs(
-      x = "Value", y = "Cumulative probability", colour = NULL, linetype = NULL,
+      y = "Cumulative probability", colour = NULL, linetype = NULL,
       caption = paste0(band, if (!exact) ", from draws")
     )
+}
+
+variable_panels <- function(object, curves) {
+  if (NCOL(object$atoms) == 1 && nlevels(curves$term) == 1) {
+    return(ggplot2::labs(x = axis_title(variable_name(object) %||% "Value", data_units(object))))
+  }
+  names <- levels(curves$term)
+  units <- lapply(names, function(name) {
+    if (is.data.frame(object$atoms)) units_of(object$atoms[[name]])
+  })
+  list(
+    named_panels("term", names, "x", "free_x"),
+    variable_axis("x", lapply(split(curves$q, curves$term), range), units)
+  )
+}
+
+variable_name <- function(object) {
+  colnames(object$atoms) %||% attr(object, "variable")
 }
 
 describe_band <- function(processes, level, simultaneous, limits) {
@@ -81,11 +99,15 @@ drawn_curves <- function(object, level, limits, call) {
 
 # An even grid, and a point on each side of up to 150 of the steps at the sorted `values`.
 plotting_points <- function(values, guess) {
-  steps <- values[unique(round(seq(1, length(values), length.out = min(150, length(values)))))]
+  steps <- evenly_among(values, 150)
   ends <- range(steps, guess, finite = TRUE)
   width <- if (ends[2] > ends[1]) ends[2] - ends[1] else max(1, abs(ends[1]))
   grid <- seq(ends[1] - width / 30, ends[2] + width / 30, length.out = 150)
   sort(unique(c(grid, steps, steps - width * 1e-6)))
+}
+
+evenly_among <- function(x, most) {
+  if (length(x) <= most) x else x[round(seq(1, length(x), length.out = most))]
 }
 
 empirical_cdf <- function(values, counts, q) {

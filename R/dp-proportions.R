@@ -119,7 +119,7 @@ plot_proportions <- function(object, level, limits) {
   estimates$group <- rep(factor(labels, labels), each = nlevels(table$category))
   few <- length(labels) <= length(group_colours)
   legend <- if (is_grouped(object) && few) {
-    ggplot2::guide_legend(toString(names(object$keys)))
+    ggplot2::guide_legend(toString(names(object$keys)), reverse = TRUE)
   } else {
     "none"
   }
@@ -128,13 +128,13 @@ plot_proportions <- function(object, level, limits) {
       ggplot2::aes(xmin = .data$conf.low, xmax = .data$conf.high),
       position = ggplot2::position_dodge(if (few) 0.5 else 0)
     ) +
-    ggplot2::scale_y_discrete(limits = rev) +
+    ggplot2::scale_y_discrete(limits = rev) + ggplot2::expand_limits(x = 0) +
     ggplot2::scale_colour_manual(
       values = rep_len(if (few) group_colours else group_colours[1], length(labels)), guide = legend
     ) +
     (if (!few) ggplot2::facet_wrap("group")) +
     ggplot2::labs(
-      x = "Proportion", y = NULL,
+      x = "Proportion", y = variable_name(object),
       caption = paste("Estimates and", describe_limits(attr(table, "rule"), (1 - level) / 2))
     )
 }

@@ -138,7 +138,8 @@ dp_posterior.default <- function(x, prior = dp_prior(0), counts = NULL, na.rm = 
   )
   check_dots_unused(...)
   check_flag(na.rm)
-  update_dp(new_host(threads, "Sorting"), x, prior, counts, na.rm)
+  object <- update_dp(new_host(threads, "Sorting"), x, prior, counts, na.rm)
+  with_variable_name(object, substitute(x))
 }
 
 update_dp <- function(host, x, prior, counts, drop_missing) {

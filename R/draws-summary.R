@@ -122,6 +122,8 @@ plot.bnprobust_draws <- function(x, variable = NULL, level = 0.95, ..., limits =
     term = rep(estimates$term, each = nrow(draws$values)), value = as.vector(draws$values),
     weight = weights_of(draws)
   )
+  neutral <- data.frame(term = estimates$term, value = neutral_values(all_allowances(draws)))
+  neutral <- neutral[!is.na(neutral$value), ]
   ggplot2::ggplot(long[is.finite(long$value), ]) +
     ggplot2::geom_histogram(
       ggplot2::aes(.data$value, weight = .data$weight),
@@ -131,9 +133,13 @@ plot.bnprobust_draws <- function(x, variable = NULL, level = 0.95, ..., limits =
       ggplot2::aes(.data$estimate, 0, xmin = .data$conf.low, xmax = .data$conf.high),
       estimates, colour = palette_of[["posterior"]], linewidth = 1, na.rm = TRUE
     ) +
-    ggplot2::facet_wrap("term", scales = "free") +
+    (if (nrow(neutral) > 0) {
+      ggplot2::geom_vline(ggplot2::aes(xintercept = .data$value), neutral, linetype = "dashed")
+    }) +
+    named_panels("term", estimates$term, "x", "free") +
+    ggplot2::scale_x_continuous(n.breaks = if (nrow(estimates) > 2) 4) +
     ggplot2::labs(
-      x = "Value", y = "Share of draws",
+      y = "Share of draws",
       caption = paste("Posterior mean and", describe_limits(attr(estimates, "rule"), alpha))
     )
 }

@@ -12,7 +12,7 @@
 #'     probability of each category. The other predictors are integrated out.
 #'   * `"density"`: the posterior density over the data of one column; or a response's density at
 #'     each row of `at`, and for censored times its survival. Two numeric columns give contours.
-#'   * `"clusters"`: numeric columns, in pairs beyond two (the first 6).
+#'   * `"clusters"`: numeric columns. Beyond two, every pair of the first 6, with histograms.
 #'   * `"profiles"`: each of the first 16 columns in each cluster. It is the default with
 #'     categories.
 #'   * `"trace"`.

@@ -36,7 +36,7 @@ density_curve <- function(fit, newdata, level) {
     fit, newdata, if (is.null(times)) "mean" else "density", level, times = times,
     size = typical_sizes(fit)
   )
-  curve$x <- curve$time %||% factor(curve$category, column$values)
+  curve$x <- if (is.null(times)) factor(curve$category, column$values) else as.double(curve$time)
   curve$panel <- ifelse(curve$mass %||% is_discrete(column), "Probability", "Density")
   curve
 }
@@ -57,7 +57,8 @@ density_layers <- function(curve, mapping, ...) {
       )
     },
     if (both) ggplot2::facet_grid(panel ~ ., scales = "free_y", switch = "y"),
-    ggplot2::expand_limits(y = 0), ggplot2::labs(y = if (!both) curve$panel[1])
+    ggplot2::expand_limits(y = 0), ggplot2::scale_y_continuous(labels = plain_ticks),
+    ggplot2::labs(y = if (!both) curve$panel[1])
   )
 }
 
@@ -77,7 +78,7 @@ plot_line_density <- function(fit, level) {
   colour <- palette_of[["posterior"]]
   ggplot2::ggplot(curve) + observed_layers(fit) +
     density_layers(curve, interval_mapping(), colour = colour, fill = colour) +
-    ggplot2::labs(x = names(fit$data$frame), caption = band_caption(level))
+    column_axis(fit, "x", names(fit$data$frame)) + ggplot2::labs(caption = band_caption(level))
 }
 
 # The data's own shares, on the scale of the curve. Censored times have none.
@@ -99,15 +100,14 @@ observed_layers <- function(fit) {
     if (any(at_level)) {
       ggplot2::geom_bar(
         ggplot2::aes(.data$x, weight = .data$share), bars(x[at_level], "Probability"),
-        fill = "grey75",
-        width = width %||% (0.6 * least_gap(x))
+        fill = "white", colour = "grey35", linewidth = 0.3, width = width %||% (0.6 * least_gap(x))
       )
     },
     if (length(spread) > 0) {
       ggplot2::geom_histogram(
         ggplot2::aes(.data$x, weight = .data$share / width), bars(spread, "Density"),
-        binwidth = width,
-        boundary = min(spread) - step / 2, fill = "grey75"
+        binwidth = width, boundary = min(spread) - step / 2, fill = "white", colour = "grey35",
+        linewidth = 0.3
       )
     }
   )
@@ -126,10 +126,8 @@ plot_plane_density <- function(fit) {
       na.rm = TRUE
     ) +
     ggplot2::geom_contour(ggplot2::aes(z = .data$density), colour = palette_of[["posterior"]]) +
+    column_axis(fit, "x", colnames(values)[1]) + column_axis(fit, "y", colnames(values)[2]) +
     ggplot2::labs(
-      x = colnames(values)[1], y = colnames(values)[2],
-      caption = paste(
-        c("Contours of the posterior mean density", rows_caption(fit)), collapse = "; "
-      )
+      caption = join_captions("Contours of the posterior mean density", rows_caption(fit))
     )
 }

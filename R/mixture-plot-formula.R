@@ -61,15 +61,11 @@ plot_quantile_curves <- function(fit, along, probs, level, call) {
       interval_mapping(colour = .data$curve, fill = .data$curve), stat = "identity", alpha = 0.2
     ) +
     curve_colours(nlevels(curves$curve), if (categorical) name else "Quantile") +
-    ggplot2::labs(
-      x = along, y = if (categorical) "Probability" else name,
-      caption = paste(
-        c(
-          band_caption(level), if (any(data$censored %|% FALSE)) "+ is censored", rows_caption(fit)
-        ),
-        collapse = "; "
-      )
-    )
+    column_axis(fit, "x", along) +
+    (if (categorical) ggplot2::labs(y = "Probability") else column_axis(fit, "y", name)) +
+    ggplot2::labs(caption = join_captions(
+      band_caption(level), if (any(data$censored %|% FALSE)) "+ is censored", rows_caption(fit)
+    ))
 }
 
 curve_colours <- function(count, title) {
@@ -88,7 +84,7 @@ plot_conditional_densities <- function(fit, at, level, call) {
       column$masses
     }
     at <- rows_along(fit, name, utils::head(values, 8))
-    shown <- at[name]
+    shown <- as_dates(at[name], name, column$units)
     fit <- by_terms(fit)
   } else {
     check_that(at, is.data.frame(at) && nrow(at) > 0, "a data frame of predictors", "at", call)
@@ -103,7 +99,7 @@ plot_conditional_densities <- function(fit, at, level, call) {
   curve <- if (survival) {
     times <- response_grid(fit, 200)
     found <- stats::predict(fit, at, "survival", level, times = times, size = typical_sizes(fit))
-    cbind(found, x = found$time, panel = "Density")
+    cbind(found, x = as.double(found$time), panel = "Density")
   } else {
     density_curve(fit, at, level)
   }
@@ -114,6 +110,6 @@ plot_conditional_densities <- function(fit, at, level, call) {
   ggplot2::ggplot(curve) +
     density_layers(curve, interval_mapping(colour = .data$at, fill = .data$at)) +
     curve_colours(nrow(at), toString(names(shown))) +
-    ggplot2::labs(x = names(fit$data$frame)[1], caption = band_caption(level)) +
-    (if (survival) ggplot2::labs(y = "Survival"))
+    column_axis(fit, "x", names(fit$data$frame)[1]) + ggplot2::labs(caption = band_caption(level)) +
+    (if (survival) list(ggplot2::labs(y = "Survival"), ggplot2::expand_limits(x = 0)))
 }

@@ -10,6 +10,9 @@ plot.dp_mixture <- function(x, type = NULL, level = 0.95, loss = "components", .
   if (is_categorical(fit$model$columns[[1]])) {
     fit$model$columns[[1]]$values <- as.character(fit$model$columns[[1]]$values)
   }
+  if (!is.null(fit$data$formula) && inherits(fit$data$frame[[1]], "Surv")) {
+    fit <- with_variable_name(fit, fit$data$formula$terms[[2]])
+  }
   types <- plot_types(fit)
   type <- check_choice(type %||% if (is.null(at)) types[1] else "density", types, "type")
   conditional <- !is.null(fit$data$formula) && length(fit$model$columns) > 1
@@ -81,36 +84,86 @@ shown_clusters <- function(cluster) {
   factor(labels[pmin(cluster, 8L)], labels)
 }
 
+column_title <- function(fit, name) {
+  own <- if (name == names(fit$data$frame)[1]) attr(fit, "variable")
+  axis_title(own %||% name, fit$model$columns[[name]]$units)
+}
+
+# The scale of an axis that shows the columns `names`, and its title if they are one.
+column_axis <- function(fit, axis, names) {
+  ranges <- lapply(names, function(name) {
+    x <- plotted_column(fit, name)
+    if (is.factor(x)) 0:1 else range(x, finite = TRUE)
+  })
+  list(
+    if (length(names) > 1 || !is_categorical(fit$model$columns[[names]])) {
+      variable_axis(axis, ranges, lapply(fit$model$columns[names], `[[`, "units"))
+    },
+    axis_label(axis, if (length(names) == 1) column_title(fit, names))
+  )
+}
+
 plot_clusters <- function(fit, clusters) {
   values <- plotted_values(fit)
   clusters <- clusters[plotted_rows(fit), ]
-  columns <- colnames(values)
+  columns <- utils::head(colnames(values), 6)
   points <- data.frame(
     cluster = shown_clusters(clusters$cluster), probability = clusters$probability
   )
-  pairs <- if (length(columns) > 1) utils::combn(min(length(columns), 6), 2) else cbind(c(1, 1))
-  long <- do.call(rbind, lapply(seq_len(ncol(pairs)), function(k) {
+  count <- length(columns)
+  pairs <- if (count > 2) which(diag(count) == 0, arr.ind = TRUE) else cbind(1, count)
+  long <- do.call(rbind, lapply(seq_len(nrow(pairs)), function(k) {
     data.frame(
-      points, x = values[, pairs[1, k]],
-      y = if (length(columns) > 1) values[, pairs[2, k]] else points$probability,
-      across = factor(columns[pairs[1, k]], columns), down = factor(columns[pairs[2, k]], columns)
+      points, x = values[, pairs[k, 1]],
+      y = if (count > 1) values[, pairs[k, 2]] else points$probability,
+      across = factor(columns[pairs[k, 1]], columns), down = factor(columns[pairs[k, 2]], columns)
     )
   }))
-  axes <- switch(
-    min(length(columns), 3), c(columns, "Probability of its cluster"), columns, list(NULL, NULL)
-  )
-  ggplot2::ggplot(
-    long, ggplot2::aes(.data$x, .data$y, colour = .data$cluster, shape = .data$cluster)
-  ) +
-    ggplot2::geom_point(ggplot2::aes(alpha = .data$probability), na.rm = TRUE) +
-    ggplot2::scale_colour_manual(values = group_colours) +
-    ggplot2::scale_shape_manual(values = c(16, 17, 15, 3, 4, 8, 1, 2)) +
-    ggplot2::scale_alpha(limits = 0:1, range = c(0.3, 1)) +
-    (if (length(columns) > 2) ggplot2::facet_grid(down ~ across, scales = "free")) +
+  ggplot2::ggplot(long, ggplot2::aes(colour = .data$cluster)) +
+    ggplot2::geom_point(
+      ggplot2::aes(.data$x, .data$y, shape = .data$cluster, alpha = .data$probability),
+      size = if (count > 2) 1 else 1.5, na.rm = TRUE
+    ) +
+    ggplot2::scale_colour_manual(
+      "Cluster", values = group_colours, aesthetics = c("colour", "fill")
+    ) +
+    ggplot2::scale_shape_manual("Cluster", values = c(16, 17, 15, 3, 4, 8, 1, 2)) +
+    ggplot2::scale_alpha("Probability", limits = 0:1, range = c(0.3, 1)) +
+    switch(min(count, 3),
+      c(column_axis(fit, "x", columns), list(ggplot2::labs(y = "Probability of its cluster"))),
+      c(column_axis(fit, "x", columns[1]), column_axis(fit, "y", columns[2])),
+      pairs_layout(fit, values[, columns], points$cluster)
+    ) +
     ggplot2::labs(
-      x = axes[[1]], y = axes[[2]], colour = "Cluster", shape = "Cluster", alpha = "Probability",
-      caption = rows_caption(fit)
+      caption = join_captions(if (count > 2) "Histograms on the diagonal", rows_caption(fit))
     )
+}
+
+# Each column against itself is a histogram, stacked by cluster and stretched to fill its panel.
+pairs_layout <- function(fit, values, cluster) {
+  columns <- colnames(values)
+  bars <- do.call(rbind, lapply(columns, function(name) {
+    ends <- range(values[, name], finite = TRUE)
+    cuts <- seq(ends[1], ends[2], length.out = 17)
+    bin <- findInterval(values[, name], cuts, all.inside = TRUE)
+    counts <- table(cluster, factor(bin, 1:16))
+    unit <- diff(ends) / max(colSums(counts))
+    tops <- ends[1] + unit * c(apply(counts, 2, cumsum))
+    data.frame(
+      across = factor(name, columns), down = factor(name, columns),
+      cluster = factor(levels(cluster), levels(cluster)), left = cuts[col(counts)],
+      right = cuts[col(counts) + 1], bottom = tops - unit * c(counts), top = tops
+    )[c(counts) > 0, ]
+  }))
+  corners <- ggplot2::aes(
+    xmin = .data$left, xmax = .data$right, ymin = .data$bottom, ymax = .data$top,
+    fill = .data$cluster
+  )
+  list(
+    ggplot2::geom_rect(corners, bars, colour = "white", linewidth = 0.1, show.legend = FALSE),
+    ggplot2::facet_grid(down ~ across, scales = "free", switch = "both"), strips_as_titles(),
+    column_axis(fit, "x", columns), column_axis(fit, "y", columns)
+  )
 }
 
 plot_profiles <- function(fit, clusters) {
@@ -155,8 +208,11 @@ plot_profiles <- function(fit, clusters) {
         ggplot2::scale_fill_gradient(low = "grey90", high = "#7FB8D8", guide = "none")
       )
     }) +
-    ggplot2::facet_wrap("column", scales = "free_y") +
-    ggplot2::labs(x = "Cluster", y = "Value, rate, or share of the cluster")
+    (if (!is.null(part("numbers"))) column_axis(fit, "y", names)) +
+    named_panels("column", names, "y", "free_y") +
+    ggplot2::labs(
+      x = "Cluster", caption = if (!is.null(part("shares"))) "Bars are shares of each cluster"
+    )
 }
 
 plot_traces <- function(fit) {
@@ -171,6 +227,6 @@ plot_traces <- function(fit) {
   ggplot2::ggplot(long, ggplot2::aes(.data$draw, .data$value, colour = .data$chain)) +
     ggplot2::geom_line(alpha = 0.7, linewidth = 0.3) +
     ggplot2::scale_colour_viridis_d(end = 0.9) +
-    ggplot2::facet_wrap("variable", scales = "free_y") +
-    ggplot2::labs(x = "Draw", y = NULL, colour = "Chain")
+    named_panels("variable", colnames(fit$summaries), "y", "free_y") +
+    ggplot2::labs(x = "Draw", colour = "Chain")
 }

@@ -173,7 +173,7 @@ dp_mixture.default <- function(x, kernel = dp_kernel_normal(),
     problem <- check_chains(fit, host$threads)$problem
   }
   warn_of(problem, call)
-  fit
+  if (data$named) fit else with_variable_name(fit, substitute(x))
 }
 
 # Chains four times as long then take a few seconds.

@@ -84,6 +84,6 @@ plot.dr_range <- function(x, ...) {
     ggplot2::geom_point(ggplot2::aes(y = .data$estimate)) +
     ggplot2::scale_colour_manual(values = colours, aesthetics = c("colour", "fill")) +
     ggplot2::scale_x_continuous(breaks = log1p(marks), labels = format_count(marks)) +
-    ggplot2::facet_wrap("variable", scales = "free_y") +
-    ggplot2::labs(x = "Separation from the prior", y = "Value", colour = NULL, fill = NULL)
+    named_panels("variable", shown, "y", "free_y") +
+    ggplot2::labs(x = "Separation from the prior", colour = NULL, fill = NULL)
 }

@@ -64,10 +64,10 @@ plot_prior_intervals <- function(x, shown) {
     )) +
     prior_colours() +
     ggplot2::scale_x_continuous(n.breaks = 4) +
-    ggplot2::facet_wrap("variable", scales = "free_x") +
+    named_panels("variable", shown, "x", "free_x") +
     ggplot2::labs(
-      x = paste("Posterior mean and", format_percent(x$level), "interval"), y = "Prior",
-      colour = NULL, shape = NULL
+      y = "Prior", colour = NULL, shape = NULL,
+      caption = paste("Posterior mean and", format_percent(x$level), "interval")
     )
 }
 
@@ -107,8 +107,8 @@ plot_prior_densities <- function(x, shown, call) {
       guide = if (all(rows$reliable)) "none" else "legend"
     ) +
     ggplot2::scale_x_continuous(n.breaks = 4) +
-    ggplot2::facet_wrap("variable", scales = "free") +
-    ggplot2::labs(x = NULL, y = "Posterior density", colour = "Prior", linetype = NULL)
+    named_panels("variable", shown, "x", "free") +
+    ggplot2::labs(y = "Posterior density", colour = "Prior", linetype = NULL)
 }
 
 # Silverman's rule, with the effective number of draws. NULL if there is nothing to smooth. Mass at

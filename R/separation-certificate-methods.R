@@ -72,9 +72,10 @@ plot.tv_certificate <- function(x, ...) {
     ggplot2::geom_line(ggplot2::aes(linetype = .data$curve), long[!long$discrete, ]) +
     ggplot2::geom_point(ggplot2::aes(shape = .data$curve), long[long$discrete, ]) +
     ggplot2::scale_colour_manual(values = colours) +
-    ggplot2::facet_grid(panel ~ coordinate, scales = "free") +
+    ggplot2::facet_grid(panel ~ coordinate, scales = "free", switch = "both") +
+    strips_as_titles() +
     ggplot2::labs(
-      x = "Value", y = NULL, colour = NULL, linetype = NULL, shape = NULL,
+      x = NULL, y = NULL, colour = NULL, linetype = NULL, shape = NULL,
       caption = paste0(
         "Shaded: the region of the bound ", format_upwards(x$bound), if (!x$exact) " (not exact)"
       )

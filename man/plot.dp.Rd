@@ -6,7 +6,14 @@
 \alias{tidy.dp}
 \title{Summaries and plots of a Dirichlet process}
 \usage{
-\method{plot}{dp}(x, level = 0.95, simultaneous = FALSE, ..., limits = "robust")
+\method{plot}{dp}(
+  x,
+  level = 0.95,
+  simultaneous = FALSE,
+  ...,
+  limits = "robust",
+  at_risk = FALSE
+)
 
 \method{summary}{dp}(object, level = 0.95, ..., limits = "robust")
 
@@ -32,6 +39,9 @@ column, and a distribution as the base.}
 \item{limits}{\code{"robust"}, or \code{"posterior"} for the posterior's plain quantiles. They differ only
 at concentration 0: see \link{bnprobust-limits}.}
 
+\item{at_risk}{For a \code{Surv()} response: \code{TRUE} to write the numbers at risk under the curves, or
+the times at which to. With weights they are shares of the effective size.}
+
 \item{conf.int}{\code{FALSE} to leave out the limits.}
 
 \item{exponentiate}{\code{TRUE} to exponentiate the estimates and limits.}
@@ -49,7 +59,8 @@ distribution function with its band.
 \details{
 With groups, \code{plot()} shows a band for each of the first 24. With a \code{Surv()} response it shows
 survival curves, or the incidence of each competing cause, and the summaries of censored data
-have the quartiles alone. For categories they all give the proportions.
+have the quartiles alone. The curves mark the censored times, up to 300 of them, and any prior
+guess is dotted. For categories they all give the proportions.
 
 With several columns, or a function as the base, they rest on draws: the summaries give the mean
 of each numeric column, and the plot has a panel for each.

@@ -45,7 +45,7 @@
 probability of each category. The other predictors are integrated out.
 \item \code{"density"}: the posterior density over the data of one column; or a response's density at
 each row of \code{at}, and for censored times its survival. Two numeric columns give contours.
-\item \code{"clusters"}: numeric columns, in pairs beyond two (the first 6).
+\item \code{"clusters"}: numeric columns. Beyond two, every pair of the first 6, with histograms.
 \item \code{"profiles"}: each of the first 16 columns in each cluster. It is the default with
 categories.
 \item \code{"trace"}.

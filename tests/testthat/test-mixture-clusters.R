@@ -28,7 +28,7 @@ test_that("clear clusters are recovered, described, and given to new rows", {
   expect_within(table$sd_x1, tapply(x[, 1], truth, sd), 0.15)
   members <- predict(fit, 4 * diag(10)[3:1, ] + 4 * diag(10)[6:4, ], "cluster")
   expect_within(members, cbind(diag(3)[3:1, ], 0), 0.01)
-  expect_identical(nlevels(ggplot2::layer_data(plot(fit))$PANEL), 25L)
+  expect_identical(nlevels(ggplot2::layer_data(plot(fit))$PANEL), 36L)
 })
 
 test_that("similarity is the share of draws in which rows are together", {

@@ -87,7 +87,7 @@ test_that("mixtures of format 1 open whole under every kernel, and their kernels
   # Made by version 0.3.0, with what tidy() and predict() then gave.
   for (saved in readRDS(test_path("mixtures-format-1.rds"))) {
     expect_equal(c(tidy(saved$fit, TRUE, loss = "vi")), c(saved$tidy), tolerance = 1e-7)
-    expect_equal(predict(saved$fit), saved$density, tolerance = 1e-7)
+    expect_equal(as.data.frame(predict(saved$fit)), saved$density, tolerance = 1e-7)
     expect_match(printed(summary(saved$fit)), "Summary clustering")
     expect_s3_class(ggplot2::layer_data(plot(saved$fit)), "data.frame")
     expect_identical(nrow(summary(prior_sensitivity(saved$fit))), 4L)
@@ -99,8 +99,9 @@ test_that("mixtures of format 1 open whole under every kernel, and their kernels
 test_that("regressions of format 2 open whole, and say what they lack", {
   saved <- readRDS(test_path("regressions-format-2.rds"))
   for (one in saved) {
-    expect_equal(tidy(one$fit), one$tidy)
-    expect_equal(predict(one$fit, mtcars[1:3, ], "response"), one$predicted)
+    expect_equal(as.data.frame(tidy(one$fit)), as.data.frame(one$tidy))
+    predicted <- predict(one$fit, mtcars[1:3, ], "response")
+    expect_equal(as.data.frame(predicted), as.data.frame(one$predicted))
     expect_identical(c(nobs(one$fit), nrow(augment(one$fit))), c(32L, 32L))
     expect_refusal(update(one$fit, . ~ wt), "must have its call")
   }
