@@ -23,12 +23,6 @@ effect_sandwich <- function(host, problem, influences) {
   )
 }
 
-# The rows or clusters that have some weight.
-count_units <- function(data) {
-  used <- data$weights > 0
-  sum(data$counts[used][!duplicated(data$owners[used])])
-}
-
 # Student's law suits a difference, within the width of the means' `range`, and the log of a ratio
 # of means that must be positive.
 on_own_scale <- function(host, effects, type, range) {

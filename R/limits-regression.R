@@ -8,8 +8,14 @@ fit_sandwich.dp_glm <- function(model, host, problem, values) {
   # The mean of a single 0/1 outcome fixes its variance, so few degrees are lost in estimating it.
   binary <- variance_of(model$family) == "binomial" && !has_clusters(data) &&
     is_binary(data$y) && is.null(sandwich$degrees_kept)
-  if (binary) sandwich$least_degrees <- sum(data$counts) - length(anchor$kept)
+  if (binary) sandwich$least_degrees <- count_units(data) - length(anchor$kept)
   if (is_census(sandwich)) sandwich else allow_for_ties(sandwich, model$family, anchor, data)
+}
+
+# The rows or clusters that have some weight.
+count_units <- function(data) {
+  used <- data$weights > 0
+  sum(data$counts[used][!duplicated(data$owners[used])])
 }
 
 has_clusters <- function(data) {
@@ -130,19 +136,4 @@ joint_spreads <- function(host, sandwich, mapped) {
     degrees <- pmin(degrees, spreads$degrees)
   }
   list(error = ifelse(known, sizes * sqrt(abs(variances)), Inf), degrees = degrees)
-}
-
-# Limits of the linear predictor, as limits of the mean.
-mean_limits <- function(limits, centre, family) {
-  if (family$link == "inverse" && variance_of(family) == "constant") {
-    # The mean may have either sign, and the link is monotone only on one side of 0.
-    side <- ifelse(centre < 0, -1, 1)
-    limits <- lapply(limits, function(limit) side * pmax(side * limit, 0))
-  }
-  means <- lapply(limits, valid_means, family)
-  list(low = pmin(means$low, means$high), high = pmax(means$low, means$high))
-}
-
-valid_means <- function(predictors, family) {
-  cpp_valid_means(predictors, deviance_of(family))
 }

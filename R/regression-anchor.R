@@ -16,9 +16,7 @@ with_prior_rows <- function(host, rows, model, prior, key) {
 # their scale decides nothing.
 find_anchor <- function(host, model, rows) {
   total <- sum(rows$weights)
-  if (total == 0) {
-    refuse("{.arg weights} must have a positive weight, but all are 0.", host$call)
-  }
+  if (total == 0) refuse_zero_weights(host$call)
   unit <- total / sum(rows$weights > 0)
   rows$weights <- per_unit(rows$weights, unit)
   fit <- anchor_fit(model, host, rows)

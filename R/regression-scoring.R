@@ -26,11 +26,6 @@ score_anchor <- function(host, rows, family) {
   if (has_wall(family)) reach_wall(host, rows, family, fit) else fit
 }
 
-# As in src/core/regression/loss.h.
-has_wall <- function(family) {
-  identical(deviance_of(family), list(variance = "binomial", link = "log"))
-}
-
 # The working quantities at some coefficients, or NULL where the family has no such means or the
 # deviance is above `most`.
 scoring_state <- function(host, rows, family, coefficients, most = .Machine$double.xmax,

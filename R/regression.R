@@ -79,38 +79,6 @@ dp_glm <- function(formula, family = stats::gaussian, data = NULL, prior = dp_pr
   fit_regression(host, model, prior, check_count(draws))
 }
 
-family_variances <- c(
-  gaussian = "constant", binomial = "binomial", quasibinomial = "binomial", poisson = "mean",
-  quasipoisson = "mean", Gamma = "square"
-)
-general_links <- c("identity", "log", "inverse", "sqrt")
-probability_links <- c("logit", "probit", "cloglog", "cauchit")
-
-variance_of <- function(family) {
-  unname(family_variances[family$family])
-}
-
-# As src/r_regression.h reads it.
-deviance_of <- function(family) {
-  list(variance = variance_of(family), link = family$link)
-}
-
-read_family <- function(family, call) {
-  found <- if (rlang::is_string(family, names(family_variances))) {
-    getExportedValue("stats", family)
-  } else {
-    family
-  }
-  if (is.function(found)) found <- tryCatch(found(), error = function(error) NULL)
-  variance <- if (inherits(found, "family")) variance_of(found) else NA
-  known <- !is.na(variance) &&
-    found$link %in% c(general_links, if (variance == "binomial") probability_links)
-  check_that(
-    family, known, "`gaussian`, `binomial`, `poisson` or `Gamma`, with a usual link", "family", call
-  )
-  found
-}
-
 #' @export
 read_response.dp_glm <- function(model, frame, weights, call) {
   family <- model$family
@@ -128,12 +96,10 @@ read_response.dp_glm <- function(model, frame, weights, call) {
     if (NCOL(frame[[1]]) == 2) y <- matrix(check_range(y, 0, Inf, "counts", what, call), ncol = 2)
   }
   # The family's own rules turn factors and two columns into proportions and weights.
-  state <- list2env(
-    list(
-      y = y, weights = weights, nobs = length(weights), family = family, etastart = 0,
-      start = NULL, mustart = NULL
-    )
-  )
+  state <- list2env(list(
+    y = y, weights = weights, nobs = length(weights), family = family, etastart = 0, start = NULL,
+    mustart = NULL
+  ))
   # Whole numbers matter only to a likelihood.
   from_user(
     suppressWarnings(eval(family$initialize, state)), "The response does not suit the family.", call
@@ -144,10 +110,6 @@ read_response.dp_glm <- function(model, frame, weights, call) {
 #' @export
 anchor_fit.dp_glm <- function(model, host, rows) {
   if (is_linear(model)) linear_anchor(host, rows) else score_anchor(host, rows, model$family)
-}
-
-is_linear <- function(model) {
-  identical(deviance_of(model$family), list(variance = "constant", link = "identity"))
 }
 
 #' @export

@@ -44,10 +44,12 @@ frame_scheme <- function(frame, call, rows = seq_len(nrow(frame))) {
     counts[rows], frame_weights(frame, call)[rows], frame[["(cluster)"]][rows],
     frame[["(strata)"]][rows], attr(frame, "survey"), call
   )
-  if (length(counts) > 0 && !any(mean_weights(scheme) > 0)) {
-    refuse("{.arg weights} must have a positive weight, but all are 0.", call)
-  }
+  if (length(counts) > 0 && !any(mean_weights(scheme) > 0)) refuse_zero_weights(call)
   scheme
+}
+
+refuse_zero_weights <- function(call) {
+  refuse("{.arg weights} must have a positive weight, but all are 0.", call)
 }
 
 # The multipliers of some `rows` alone, with explicit units and no scales. Their law is as it was.

@@ -108,3 +108,13 @@ test_that("a difference among selected draws has the limits of the selection", {
   expect_within(confint(gap(draws[high, ])), confint(gap(draws)[high, ]), whole$std.error / 2)
   expect_equal(limits(tidy(gap(posterior::thin_draws(draws, 2)))), limits(whole))
 })
+
+test_that("rows of weight 0 add no degrees of freedom, and no clusters", {
+  data <- transform(MASS::birthwt, w = as.double(age > 27))
+  padded <- dp_glm(low ~ smoke + lwt, binomial, data, weights = w, draws = 16)
+  alone <- update(padded, subset = w > 0)
+  expect_equal(confint(padded), confint(alone))
+  expect_equal(confint(dp_contrast(padded, "smoke")), confint(dp_contrast(alone, "smoke")))
+  clustered <- dp_lm(bwt ~ lwt, data, weights = w, cluster = age, draws = 16)
+  expect_identical(glance(clustered)$n.clusters, length(unique(data$age[data$w > 0])))
+})
