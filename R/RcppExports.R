@@ -181,8 +181,12 @@ cpp_fit_mixture <- function(host, key, model, data, laws, plan, numbers) {
     .Call(`_bnprobust_cpp_fit_mixture`, host, key, model, data, laws, plan, numbers)
 }
 
-cpp_line_log_likelihood <- function(x, mass, mean, variance) {
-    .Call(`_bnprobust_cpp_line_log_likelihood`, x, mass, mean, variance)
+cpp_line_log_likelihood <- function(x, atoms) {
+    .Call(`_bnprobust_cpp_line_log_likelihood`, x, atoms)
+}
+
+cpp_narrow_picks <- function(key, x, atoms) {
+    .Call(`_bnprobust_cpp_narrow_picks`, key, x, atoms)
 }
 
 cpp_link <- function(column, x, what) {

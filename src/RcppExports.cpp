@@ -587,15 +587,25 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_line_log_likelihood
-double cpp_line_log_likelihood(const std::vector<double>& x, const std::vector<double>& mass, const std::vector<double>& mean, const std::vector<double>& variance);
-RcppExport SEXP _bnprobust_cpp_line_log_likelihood(SEXP xSEXP, SEXP massSEXP, SEXP meanSEXP, SEXP varianceSEXP) {
+double cpp_line_log_likelihood(const std::vector<double>& x, const Rcpp::List& atoms);
+RcppExport SEXP _bnprobust_cpp_line_log_likelihood(SEXP xSEXP, SEXP atomsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const std::vector<double>& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type mass(massSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type mean(meanSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type variance(varianceSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_line_log_likelihood(x, mass, mean, variance));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type atoms(atomsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_line_log_likelihood(x, atoms));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_narrow_picks
+SEXP cpp_narrow_picks(const Rcpp::NumericVector& key, const std::vector<double>& x, const Rcpp::List& atoms);
+RcppExport SEXP _bnprobust_cpp_narrow_picks(SEXP keySEXP, SEXP xSEXP, SEXP atomsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type atoms(atomsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_narrow_picks(key, x, atoms));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1274,7 +1284,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_contrast_spreads", (DL_FUNC) &_bnprobust_cpp_contrast_spreads, 3},
     {"_bnprobust_cpp_choose_moves", (DL_FUNC) &_bnprobust_cpp_choose_moves, 3},
     {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 7},
-    {"_bnprobust_cpp_line_log_likelihood", (DL_FUNC) &_bnprobust_cpp_line_log_likelihood, 4},
+    {"_bnprobust_cpp_line_log_likelihood", (DL_FUNC) &_bnprobust_cpp_line_log_likelihood, 2},
+    {"_bnprobust_cpp_narrow_picks", (DL_FUNC) &_bnprobust_cpp_narrow_picks, 3},
     {"_bnprobust_cpp_link", (DL_FUNC) &_bnprobust_cpp_link, 3},
     {"_bnprobust_cpp_mixture_densities", (DL_FUNC) &_bnprobust_cpp_mixture_densities, 9},
     {"_bnprobust_cpp_draw_log_densities", (DL_FUNC) &_bnprobust_cpp_draw_log_densities, 6},

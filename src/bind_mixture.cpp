@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "core/mixture/moves/large/line_atoms.h"
-#include "core/mixture/moves/large/line_likelihood.h"
+#include "core/mixture/moves/large/narrow_picks.h"
+#include "core/mixture/moves/large/sorted_likelihood.h"
+#include "core/mixture/points.h"
 #include "r_mixture.h"
 
 namespace {
@@ -21,6 +23,14 @@ Rcpp::Vector<Type> join(std::vector<bnp::Chain>& chains, std::vector<T> bnp::Cha
 }
 
 std::size_t as_count(SEXP x) { return Rcpp::as<int>(x); }
+
+std::vector<bnp::Bump> as_bumps(const Rcpp::List& atoms) {
+  const Rcpp::NumericVector mass = atoms["mass"], mean = atoms["mean"], sd = atoms["sd"];
+  std::vector<bnp::Bump> bumps;
+  for (R_xlen_t k = 0; k < mass.size(); ++k)
+    bumps.push_back(bnp::LineAtom{mass[k], mean[k], sd[k] * sd[k]}.bump());
+  return bumps;
+}
 
 Rcpp::List summary_columns(const std::vector<bnp::Chain>& chains) {
   const auto column = [&](const auto& field) {
@@ -84,7 +94,8 @@ Rcpp::List cpp_choose_moves(const Rcpp::List& model, const Rcpp::NumericMatrix& 
       Rcpp::Named("small_size") = moves.small_size, Rcpp::Named("line_budget") = moves.line_budget,
       Rcpp::Named("holding_rate") = moves.holding_rate,
       Rcpp::Named("open_share") = moves.open_share, Rcpp::Named("line_steps") = moves.line_steps,
-      Rcpp::Named("line_bins") = moves.line_bins, Rcpp::Named("gibbs") = moves.gibbs,
+      Rcpp::Named("line_bins") = moves.line_bins,
+      Rcpp::Named("narrow_blocks") = moves.narrow_blocks, Rcpp::Named("gibbs") = moves.gibbs,
       Rcpp::Named("thin") = moves.thin);
 }
 
@@ -102,12 +113,14 @@ Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& ke
                          as_count(chosen["line_steps"]),
                          as_count(chosen["line_bins"]),
                          chosen["line_budget"],
+                         as_count(chosen["narrow_blocks"]),
                          chosen["gibbs"]};
   const bnp::Schedule schedule{as_count(plan["warmup"]),    as_count(plan["draws"]),
                                as_count(plan["thin"]),      moves,
                                as_count(plan["label_gap"]), plan["most_cells"]};
   const std::unique_ptr<bnp::MixtureModel> mixture = as_model(model);
   const bnp::Rows rows = as_core_rows(data);
+  const bnp::ChainRows ordered(rows, moves.narrow_blocks > 0);
   const std::unique_ptr<bnp::PartitionPrior> prior = as_prior(laws, rows.size());
   const bnp::Key stream_key = as_key(key);
   const double sweeps = 1.0 * (schedule.warmup + schedule.draws) * schedule.thin;
@@ -117,7 +130,7 @@ Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& ke
   lent.run(chains.size(), prior->thread_safe() ? 50 * sweeps * rows.size() : 0,
            [&](std::size_t index) {
              bnp::Random random(stream_key, numbers[index]);
-             chains[index] = mixture->run(rows, *prior, schedule, random, lent);
+             chains[index] = mixture->run(ordered, *prior, schedule, random, lent);
            });
   return Rcpp::List::create(
       Rcpp::Named("summaries") = summary_columns(chains),
@@ -126,13 +139,23 @@ Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& ke
       Rcpp::Named("labels") = join<INTSXP>(chains, &bnp::Chain::labels));
 }
 
-// For the tests. `x` is in order.
+// These two are for the tests. `x` is in order.
 // [[Rcpp::export(rng = false)]]
-double cpp_line_log_likelihood(const std::vector<double>& x, const std::vector<double>& mass,
-                               const std::vector<double>& mean,
-                               const std::vector<double>& variance) {
-  std::vector<bnp::Bump> bumps;
-  for (std::size_t k = 0; k < mass.size(); ++k)
-    bumps.push_back(bnp::LineAtom{mass[k], mean[k], variance[k]}.bump());
-  return bnp::sorted_log_likelihood(x, bumps);
+double cpp_line_log_likelihood(const std::vector<double>& x, const Rcpp::List& atoms) {
+  return bnp::SortedLikelihood(x)(as_bumps(atoms));
+}
+
+// The atom of each row, from 1, with the log of the bound on the rows' total weights; or NULL.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_narrow_picks(const Rcpp::NumericVector& key, const std::vector<double>& x,
+                      const Rcpp::List& atoms) {
+  bnp::NarrowPicks picker;
+  for (const bnp::Bump& bump : as_bumps(atoms)) picker.add(bump, picker.atoms() + 1);
+  bnp::Random random(as_key(key), 0);
+  const bnp::Points points({x.data(), x.size(), 1});
+  std::vector<double> picks(bnp::whole_blocks(x.size()));
+  if (!picker.pick(random, points.block(0), x.size(), picks.data())) return R_NilValue;
+  picks.resize(x.size());
+  return Rcpp::List::create(Rcpp::Named("atom") = picks,
+                            Rcpp::Named("log_least") = picker.log_least());
 }

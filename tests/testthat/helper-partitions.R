@@ -92,7 +92,7 @@ expect_partitions <- function(labels, partitions, probabilities) {
 # As Moves in src/core/mixture/plan.h. NULL is for the default ones.
 new_moves <- function(split_merges = 0, holding_rate = 0, line_steps = 0, line_bins = 0,
                       gibbs = TRUE, small_split_merges = 0, small_size = 4, line_budget = Inf,
-                      open_share = 1) {
+                      open_share = 1, narrow_blocks = 0) {
   as.list(environment())
 }
 

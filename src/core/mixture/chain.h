@@ -8,25 +8,41 @@
 
 namespace bnp {
 
+// Stores the labels, numbered by first appearance, and returns the slots in that order. The data's
+// row i is the chain's row `places[i]`.
 template <typename State>
-void record_draw(State& state, Random& random, bool with_labels, Chain& chain) {
+std::vector<std::size_t> record_labels(const State& state, const std::vector<std::size_t>& places,
+                                       Chain& chain) {
+  std::vector<std::size_t> slots;
+  std::vector<int> names(state.slots);
+  for (const std::size_t place : places) {
+    int& name = names[state.label(place)];
+    if (name == 0) {
+      slots.push_back(state.label(place));
+      name = slots.size();
+    }
+    chain.labels.push_back(name);
+  }
+  return slots;
+}
+
+// The clusters go in the order of the `slots`, or with none in their own.
+template <typename State>
+void record_draw(State& state, Random& random, const std::vector<std::size_t>& slots,
+                 Chain& chain) {
   const double n = state.points.size();
   double entropy = 0;
-  for (std::size_t k = 1; k < state.slots; ++k) {
-    const double size = state.clusters[k].size;
-    entropy += size / n * std::log(n / size);
-    chain.clusters.push_back(size);
-    state.kernel.save(state.clusters[k], chain.clusters);
+  for (std::size_t k = 0; k < state.occupied; ++k) {
+    const typename State::Cluster& cluster = state.clusters[slots.empty() ? k + 1 : slots[k]];
+    entropy += cluster.size / n * std::log(n / cluster.size);
+    chain.clusters.push_back(cluster.size);
+    state.kernel.save(cluster, chain.clusters);
   }
   const double log_likelihood = state.log_likelihood();
   chain.summaries.push_back({static_cast<double>(state.occupied), entropy, log_likelihood,
                              log_likelihood + state.log_prior(),
                              state.prior->save(random, state.occupied)});
   state.kernel.save_hyperparameters(chain.hyperparameters);
-  if (with_labels) {
-    chain.labels.insert(chain.labels.end(), state.labels.begin(),
-                        state.labels.begin() + state.points.size());
-  }
 }
 
 // Judges the whole chain by its first `draws`, so that a refusal comes early.
@@ -41,7 +57,8 @@ inline void check_storage(const Chain& chain, std::size_t draws, const Schedule&
 
 template <typename Kernel>
 Chain run_chain(const Kernel& kernel, const PartitionPrior& prior, const Rows& data,
-                std::size_t located, const Schedule& schedule, Random& random, Host& host) {
+                const std::vector<std::size_t>& places, std::size_t located,
+                const Schedule& schedule, Random& random, Host& host) {
   Sampler<Kernel> sampler(kernel, prior, data, located, schedule.moves, random);
   Start(sampler, data, random, host).run();
   Chain chain;
@@ -54,7 +71,10 @@ Chain run_chain(const Kernel& kernel, const PartitionPrior& prior, const Rows& d
     sampler.sweep(draw < schedule.warmup);
     if (sweep % batch == 0) host.advance(1.0 * batch / sweeps);
     if (draw < schedule.warmup || sweep % schedule.thin != 0) continue;
-    record_draw(sampler.state(), random, (draw - schedule.warmup) % schedule.label_gap == 0, chain);
+    std::vector<std::size_t> slots;
+    if ((draw - schedule.warmup) % schedule.label_gap == 0)
+      slots = record_labels(sampler.state(), places, chain);
+    record_draw(sampler.state(), random, slots, chain);
     check_storage(chain, draw - schedule.warmup + 1, schedule);
   }
   return chain;

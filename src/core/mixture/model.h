@@ -91,7 +91,7 @@ class MixtureModel {
   virtual ~MixtureModel() = default;
 
   virtual bool has_line_atoms() const = 0;
-  virtual Chain run(const Rows& data, const PartitionPrior& prior, const Schedule& schedule,
+  virtual Chain run(const ChainRows& data, const PartitionPrior& prior, const Schedule& schedule,
                     Random& random, Host& host) const = 0;
   // The posterior of the density at each of the `points`, or of its ratio to that at the `given`
   // ones. For a log density, the estimate is the log of the density's.

@@ -15,16 +15,16 @@ class ModelOf final : public MixtureModel {
   explicit ModelOf(const KernelSettings& settings) : settings_(settings), kernel_(settings) {}
 
   bool has_line_atoms() const override { return kHasLineAtoms<Kernel>; }
-  Chain run(const Rows& data, const PartitionPrior& prior, const Schedule& schedule, Random& random,
-            Host& host) const override {
+  Chain run(const ChainRows& data, const PartitionPrior& prior, const Schedule& schedule,
+            Random& random, Host& host) const override {
     // Distances between codes mean little, so they serve only where there is nothing else.
     const std::size_t located =
         settings_.dimension() > 0 ? settings_.dimension() : settings_.width();
-    return run_chain(kernel_, prior, data, located, schedule, random, host);
+    return run_chain(kernel_, prior, data.rows(), data.places(), located, schedule, random, host);
   }
   std::vector<Estimate> densities(Host& host, Key key, const StoredDraws& draws, const Rows& points,
                                   const Rows* given, const DensityRequest& request) const override {
-    return predict_densities(Scorer(host, kernel_, draws, key), points, given, request);
+    return predict_densities(Scorer(host, kernel_, draws, key), settings_, points, given, request);
   }
   void draw_log_densities(Host& host, std::optional<Key> key, const StoredDraws& draws,
                           const Rows& points, const Rows* given,

@@ -23,6 +23,9 @@ struct Moves {
   std::size_t line_steps = 0, line_bins = 0;
   // The most that its steps times its bins times the atoms may come to.
   double line_budget = 0;
+  // Above 0 the rows are sorted, and so many blocks pick their atoms from common bounds: see
+  // moves/large/narrow_picks.h. It needs the moves on the line.
+  std::size_t narrow_blocks = 0;
   bool gibbs = true;
   // The default number of sweeps in a draw.
   std::size_t thin = 2;
@@ -30,6 +33,8 @@ struct Moves {
 
 // Up to so many rows, every cluster stays integrated out, unless the rows lie on the line.
 constexpr std::size_t kMostCollapsedRows = 1000, kLeastLineRows = 200;
+// From so many rows on the line, neighbours have nearly the same chances.
+constexpr std::size_t kLeastSortedRows = 10000;
 // Past so many rows a sweep is dear, and one makes a draw.
 constexpr std::size_t kMostThinnedRows = 20000;
 
@@ -50,6 +55,8 @@ inline Moves choose_moves(std::size_t rows, bool on_line, const PartitionPrior& 
     moves.line_bins = 4 * std::ceil(2 * std::pow(rows, 1.0 / 8));
     // Enough for 16 atoms on twice the bins, and in any case for about half a millisecond.
     moves.line_budget = std::max(32.0 * moves.line_steps * moves.line_bins, 1.5e5);
+    // A longer tile spreads the cost of its bounds, and a shorter one has tighter bounds.
+    if (rows >= kLeastSortedRows) moves.narrow_blocks = 2 * std::min(32.0, std::ceil(root / 32));
     moves.thin = 1;
   } else if (!can_hold || rows <= kMostCollapsedRows) {
     moves.split_merges = std::clamp(std::round(root / 3), 2.0, 15.0);

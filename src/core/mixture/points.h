@@ -12,6 +12,10 @@ namespace bnp {
 
 constexpr std::size_t kBlockSize = kGenerators;
 
+inline std::size_t whole_blocks(std::size_t count) {
+  return (count + kBlockSize - 1) / kBlockSize * kBlockSize;
+}
+
 // One observation within a block.
 struct Point {
   const double* first;
@@ -37,7 +41,7 @@ class Points {
 
   std::size_t size() const { return size_; }
   std::size_t dimension() const { return dimension_; }
-  std::size_t blocks() const { return (size_ + kBlockSize - 1) / kBlockSize; }
+  std::size_t blocks() const { return whole_blocks(size_) / kBlockSize; }
   std::size_t lanes(std::size_t block) const {
     return std::min(kBlockSize, size_ - block * kBlockSize);
   }

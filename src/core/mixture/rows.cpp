@@ -1,9 +1,30 @@
 #include "rows.h"
 
+#include <algorithm>
 #include <map>
+#include <numeric>
 #include <string>
+#include <utility>
 
 namespace bnp {
+
+ChainRows::ChainRows(const Rows& data, bool sorted) : data_(data), places_(data.size()) {
+  std::iota(places_.begin(), places_.end(), 0);
+  if (!sorted) return;
+  const std::vector<std::size_t> order = order_of(data);
+  for (std::size_t place = 0; place < order.size(); ++place) places_[order[place]] = place;
+  sorted_.emplace(data, order);
+}
+
+std::vector<std::size_t> order_of(const Rows& rows) {
+  std::vector<std::pair<double, std::size_t>> keyed(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    keyed[i] = {rows.is_open(i, 0) ? HUGE_VAL : rows.values(i, 0), i};
+  std::sort(keyed.begin(), keyed.end());
+  std::vector<std::size_t> order(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) order[i] = keyed[i].second;
+  return order;
+}
 
 std::vector<RowGroup> group_rows(const std::vector<const Rows*>& tables, std::size_t longest,
                                  const std::vector<int>& kinds) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "core/matrix_view.h"
@@ -20,6 +21,12 @@ struct Rows {
     return is_open(i, j) && std::isinf(lower(i, j)) && std::isinf(upper(i, j));
   }
 };
+
+inline std::vector<double> elements_at(const double* x, const std::vector<std::size_t>& chosen) {
+  std::vector<double> elements;
+  for (const std::size_t i : chosen) elements.push_back(x[i]);
+  return elements;
+}
 
 // A copy of some rows.
 class RowSample {
@@ -42,6 +49,24 @@ class RowSample {
   std::vector<double> stores_[3];
   Rows rows_;
 };
+
+// The data in the order that the chains take them: their own, or if `sorted` that of the first
+// column. The data must outlive it.
+class ChainRows {
+ public:
+  ChainRows(const Rows& data, bool sorted);
+  const Rows& rows() const { return sorted_ ? sorted_->rows() : data_; }
+  // For each of the data's rows.
+  const std::vector<std::size_t>& places() const { return places_; }
+
+ private:
+  const Rows& data_;
+  std::optional<RowSample> sorted_;
+  std::vector<std::size_t> places_;
+};
+
+// The rows by their first cell, with the open ones last.
+std::vector<std::size_t> order_of(const Rows& rows);
 
 // Rows whose cells are open alike.
 using RowGroup = std::vector<std::size_t>;

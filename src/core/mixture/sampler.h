@@ -45,7 +45,7 @@ class Sampler {
       if (line_ && std::exchange(line_is_stale_, false)) line_->follow_points();
       if (line_) move_held_atoms(state_, random_, moves_.holding_rate, *line_);
     }
-    if (moves_.gibbs) gibbs_.run(random_, moves_.open_share);
+    if (moves_.gibbs) gibbs_.run(random_, moves_.open_share, moves_.narrow_blocks);
     settle();
     if (line_ && warming) adapt();
   }
@@ -103,7 +103,11 @@ class Sampler {
   void hold() {
     if (moves_.holding_rate > 0) hold_atoms(state_, random_, moves_.holding_rate);
   }
-  void settle() { state_.settle(++sweeps_ % kSweepsBetweenSums == 0 || moves_.holding_rate == 0); }
+  // On the line every sweep sums the held clusters anew.
+  void settle() {
+    const bool due = ++sweeps_ % kSweepsBetweenSums == 0 && !line_;
+    state_.settle(due || moves_.holding_rate == 0);
+  }
 
   void adapt() {
     line_->adapt();

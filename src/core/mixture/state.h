@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/mixture/priors/partition_prior.h"
+#include "core/parallel/host.h"
 #include "points.h"
 
 namespace bnp {
@@ -47,7 +48,7 @@ struct MixtureState {
   void assign(const std::vector<std::size_t>& given) {
     slots = 1;
     add_slots(1 + *std::max_element(given.begin(), given.end()));
-    std::copy(given.begin(), given.end(), labels.begin());
+    for (std::size_t i = 0; i < given.size(); ++i) labels[i] = 1 + given[i];
     settle(true);
   }
 
@@ -120,26 +121,49 @@ struct MixtureState {
     --occupied;
   }
 
-  // Releases the atoms, and numbers the clusters by first appearance. Summing them `afresh` sheds
-  // rounding error.
+  // Calls visit(i) for each row whose label is `least` or more. Where those are the small clusters,
+  // most runs of rows have none.
+  template <typename Visit>
+  void for_rows_from(std::size_t least, const Visit& visit) const {
+    const Blocks runs{least < slots ? points.size() : 0, 32 * kBlockSize};
+    for (std::size_t run = 0; run < runs.count(); ++run) {
+      const std::size_t first = runs.first(run), length = runs.length(run);
+      if (routines().range(&labels[first], length).greatest < least) continue;
+      for (std::size_t i = first; i < first + length; ++i) {
+        if (label(i) >= least) visit(i);
+      }
+    }
+  }
+
+  // The first slot with members that passes the `test`, or else `slots`.
+  template <typename Test>
+  std::size_t first_slot(const Test& test) const {
+    std::size_t k = 1;
+    while (k < slots && !(clusters[k].size > 0 && test(k))) ++k;
+    return k;
+  }
+
+  // Releases the atoms, and closes the gaps between the clusters, which keep their order. Summing
+  // them `afresh` sheds rounding error.
   void settle(bool afresh) {
     afresh |= !std::exchange(held_sums_current, true);
     std::fill(held.begin(), held.end(), false);
     prior->release();
-    renamed_.assign(slots, 0);
-    occupied = 0;
-    spare_.resize(clusters.size(), clusters[0]);
-    for (Cluster& cluster : spare_) cluster.size = 0;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      std::ptrdiff_t& name = renamed_[label(i)];
-      if (name == 0) {
-        name = ++occupied;
-        if (!afresh) std::swap(spare_[name], clusters[label(i)]);
-      }
-      labels[i] = name;
-      if (afresh) kernel.add(spare_[name], points[i], 1);
+    if (afresh) {
+      for (Cluster& cluster : clusters) cluster.size = 0;
+      for (std::size_t i = 0; i < points.size(); ++i) kernel.add(clusters[label(i)], points[i], 1);
     }
-    clusters.swap(spare_);
+    renamed_.resize(slots);
+    std::size_t first_renamed = slots;
+    occupied = 0;
+    for (std::size_t k = 1; k < slots; ++k) {
+      if (clusters[k].size == 0) continue;
+      renamed_[k] = ++occupied;
+      if (occupied == k) continue;
+      first_renamed = std::min(first_renamed, k);
+      std::swap(clusters[occupied], clusters[k]);
+    }
+    for_rows_from(first_renamed, [&](std::size_t i) { labels[i] = renamed_[label(i)]; });
     slots = occupied + 1;
     refresh();
   }
@@ -177,8 +201,7 @@ struct MixtureState {
   std::size_t slots = 0, occupied = 0;
 
  private:
-  std::vector<std::ptrdiff_t> renamed_;
-  std::vector<Cluster> spare_;
+  std::vector<double> renamed_;
   Sizes sizes_;
 };
 

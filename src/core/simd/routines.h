@@ -95,10 +95,9 @@ struct Bump {
 // Past this value of z^2 / 2 a bump stays flat, which keeps its products clear of the subnormals.
 constexpr double kFlatBeyond = 600;
 
-// A polynomial in (x - centre) * per_radius.
-constexpr std::size_t kSeriesTerms = 20;
-struct Series {
-  double centre, per_radius, terms[kSeriesTerms];
+// The sums of 1, x and x^2.
+struct PowerTotals {
+  double count, sum, squares;
 };
 
 // `count` is a multiple of kGenerators.
@@ -185,11 +184,17 @@ struct Routines {
   void (*mixture_quantiles)(const LaneMixtures& mixtures, const double* masses, double guess,
                             double* out);
 
-  // The weighted sum, over the points, of the log of the sum of the bumps and any series.
-  double (*bump_log_likelihood)(WeightedPoints points, const Bump* bumps, std::size_t count,
-                                const Series* series);
-  // For each bump, the sums of 1, z and z^2 over its share of the points' weights. `scratch` has a
-  // row of points for each bump, and one more.
+  // The weighted sum, over the points, of the log of the sum of the bumps.
+  double (*bump_log_likelihood)(WeightedPoints points, const Bump* bumps, std::size_t count);
+  // The same to about 8 digits, from a row of values for each bump.
+  void (*tabulate_bump)(const Bump& bump, const double* x, std::size_t count, double* row);
+  double (*row_log_likelihood)(WeightedPoints points, const double* const* rows, std::size_t count);
+  // Gives the `label` to the points whose weight is in `part`, less its top, and sums their
+  // distances from the `centre`.
+  PowerTotals (*label_part)(WeightedPoints points, Range part, double label, double centre,
+                            double* labels);
+  // For each bump, the sums of 1, z and z^2 over its share of the points' weights, to about 8
+  // digits. `scratch` has a row of points for each bump, and one more.
   void (*bump_moments)(WeightedPoints points, const Bump* bumps, std::size_t count, double* scratch,
                        double* out);
 

@@ -47,7 +47,7 @@ class DiagonalNormal : public NormalKernel<true> {
     learn_given_atoms(random);
   }
 
-  // These three are for one dimension.
+  // These four are for one dimension.
   LineShape line_shape() const {
     return {prior_.mean[0], prior_.mean_weight, prior_.df, prior_.scale[0]};
   }
@@ -58,6 +58,13 @@ class DiagonalNormal : public NormalKernel<true> {
     p.centre = {atom.mean};
     p.factor = {1 / atom.variance};
     p.constant = -std::log(atom.variance) / 2 - kLogRootTwoPi;
+  }
+  static void add_neighbours(Cluster& c, double centre, const PowerTotals& rows) {
+    if (c.size == 0) c.origin[0] = centre, c.sums[0] = c.squares[0] = 0;
+    const double shift = centre - c.origin[0], sum = rows.sum + rows.count * shift;
+    c.size += static_cast<std::ptrdiff_t>(rows.count);
+    c.sums[0] += sum;
+    c.squares[0] += rows.squares + (rows.sum + sum) * shift;
   }
 };
 

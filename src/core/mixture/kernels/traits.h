@@ -17,8 +17,8 @@
 
 namespace bnp {
 
-// line_shape(), to_line() and from_line(): in one column, the atoms are normal densities. This is
-// optional, and a kernel that means to have it asserts so.
+// line_shape(), to_line(), from_line() and add_neighbours(): in one column, the atoms are normal
+// densities. This is optional, and a kernel that means to have it asserts so.
 template <typename Kernel, typename = void>
 constexpr bool kHasLineAtoms = false;
 template <typename Kernel>

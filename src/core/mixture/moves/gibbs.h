@@ -23,25 +23,35 @@ class GibbsSweep {
   explicit GibbsSweep(State& state) : s_(state), heavy_(state) {}
 
   // Outside a random `open_share` of the blocks, rows move only from one held atom to another.
-  void run(Random& random, double open_share = 1) {
-    heavy_.find();
+  // Moves in plan.h has `narrow_blocks`.
+  void run(Random& random, double open_share = 1, std::size_t narrow_blocks = 0) {
+    heavy_.find(narrow_blocks);
     lay_out_rows();
     bound_slots();
-    for (block_ = 0; block_ < s_.points.blocks(); ++block_) {
-      if (block_ % kTileBlocks == 0) {
-        random.uniform(kTileSize, uniforms_);
-        if (heavy_.any()) heavy_.pick_tile(random, block_);
+    const Blocks tiles{s_.points.blocks(), heavy_.tile_blocks()};
+    for (std::size_t tile = 0; tile < tiles.count(); ++tile) {
+      first_block_ = tiles.first(tile);
+      uniforms_.resize(tiles.length(tile) * kBlockSize);
+      random.uniform(uniforms_.size(), uniforms_.data());
+      if (heavy_.any()) heavy_.pick_tile(random, first_block_, tiles.length(tile));
+      if (heavy_.is_narrow() && tile_takes_heavy()) {
+        heavy_.take_tile();
+        continue;
       }
-      if (open_share == 1 || random.uniform() < open_share) {
-        if (!heavy_.any() || !take_heavy_atoms(log_bound_)) run_block();
-      } else if (heavy_.any() && !take_heavy_atoms(log_held_bound_)) {
-        run_among_held();
+      for (block_ = first_block_; block_ < first_block_ + tiles.length(tile); ++block_) {
+        if (open_share == 1 || random.uniform() < open_share) {
+          if (!heavy_.any() || !take_heavy_atoms(log_bound_)) run_block();
+        } else if (heavy_.any() && !take_heavy_atoms(log_held_bound_)) {
+          run_among_held();
+        }
       }
+      heavy_.sum_tile();
     }
+    s_.held_sums_current |= heavy_.keeps_sums();
   }
 
  private:
-  const double* uniforms() const { return uniforms_ + block_ % kTileBlocks * kBlockSize; }
+  const double* uniforms() const { return &uniforms_[(block_ - first_block_) * kBlockSize]; }
   double* row(std::size_t slot) { return logs_.data() + slot_rows_[slot] * kBlockSize; }
   bool is_heavy(std::size_t slot) const { return s_.held[slot] && slot_rows_[slot] == 0; }
 
@@ -82,6 +92,18 @@ class GibbsSweep {
         log_peaks_.push_back(s_.prior->log_join(cluster.size) + s_.kernel.log_peak(cluster));
     }
     log_bound_ = log_sum(log_peaks_.data(), log_peaks_.size());
+    first_free_ = s_.first_slot([&](std::size_t k) { return !s_.held[k]; });
+  }
+
+  static bool clears(double log_weight, double uniform, double log_bound) {
+    return log_weight + std::log(1 - uniform) > log_bound;
+  }
+
+  bool tile_takes_heavy() const {
+    const std::size_t first = first_block_ * kBlockSize, count = uniforms_.size();
+    return routines().range(&s_.labels[first], count).greatest < first_free_ &&
+           clears(heavy_.log_least(first), routines().range(uniforms_.data(), count).greatest,
+                  log_bound_);
   }
 
   bool take_heavy_atoms(double log_bound) {
@@ -89,11 +111,11 @@ class GibbsSweep {
     double least_weight = kInfinity, greatest_uniform = 0;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       if (!s_.held[s_.label(first + lane)]) return false;
-      least_weight = std::min(least_weight, heavy_.log_greatest(first + lane));
+      least_weight = std::min(least_weight, heavy_.log_least(first + lane));
       greatest_uniform = std::max(greatest_uniform, uniforms()[lane]);
     }
     // One logarithm usually settles the whole block.
-    if (!(least_weight + std::log(1 - greatest_uniform) > log_bound) &&
+    if (!clears(least_weight, greatest_uniform, log_bound) &&
         !each_takes_heavy(first, lanes, log_bound))
       return false;
     for (std::size_t i = first; i < first + lanes; ++i) s_.relabel(i, heavy_.pick(i));
@@ -103,7 +125,7 @@ class GibbsSweep {
   bool each_takes_heavy(std::size_t first, std::size_t lanes, double log_bound) const {
     double ratios[kBlockSize], unused[kBlockSize] = {};
     for (std::size_t lane = 0; lane < kBlockSize; ++lane)
-      ratios[lane] = log_bound - heavy_.log_greatest(first + lane);
+      ratios[lane] = log_bound - heavy_.log_least(first + lane);
     routines().add_exponentials(ratios, kBlockSize, unused);
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       if (!(uniforms()[lane] * ratios[lane] < 1 - uniforms()[lane])) return false;
@@ -112,9 +134,7 @@ class GibbsSweep {
   }
 
   void score_rows(std::size_t count) {
-    for (std::size_t lane = 0; lane < kBlockSize && heavy_.any(); ++lane) {
-      logs_[lane] = heavy_.log_total(block_ * kBlockSize + lane);
-    }
+    if (heavy_.any()) heavy_.log_totals(block_, logs_.data());
     for (std::size_t row = heavy_.any(); row < count; ++row) score(row_slots_[row]);
   }
 
@@ -198,13 +218,15 @@ class GibbsSweep {
 
   State& s_;
   HeavyAtoms<State> heavy_;
-  std::size_t block_ = 0, held_rows_ = 0;
+  std::size_t first_block_ = 0, block_ = 0, held_rows_ = 0;
+  // Every cluster before this slot is held.
+  std::size_t first_free_ = 0;
   std::vector<std::size_t> row_slots_, slot_rows_;
   // Of the sum of the slots' weights, for any observation that is in a held atom; and of the held
   // slots' alone.
   double log_bound_ = 0, log_held_bound_ = 0;
-  std::vector<double> logs_, weights_, log_peaks_;
-  double uniforms_[kTileSize], prior_logs_[kBlockSize], reference_[kBlockSize];
+  std::vector<double> logs_, weights_, log_peaks_, uniforms_;
+  double prior_logs_[kBlockSize], reference_[kBlockSize];
 };
 
 }  // namespace bnp

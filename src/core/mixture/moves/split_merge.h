@@ -31,9 +31,10 @@ class SplitMerge {
   // No merge may pass `most` rows, so the pool of rows in clusters that small never changes.
   void run_among_small(Random& random, std::size_t most, std::size_t attempts) {
     pool_.clear();
-    for (std::size_t i = 0; i < s_.points.size(); ++i) {
-      if (s_.clusters[s_.label(i)].size <= most) pool_.push_back(i);
-    }
+    const auto is_small = [&](std::size_t k) { return s_.clusters[k].size <= most; };
+    s_.for_rows_from(s_.first_slot(is_small), [&](std::size_t i) {
+      if (is_small(s_.label(i))) pool_.push_back(i);
+    });
     for (std::size_t done = 0; done < std::min(attempts, pool_.size()); ++done) {
       attempt(
           random, pool_.size(), [&](std::size_t i) { return pool_[i]; }, most,

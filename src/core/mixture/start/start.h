@@ -106,6 +106,7 @@ class Start {
     const RowSample sample(data_, chosen);
     Moves fewer = sampler_.moves();
     fewer.line_steps -= fewer.line_steps / 2;
+    fewer.narrow_blocks -= fewer.narrow_blocks / 2;
     Sampler<Kernel> part(s_.kernel, *s_.prior, sample.rows(), s_.located, fewer, random_);
     Start(part, sample.rows(), random_, host_).run(with_fine);
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "curve.h"
+#include "interpolate.h"
 #include "response.h"
 #include "scorer.h"
 
@@ -61,8 +62,8 @@ class GroupDensity {
 };
 
 template <typename Kernel>
-std::vector<Estimate> predict_densities(const Scorer<Kernel>& scorer, const Rows& points,
-                                        const Rows* given, const DensityRequest& request) {
+std::vector<Estimate> evaluate_densities(const Scorer<Kernel>& scorer, const Rows& points,
+                                         const Rows* given, const DensityRequest& request) {
   std::vector<Estimate> estimates(points.size());
   const std::size_t count = scorer.draws.size();
   scorer.for_each_group(
@@ -86,6 +87,29 @@ std::vector<Estimate> predict_densities(const Scorer<Kernel>& scorer, const Rows
 }
 
 template <typename Kernel>
+std::vector<Estimate> predict_densities(const Scorer<Kernel>& scorer,
+                                        const KernelSettings& settings, const Rows& points,
+                                        const Rows* given, const DensityRequest& request) {
+  if (settings.dimension() != 1 || points.size() < kLeastInterpolatedRows)
+    return evaluate_densities(scorer, points, given, request);
+  RowsOnLine line{points.values.column(0), points, {}};
+  scorer.draws.visit(scorer.host, [&](std::size_t, const auto& draw) {
+    for (std::size_t k = 0; k + 1 < draw.clusters.size(); ++k) {
+      const NormalAtom& atom = scorer.kernel.parts(draw.atoms[k]).normal;
+      line.features.push_back({atom.centre[0], 1 / std::sqrt(atom.precision[0])});
+    }
+  });
+  return interpolate_estimates(line, scorer.draws.size(), [&](const RowGroup& chosen) {
+    std::optional<RowSample> below;
+    if (given) below.emplace(*given, chosen);
+    const std::vector<double> log_jacobians = elements_at(request.log_jacobians, chosen);
+    return evaluate_densities(scorer, RowSample(points, chosen).rows(),
+                              below ? &below->rows() : nullptr,
+                              {request.log, request.alpha, log_jacobians.data()});
+  });
+}
+
+template <typename Kernel>
 void log_densities_by_draw(const Scorer<Kernel>& scorer, const Rows& points, const Rows* given,
                            MatrixView<double> out) {
   scorer.for_each_group({&points, given ? given : &points},
@@ -101,8 +125,8 @@ void log_densities_by_draw(const Scorer<Kernel>& scorer, const Rows& points, con
 }
 
 template <typename Kernel>
-std::vector<Estimate> predict_curves(const Scorer<Kernel>& scorer, const KernelSettings& settings,
-                                     const Rows& given, const CurveRequest& request) {
+std::vector<Estimate> evaluate_curves(const Scorer<Kernel>& scorer, const KernelSettings& settings,
+                                      const Rows& given, const CurveRequest& request) {
   std::vector<Estimate> estimates(given.size() * request.at.columns);
   const std::size_t count = scorer.draws.size();
   scorer.for_each_group({&given}, [&](const RowGroup& group, Random& random) {
@@ -123,6 +147,24 @@ std::vector<Estimate> predict_curves(const Scorer<Kernel>& scorer, const KernelS
     }
   });
   return estimates;
+}
+
+// A distribution function only rises, so it can hide no bump.
+template <typename Kernel>
+std::vector<Estimate> predict_curves(const Scorer<Kernel>& scorer, const KernelSettings& settings,
+                                     const Rows& given, const CurveRequest& request) {
+  const bool on_line = (request.curve == Curve::cdf || request.curve == Curve::survival) &&
+                       request.at.columns == 1 && request.response.normal == 0u;
+  if (!on_line || given.size() < kLeastInterpolatedRows)
+    return evaluate_curves(scorer, settings, given, request);
+  return interpolate_estimates(
+      {request.at.column(0), given, {}}, scorer.draws.size(), [&](const RowGroup& chosen) {
+        const std::vector<double> at = elements_at(request.at.column(0), chosen);
+        // Only a summed response reads its sizes.
+        CurveRequest fewer = request;
+        fewer.at = {at.data(), at.size(), 1};
+        return evaluate_curves(scorer, settings, RowSample(given, chosen).rows(), fewer);
+      });
 }
 
 }  // namespace bnp

@@ -9,6 +9,7 @@
 // integrated out, so nothing is truncated.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <vector>
@@ -45,11 +46,15 @@ void move_held_atoms(State& state, Random& random, double rate, LineMoves& moves
         state.kernel.to_line(state.atoms[k].mass / (1 + rate), state.atoms[k].parameters));
     state.hold(k, 0);
   }
-  for (std::size_t i = 0; i < state.points.size(); ++i) {
-    if (!state.held[state.label(i)]) others.push_back(i);
-  }
+  const auto is_free = [&](std::size_t k) { return !state.held[k]; };
+  state.for_rows_from(state.first_slot(is_free), [&](std::size_t i) {
+    if (is_free(state.label(i))) others.push_back(i);
+  });
   moves.run(random, {state.kernel.line_shape(), state.prior.get(), slots.size(), rate}, others,
             atoms);
+  // With the large clusters first, for_rows_from() passes over their rows.
+  std::sort(atoms.begin(), atoms.end(),
+            [](const LineAtom& a, const LineAtom& b) { return a.mass > b.mass; });
   for (std::size_t k = 0; k < atoms.size(); ++k) {
     const std::size_t slot = k < slots.size() ? slots[k] : state.open();
     state.kernel.from_line(atoms[k], state.hold(slot, atoms[k].mass * (1 + rate)));

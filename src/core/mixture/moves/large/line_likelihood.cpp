@@ -1,11 +1,9 @@
 #include "line_likelihood.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <queue>
-#include <utility>
 
 #include "core/math/search.h"
 #include "core/math/special.h"
@@ -50,53 +48,7 @@ void add_rule(const Bin& bin, LinePoints& out) {
   out.add(mean + middle + half, bin.count() * (1 - middle / half) / 2);
 }
 
-// Adds the bump's terms, unless they would fall too slowly to leave an error below 1e-16 of it.
-bool add_series(const Bump& bump, double radius, Series& series) {
-  const double z = (series.centre - bump.centre) * bump.root;
-  if ((std::abs(z) + 2) * bump.root * radius > 0.7) return false;
-  double before = 0, term = bump.height * std::exp(-std::min(z * z / 2, kFlatBeyond));
-  for (std::size_t j = 0; j < kSeriesTerms; ++j) {
-    series.terms[j] += term;
-    const double step = -bump.root * radius / (j + 1);
-    before = std::exchange(term, step * (z * term + bump.root * radius * before));
-  }
-  return true;
-}
-
 }  // namespace
-
-double sorted_log_likelihood(const std::vector<double>& sorted, const std::vector<Bump>& bumps) {
-  // Enough rows to repay building a series for each bump.
-  constexpr std::size_t kNeighbours = 512;
-  static const std::array<double, kNeighbours> kOnes = [] {
-    std::array<double, kNeighbours> ones;
-    ones.fill(1);
-    return ones;
-  }();
-  double sum = 0;
-  std::size_t first = 0;
-  std::vector<Bump> direct;
-  for (; first + kNeighbours <= sorted.size(); first += kNeighbours) {
-    const double* x = sorted.data() + first;
-    const double radius = std::max((x[kNeighbours - 1] - x[0]) / 2, 1e-100);
-    Series series{(x[0] + x[kNeighbours - 1]) / 2, 1 / radius, {}};
-    direct.clear();
-    for (const Bump& bump : bumps) {
-      if (!add_series(bump, radius, series)) direct.push_back(bump);
-    }
-    // The series varies by a factor of 2 at most, so rounding would lose a bump this far below it.
-    const auto lost = [&](const Bump& bump) {
-      const double z = std::max(0.0, std::abs(series.centre - bump.centre) - radius) * bump.root;
-      return bump.height * std::exp(-std::min(z * z / 2, kFlatBeyond)) < 1e-18 * series.terms[0];
-    };
-    direct.erase(std::remove_if(direct.begin(), direct.end(), lost), direct.end());
-    sum += routines().bump_log_likelihood({x, kOnes.data(), kNeighbours}, direct.data(),
-                                          direct.size(), &series);
-  }
-  LinePoints rest;
-  for (; first < sorted.size(); ++first) rest.add(sorted[first], 1);
-  return sum + rest.log_likelihood(bumps);
-}
 
 void LinePoints::add(double x, double weight) {
   if (size_ == x_.size()) {
@@ -109,7 +61,16 @@ void LinePoints::add(double x, double weight) {
 
 double LinePoints::log_likelihood(const std::vector<Bump>& bumps) const {
   return routines().bump_log_likelihood({x_.data(), weights_.data(), x_.size()}, bumps.data(),
-                                        bumps.size(), nullptr);
+                                        bumps.size());
+}
+
+double LinePoints::log_likelihood(const std::vector<const double*>& rows) const {
+  return routines().row_log_likelihood({x_.data(), weights_.data(), x_.size()}, rows.data(),
+                                       rows.size());
+}
+
+void LinePoints::tabulate(const Bump& bump, double* row) const {
+  routines().tabulate_bump(bump, x_.data(), x_.size(), row);
 }
 
 const double* LinePoints::moments(const std::vector<Bump>& bumps) {
@@ -142,12 +103,13 @@ Bump LinePoints::soften(Bump bump) const {
   return {bump.height / narrowness / (1 + unused), bump.centre, bump.root / narrowness};
 }
 
-LinePoints condense(const std::vector<double>& sorted, std::size_t bins, const LineAtoms& atoms) {
+LinePoints condense(const double* sorted, std::size_t size, std::size_t bins,
+                    const LineAtoms& atoms) {
   std::priority_queue<Bin> queue;
   const auto push = [&](const double* first, const double* end) {
-    queue.push(make_bin(first, end, sorted.size(), atoms));
+    queue.push(make_bin(first, end, size, atoms));
   };
-  push(sorted.data(), sorted.data() + sorted.size());
+  push(sorted, sorted + size);
   while (queue.size() < bins && queue.top().coarseness > 0) {
     const Bin bin = queue.top();
     queue.pop();

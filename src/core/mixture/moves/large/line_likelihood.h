@@ -14,6 +14,10 @@ class LinePoints {
  public:
   void add(double x, double weight);
   double log_likelihood(const std::vector<Bump>& bumps) const;
+  // The same from the bumps' `rows`, each of which tabulate() has filled to width().
+  double log_likelihood(const std::vector<const double*>& rows) const;
+  void tabulate(const Bump& bump, double* row) const;
+  std::size_t width() const { return x_.size(); }
   // Three for each bump: see Routines::bump_moments.
   const double* moments(const std::vector<Bump>& bumps);
   // A bump too narrow for points that stand for many observations, made to score about as it would
@@ -29,12 +33,9 @@ class LinePoints {
   std::vector<double> x_, weights_, scratch_, moments_;
 };
 
-// The log likelihood of all the data, to rounding. Close neighbours share one Taylor series for the
-// sum of the bumps, so on large data the cost does not grow with their number.
-double sorted_log_likelihood(const std::vector<double>& sorted, const std::vector<Bump>& bumps);
-
 // A few points whose likelihood is close to that of the data: two for each bin, which match its
 // first three moments. Bins are narrow where the atoms are.
-LinePoints condense(const std::vector<double>& sorted, std::size_t bins, const LineAtoms& atoms);
+LinePoints condense(const double* sorted, std::size_t size, std::size_t bins,
+                    const LineAtoms& atoms);
 
 }  // namespace bnp

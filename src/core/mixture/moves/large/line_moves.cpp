@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "core/math/special.h"
 
@@ -44,10 +46,14 @@ LineMoves::LineMoves(const Points& points, const Moves& moves)
 }
 
 void LineMoves::follow_points() {
-  sorted_.resize(points_.size());
-  for (std::size_t i = 0; i < points_.size(); ++i) sorted_[i] = points_[i][0];
-  std::sort(sorted_.begin(), sorted_.end());
-  condensed_ = condense(sorted_, bins_, guide_);
+  std::vector<double> sorted(points_.block(0), points_.block(0) + points_.size());
+  if (!std::is_sorted(sorted.begin(), sorted.end())) std::sort(sorted.begin(), sorted.end());
+  exact_ = SortedLikelihood(std::move(sorted));
+  condense_points();
+}
+
+void LineMoves::condense_points() {
+  condensed_ = condense(exact_.sorted(), points_.size(), bins_, guide_);
 }
 
 bool LineMoves::worthwhile() const {
@@ -59,7 +65,7 @@ void LineMoves::adapt() {
   if (checks_ < kChecksToAdapt) return;
   if (errors_ > kTolerableError * checks_ && bins_ < kMostBins) bins_ += bins_ / 2;
   guide_ = accepted_;
-  condensed_ = condense(sorted_, bins_, guide_);
+  condense_points();
   checks_ = errors_ = 0;
 }
 
@@ -74,14 +80,16 @@ void LineMoves::run(Random& random, const LinePrior& prior, const std::vector<st
     sketch_.discount_nearest(points_[i][0]);
     left_out.add(points_[i][0], 1);
   }
-  current_ = atoms;
-  const double start = current_log_likelihood_ = sketched(atoms);
+  proposal_ = atoms;
+  proposal_rows_.clear();
+  const double start = sketch_proposal();
+  accept(start);
   for (std::size_t i = 0; i < steps_; ++i) step(random);
 
   const auto exact = [&](const LineAtoms& of) {
     bumps_.clear();
     for (const LineAtom& atom : of) bumps_.push_back(atom.bump());
-    return sorted_log_likelihood(sorted_, bumps_) - left_out.log_likelihood(bumps_);
+    return exact_(bumps_) - left_out.log_likelihood(bumps_);
   };
   const double error = exact(current_) - exact(atoms) - (current_log_likelihood_ - start);
   if (std::log(random.uniform()) < error) atoms = current_;
@@ -93,19 +101,19 @@ void LineMoves::run(Random& random, const LinePrior& prior, const std::vector<st
 // The kind of move is random, as reversibility needs.
 void LineMoves::step(Random& random) {
   proposal_ = current_;
+  proposal_rows_ = current_rows_;
   const double root = std::sqrt(points_.size()), kind = random.uniform();
   double log_ratio;
   if (kind < kTrajectoryShare / root) {
+    proposal_rows_.clear();
     log_ratio =
         hamiltonian_.propose(random, prior_, sketch_, 1 + random.index(1 + root), proposal_);
   } else {
     log_ratio = kind < 0.75 ? split_or_merge(random) : birth_or_death(random);
   }
   if (!std::isfinite(log_ratio)) return;
-  const double proposed = sketched(proposal_);
-  if (!(std::log(random.uniform()) < log_ratio + proposed - current_log_likelihood_)) return;
-  current_.swap(proposal_);
-  current_log_likelihood_ = proposed;
+  const double proposed = sketch_proposal();
+  if (std::log(random.uniform()) < log_ratio + proposed - current_log_likelihood_) accept(proposed);
 }
 
 double LineMoves::birth_or_death(Random& random) {
@@ -171,16 +179,39 @@ double LineMoves::log_split_ratio(const LineAtom& first, const LineAtom& second,
 }
 
 LineAtom LineMoves::take(Random& random) {
-  std::swap(proposal_[random.index(proposal_.size())], proposal_.back());
-  const LineAtom taken = proposal_.back();
+  const std::size_t k = random.index(proposal_.size());
+  const LineAtom taken = std::exchange(proposal_[k], proposal_.back());
+  proposal_rows_[k] = proposal_rows_.back();
   proposal_.pop_back();
+  proposal_rows_.pop_back();
   return taken;
 }
 
-double LineMoves::sketched(const LineAtoms& atoms) {
-  bumps_.clear();
-  for (const LineAtom& atom : atoms) bumps_.push_back(sketch_.soften(atom.bump()));
-  return sketch_.log_likelihood(bumps_);
+double LineMoves::sketch_proposal() {
+  for (std::size_t added = 0; proposal_rows_.size() < proposal_.size(); ++added) {
+    if (added == spare_rows_.size()) {
+      spare_rows_.push_back(rows_.size());
+      rows_.emplace_back();
+    }
+    std::vector<double>& row = rows_[spare_rows_[added]];
+    row.resize(sketch_.width());
+    sketch_.tabulate(sketch_.soften(proposal_[proposal_rows_.size()].bump()), row.data());
+    proposal_rows_.push_back(spare_rows_[added]);
+  }
+  summed_rows_.clear();
+  for (const std::size_t row : proposal_rows_) summed_rows_.push_back(rows_[row].data());
+  return sketch_.log_likelihood(summed_rows_);
+}
+
+void LineMoves::accept(double log_likelihood) {
+  current_.swap(proposal_);
+  current_rows_.swap(proposal_rows_);
+  current_log_likelihood_ = log_likelihood;
+  spare_rows_.assign(rows_.size(), 0);
+  std::iota(spare_rows_.begin(), spare_rows_.end(), 0);
+  for (const std::size_t row : current_rows_) spare_rows_[row] = rows_.size();
+  spare_rows_.erase(std::remove(spare_rows_.begin(), spare_rows_.end(), rows_.size()),
+                    spare_rows_.end());
 }
 
 }  // namespace bnp

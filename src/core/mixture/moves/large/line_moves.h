@@ -9,6 +9,7 @@
 #include "line_atoms.h"
 #include "line_hamiltonian.h"
 #include "line_likelihood.h"
+#include "sorted_likelihood.h"
 
 namespace bnp {
 
@@ -42,11 +43,13 @@ class LineMoves {
   double log_split_ratio(const LineAtom& first, const LineAtom& second, double reach,
                          std::size_t atoms_after) const;
   LineAtom take(Random& random);
-  // The log likelihood of the condensed data.
-  double sketched(const LineAtoms& atoms);
+  // The log likelihood of `proposal_` on the condensed data.
+  double sketch_proposal();
+  void accept(double log_likelihood);
+  void condense_points();
 
   const Points& points_;
-  std::vector<double> sorted_;
+  SortedLikelihood exact_;
   std::size_t most_steps_, steps_, bins_;
   double budget_;
   LinePoints condensed_, sketch_;
@@ -54,6 +57,11 @@ class LineMoves {
   // The atoms that the condensing suits. Only warm-up changes them.
   LineAtoms guide_;
   LineAtoms accepted_, current_, proposal_;
+  // Each atom's values at the condensed points are a row, which a move that spares the atom keeps.
+  // The proposal's new atoms come last, and have none yet.
+  std::vector<std::vector<double>> rows_;
+  std::vector<std::size_t> current_rows_, proposal_rows_, spare_rows_;
+  std::vector<const double*> summed_rows_;
   double current_log_likelihood_ = 0, log_shape_constant_ = 0;
   // Since the last adaptation: the proposals, and the sum of the sizes of their errors.
   double checks_ = 0, errors_ = 0;
