@@ -6,21 +6,65 @@ knit_report <- function(...) {
   output <- rmarkdown::render(
     source, "md_document", params = list(...), envir = new.env(), quiet = TRUE
   )
-  paste(readLines(output), collapse = "\n")
+  text <- gsub("\\s+", " ", paste(readLines(output), collapse = " "))
+  # No console text, progress, or R's words for what is unknown.
+  testthat::expect_no_match(text, "```|ETA|Sampling|Warning|Error|\\b(NA|Inf|NaN)\\b|conf\\.low")
+  gsub("<[^>]*>|\\\\|\\*\\*", "", text)
 }
 
-test_that("the template knits a whole analysis, with no progress in it", {
-  skip_on_cran()
-  skip_if_not(rmarkdown::pandoc_available())
-  plain <- knit_report()
-  expect_match(plain, "## Robustness", fixed = TRUE)
-  expect_match(plain, format(mean(faithful$eruptions), digits = 3), fixed = TRUE)
-  expect_no_match(plain, "ETA|Sampling|Warning|Error")
+skip_without_report <- function() {
+  testthat::skip_on_cran()
+  testthat::skip_if_not_installed("rmarkdown")
+  testthat::skip_if_not(rmarkdown::pandoc_available())
+}
 
-  awkward <- stats::setNames(airquality[c("Ozone", "Month")], c("stop('parsed') | x", "a b"))
-  grouped <- knit_report(
-    data = awkward, group = "a b", prior = dp_prior(3, dist_lognormal(3.5, 1)), above = 10
+test_that("the report gives one value for a mean, and names the priors that it tried", {
+  skip_without_report()
+  text <- knit_report()
+  stated <- do.call(sprintf, c("%.2f +%.2f to %.2f", dp_mean(dp_posterior(faithful[1]))[-2]))
+  expect_match(text, paste0("272 +", stated, ".*As reported +", stated))
+  expect_match(text, sprintf("It is %.2f ", mean(faithful$eruptions)))
+  expect_match(text, "one standard deviation lower, worth 4 observations")
+})
+
+test_that("the report keeps odd names as text, with missing values and a prior of one's own", {
+  skip_without_report()
+  awkward <- stats::setNames(airquality[c("Ozone", "Month")], c("stop('parsed') | *x*", "a b"))
+  text <- knit_report(
+    data = awkward, group = "a b", prior = dp_prior(3, dist_lognormal(3.5, 1)), above = 10,
+    draws = 500
   )
-  expect_match(grouped, "37 had\\s+missing")
-  expect_match(grouped, "superiority.*narrower.*keeps")
+  expect_match(text, "mean of stop('parsed') | *x*, from 116 rows", fixed = TRUE)
+  expect_match(text, "37 had missing")
+  expect_match(text, "Lognormal(4.5, 1) as the guess, worth 3 observations", fixed = TRUE)
+  expect_match(text, "a b 9 is above 10")
+})
+
+test_that("the report tests a difference of proportions against a sceptic's priors", {
+  skip_without_report()
+  text <- knit_report(data = mtcars, variable = "am", group = "vs", draws = 4000)
+  expect_match(text, sprintf("vs 1 minus vs 0, is %.3f ", 7 / 14 - 6 / 18))
+  found <- regmatches(text, regexec("worth 16 observations +([0-9.]+) ", text))[[1]][2]
+  pooled <- 16 * 13 / 32
+  # The change from the prior has a standard deviation under 0.2 in each draw.
+  expect_lt(abs(as.double(found) - ((7 + pooled) / 30 - (6 + pooled) / 34)), 4 * 0.2 / sqrt(4000))
+})
+
+test_that("the report takes categories, and censored times whose median is not reached", {
+  skip_without_report()
+  skip_if_not_installed("survival")
+  text <- knit_report(data = iris, variable = "Species", draws = 500)
+  expect_match(text, "setosa +50 +0.333.*Equal shares, worth 16")
+
+  deaths <- subset(survival::colon, etype == 2)
+  deaths$end <- survival::Surv(deaths$time, deaths$status)
+  text <- knit_report(data = deaths, variable = "end", group = "rx", tau = 2000, draws = 500)
+  curves <- summary(survival::survfit(end ~ rx, deaths), rmean = 2000)$table
+  means <- curves[, grep("^\\*?rmean", colnames(curves))]
+  expect_match(text, sprintf("Lev\\+5FU minus Obs, is %.0f ", means[3] - means[1]))
+  expect_match(text, "not reached.*No difference, worth 16.*Lev\\+5FU is above Obs")
+
+  patients <- transform(survival::pbc, end = factor(status))
+  text <- knit_report(data = patients, variable = "time", status = "end", draws = 500)
+  expect_match(text, "probability of each cause.*Other priors cannot be tried")
 })

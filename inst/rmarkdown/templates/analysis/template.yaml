@@ -1,3 +1,3 @@
 name: Dirichlet-process analysis
-description: Estimates, a density and comparisons of groups for one variable, with how much the prior matters.
+description: Estimates and comparisons of groups for a numeric, binary, categorical or censored outcome, with how much the prior matters.
 create_dir: false
