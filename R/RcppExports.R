@@ -69,6 +69,22 @@ cpp_draw_quantiles <- function(host, key, process, probs, draws) {
     .Call(`_bnprobust_cpp_draw_quantiles`, host, key, process, probs, draws)
 }
 
+cpp_uniforms <- function(key, count) {
+    .Call(`_bnprobust_cpp_uniforms`, key, count)
+}
+
+cpp_invert_mean <- function(host, key, process, tolerance, draws) {
+    .Call(`_bnprobust_cpp_invert_mean`, host, key, process, tolerance, draws)
+}
+
+cpp_order_columns <- function(host, x) {
+    .Call(`_bnprobust_cpp_order_columns`, host, x)
+}
+
+cpp_column_quantiles <- function(host, x, order, fresh, weights, probs) {
+    .Call(`_bnprobust_cpp_column_quantiles`, host, x, order, fresh, weights, probs)
+}
+
 cpp_draw_weights <- function(host, key, concentration, scheme, tolerance, first, draws, joined) {
     .Call(`_bnprobust_cpp_draw_weights`, host, key, concentration, scheme, tolerance, first, draws, joined)
 }
@@ -83,6 +99,10 @@ cpp_draw_superiority <- function(host, key, groups, x, y, tolerance, draws) {
 
 cpp_draw_roc <- function(host, key, groups, rates, tolerance) {
     .Call(`_bnprobust_cpp_draw_roc`, host, key, groups, rates, tolerance)
+}
+
+cpp_merge_hazards <- function(cells, cap) {
+    .Call(`_bnprobust_cpp_merge_hazards`, cells, cap)
 }
 
 cpp_draw_hazards <- function(host, key, cells, marks, probs, draws, entries = NULL) {
@@ -319,6 +339,10 @@ cpp_family_log_ranges <- function(host, f, g, from, to) {
 
 cpp_family_distances <- function(host, f, g) {
     .Call(`_bnprobust_cpp_family_distances`, host, f, g)
+}
+
+cpp_rescaled_beta_distance <- function(f, g) {
+    .Call(`_bnprobust_cpp_rescaled_beta_distance`, f, g)
 }
 
 cpp_family_covers <- function(f, g) {

@@ -34,14 +34,14 @@ joint_alpha <- function(drawn, alpha) {
 estimate_restricted_mean <- function(host, object, tau, alpha, draws, robust) {
   check_base_mean(object, tau, host$call)
   cells <- hazard_cells(object, tau, TRUE, host$call)
-  drawn <- list(values = draw_at_times(host, cells, tau, draws)$rmst)
+  used <- seq_len(findInterval(tau, cells$end))
+  drawn <- list(values = draw_at_times(host, merged_cells(cells, used, tau), tau, draws)$rmst)
   drawn$allowances <- if (has_no_prior(object)) {
     list(
       capped_allowance(object, as_double_matrix(object$atoms %||% double(), "object", NULL), tau)
     )
   }
   columns <- cpp_summarise_columns(drawn$values, NULL, alpha)
-  used <- seq_len(findInterval(tau, cells$end))
   survival <- expected_survival(cells)$mean[c(1, used + 1)]
   left <- survival[length(survival)]
   defined <- tau <= cells$horizon

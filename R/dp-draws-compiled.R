@@ -2,7 +2,8 @@
 
 compiled_statistics <- list(
   mean = function(job) {
-    result <- capped_means(job, "mean", draw_location(job, "value", seq_len(job$width)), Inf)
+    values <- invert_mean(job) %||% draw_location(job, "value", seq_len(job$width))
+    result <- capped_means(job, "mean", values, Inf)
     result$allowances <- with_row_lineage(result$allowances, job$values, job$object$counts)
     result
   },

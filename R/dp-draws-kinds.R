@@ -16,6 +16,19 @@ draw_location <- function(job, kind, column, threshold = Inf) {
   scale_columns(values, scale$unit[column]) + rep(scale$centre[column], each = job$draws)
 }
 
+# Draws of one mean from its exact law, or NULL where weights cost less or are needed: several
+# columns, groups that share units, and priors that are compared must all meet the same ones.
+invert_mean <- function(job) {
+  object <- job$object
+  alone <- job$width == 1 && !is_censored(object) && !has_design(object) &&
+    is.null(object$common_key)
+  process <- if (alone) job_process(job)
+  values <- if (!is.null(process)) {
+    in_core(cpp_invert_mean(job$host, new_key(), process, job$tol, job$draws), job$call)
+  }
+  if (!is.null(values)) matrix(values)
+}
+
 column_pairs <- function(job, name) {
   if (job$width < 2) {
     refuse("{.val {name}} must have at least 2 columns of data, not 1.", job$call)
@@ -53,14 +66,32 @@ draw_quantiles <- function(job, probs) {
     if (job$object$concentration > 0 && any(probs %in% 0:1)) {
       refuse("{.arg probs} must be strictly between 0 and 1 with this base, not 0 or 1.", job$call)
     }
-    fixed <- job$object$concentration == 0
-    return(map_measures(job$host, job$object, job$draws, job$tol, function(x, w) {
-      cpp_weighted_quantiles(if (fixed) job$values else job$as_numbers(x), w, probs)
-    }))
+    return(draw_column_quantiles(job, probs))
   }
   sorted <- sort(unique(probs))
   values <- in_core(cpp_draw_quantiles(job$host, new_key(), process, sorted, job$draws), job$call)
   values[, match(probs, sorted), drop = FALSE]
+}
+
+# Every column meets the same weights, and the same atoms from the base.
+draw_column_quantiles <- function(job, probs) {
+  object <- job$object
+  none <- vctrs::vec_slice(job$values, 0)
+  observed <- if (is.null(object$atoms)) none else job$values
+  order <- in_core(cpp_order_columns(job$host, observed), job$call)
+  numbers <- length(object$counts) + expected_sticks(object, job$tol) * (1 + NCOL(object$atoms))
+  # Whole blocks of draws for two threads, where memory allows.
+  size <- min(max(2^20 %/% numbers %/% 32 * 32, min(32, 2^24 %/% numbers), 1), job$draws)
+  check_size((3 * size + 32) * numbers, job$call)
+  key <- key_of(object)
+  do.call(rbind, lapply(seq(1, job$draws, by = size), function(first) {
+    count <- min(size, job$draws - first + 1)
+    job$host$report((first - 1) / job$draws)
+    batch <- draw_weights(job$host, key, object, job$tol, first, count)
+    extra <- sum(batch$lengths - length(object$counts))
+    fresh <- if (extra > 0) job_sampler(job)(extra) else none
+    in_core(cpp_column_quantiles(job$host, observed, order, fresh, batch$weights, probs), job$call)
+  }))
 }
 
 draw_tails <- function(job, points, lower) {

@@ -65,6 +65,13 @@ split_base <- function(cells, events, guess, law) {
   )
 }
 
+# The cells `used` by the mean up to `tau`, and for it alone: see src/core/dp/merged_hazards.h.
+merged_cells <- function(cells, used, tau) {
+  parts <- lapply(cells[c("inside", "beyond", "position")], `[`, used)
+  merged <- cpp_merge_hazards(parts, if (is.finite(tau)) tau else 0)
+  c(merged, list(end = rep(-Inf, length(merged$inside)), horizon = cells$horizon))
+}
+
 # The base's quantile at a share of its mass in (start, end].
 point_within <- function(law, start, end, share) {
   from_tail <- function(lower, rows) {

@@ -127,14 +127,18 @@ slice_atoms <- function(pool, rows) {
   }
 }
 
-# Draws `first` onwards. Each has the observed atoms of `pool`, and `fresh` more from `first_fresh`.
-draw_measures <- function(host, key, object, tol, first, draws, joined = FALSE) {
-  drawn <- in_core(
+draw_weights <- function(host, key, object, tol, first, draws, joined = FALSE) {
+  in_core(
     cpp_draw_weights(
       host, key, object$concentration, atom_scheme(object), tol, first, draws, joined
     ),
     host$call
   )
+}
+
+# Draws `first` onwards. Each has the observed atoms of `pool`, and `fresh` more from `first_fresh`.
+draw_measures <- function(host, key, object, tol, first, draws, joined = FALSE) {
+  drawn <- draw_weights(host, key, object, tol, first, draws, joined)
   observed <- length(object$counts)
   fresh <- drawn$lengths - observed
   list(

@@ -12,7 +12,9 @@
 #' draws. [dp_mean()], with its `tau`, gives the restricted mean, and [dp_quantile()] the quantiles,
 #' from draws. [dp_draws()] and [dp_contrast()] take those statistics by name. For quantiles and
 #' means the base is cut into pieces of at most 1/512 of its mass, within which the process is not
-#' resolved.
+#' resolved. Past about 4000 events, `dp_mean()` draws runs of them as one. Exact moments show that
+#' this moves the standard deviation by under 1 part in 10,000, and the skewness by under `1e-4`:
+#' a hundredth of the error of 4000 draws.
 #'
 #' As in [survival::survfit()], times that differ only by rounding are tied.
 #'
@@ -89,10 +91,9 @@ estimate_tail <- function(host, object, at, kind, level, simultaneous, draws, li
       "The band is simultaneous, at a level calibrated from", settings$draws, "draws."
     ),
     found$notes,
-    beyond_note(
-      paste(names(at), "=", number_labels(as_dates(at, 1, data_units(object))[[1]])),
-      beyond_data_chance(object, kind, x), 0, rule
-    )
+    beyond_note(x, beyond_data_chance(object, kind, x), 0, rule, function(points) {
+      paste(names(at), "=", number_labels(as_dates(list(points), 1, data_units(object))[[1]]))
+    })
   ))
   as_dates(with_rule(estimates, rule, settings$alpha), names(at), data_units(object))
 }

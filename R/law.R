@@ -30,6 +30,7 @@ as_law <- function(element, arg, call) {
     foreign_law(element_methods(element, complain), complain, call)
   law$arg <- arg
   if (law$family %in% c("finite", "foreign")) law$label <- format(element)
+  if (inherits(element, "dist_transformed")) law$rescaled <- rescaled_beta(element)
   law
 }
 
@@ -78,6 +79,44 @@ compound_law <- function(element, arg, call, complain) {
     dist_transformed = in_core(transform_law(part(p$dist), p$transform, p$inverse, complain), call),
     dist_convolved = complain("must have a closed form, but is a sum that is only approximated")
   )
+}
+
+# The shapes and ends of a beta or a uniform law that arithmetic has stretched and moved, or NULL.
+rescaled_beta <- function(element) {
+  p <- unclass(element)
+  beta <- as_rescaled_beta(named_law(p$dist))
+  if (!is.null(beta) && is_affine(p$transform)) {
+    ends <- as.double(p$transform(beta[3:4]))
+    if (ends[1] < ends[2]) c(beta[1:2], ends) else c(beta[2:1], rev(ends))
+  }
+}
+
+as_rescaled_beta <- function(law) {
+  law[["rescaled"]] %||% switch(law$family %||% "none",
+    beta = c(law$parameters, 0, 1),
+    uniform = c(1, 1, law$parameters)
+  )
+}
+
+# Whether distributional made this function from sums and products with numbers. No probing of its
+# values could show that.
+is_affine <- function(fn) {
+  if (!identical(names(formals(fn)), "x")) {
+    return(FALSE)
+  }
+  affine <- function(code) {
+    if (!is.call(code)) {
+      return(identical(code, quote(x)))
+    }
+    parts <- as.list(code)[-1]
+    if (is.function(code[[1]])) {
+      return(length(parts) == 1 && is_affine(code[[1]]) && affine(parts[[1]]))
+    }
+    fixed <- vapply(parts, is.numeric, logical(1))
+    rlang::is_call(code, c("+", "-", "*", if (identical(fixed, c(FALSE, TRUE))) "/")) &&
+      sum(!fixed) == 1 && affine(parts[[which(!fixed)]])
+  }
+  affine(body(fn))
 }
 
 mixture_law <- function(parts, weights) {

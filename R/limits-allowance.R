@@ -107,9 +107,19 @@ rank_shares <- function(drawn) {
   shares
 }
 
+# qbinom(), from one table of the distribution where that is the shorter.
+binomial_quantiles <- function(shares, size, p) {
+  ends <- stats::qbinom(cpp_range(shares), size, p)
+  if (diff(ends) > length(shares)) {
+    return(stats::qbinom(shares, size, p))
+  }
+  reached <- stats::pbinom(seq(ends[1], length.out = diff(ends)), size, p)
+  ends[1] + findInterval(shares * (1 - 64 * .Machine$double.eps), reached, left.open = TRUE)
+}
+
 # The rank of a quantile among the observations and one more is binomial.
 quantile_allowance <- function(process, p, drawn) {
-  ranks <- stats::qbinom(rank_shares(drawn), round(sum(process$counts)), p)
+  ranks <- binomial_quantiles(rank_shares(drawn), round(sum(process$counts)), p)
   distinct <- unique(ranks)
   at <- match(ranks, distinct)
   ends <- matrix(cpp_order_statistics(process, c(distinct, distinct + 1)), ncol = 2)

@@ -130,9 +130,11 @@ undetermined_note <- function(labels) {
 }
 
 # `beyond` is the chance that each estimate lies outside the data.
-beyond_note <- function(labels, beyond, alpha, rule) {
+# `describe` puts in words the few `labels` that are shown, of what may be millions.
+beyond_note <- function(labels, beyond, alpha, rule, describe = identity) {
   if (any(beyond > alpha)) {
     labels <- unique(labels[beyond > alpha])
+    labels <- describe(utils::head(labels, 3))[seq_along(labels)]
     paste0("The data do not reach ", list_some(labels), ": limits there ", switch(rule %||% "prior",
       prior = "rest on the prior.",
       posterior = "are too narrow.",

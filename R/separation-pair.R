@@ -112,8 +112,20 @@ law_pair <- function(host, f, g) {
   } else if (kinds[1] == "discrete") {
     discrete_pair(host, f, g)
   } else {
-    search_pair(host, f, g)
+    with_beta_distance(search_pair(host, f, g), as_rescaled_beta(f), as_rescaled_beta(g))
   }
+}
+
+# The distance of two rescaled betas needs no search.
+with_beta_distance <- function(pair, f, g) {
+  search <- pair$distance
+  if (!is.null(f) && !is.null(g)) {
+    pair$distance <- function() {
+      distance <- cpp_rescaled_beta_distance(f, g)
+      if (is.na(distance)) search() else distance
+    }
+  }
+  pair
 }
 
 # The order of the columns is that of Evidence in src/core/separation/certificate.h. `inside` and

@@ -42,16 +42,37 @@ product_distance <- function(host, f, g, resolution = 8192) {
   if (length(differing) <= 1 || max(distances) == 1) {
     return(max(distances))
   }
+  # The coordinates' relative errors do not add up, so many of them can each have fewer cells.
+  count <- resolution / min(max(length(differing) / 4, 1), 4) / 2
+  # This spacing, as the cube root of a normal density, loses least.
+  tails <- stats::pnorm(sqrt(3) * stats::qnorm(seq_len(count) / count / 2))
+  far <- stats::pnorm(-10:-14 / 2)
   partitions <- lapply(differing, function(j) {
     cuts <- if (cpp_law_kind(f[[j]]) == "discrete") {
       c(cpp_law_points(f[[j]]), cpp_law_points(g[[j]]))
     } else {
       unlist(lapply(list(f[[j]], g[[j]]), function(law) {
-        c(quantile_grid(law, resolution - 1, reach = 6.5), law_ends(law))
+        c(
+          near_quantiles(law, tails, TRUE), near_quantiles(law, tails, FALSE), law_ends(law),
+          cpp_law_quantiles(law, far), cpp_law_quantiles(law, far, FALSE)
+        )
       }))
     }
     cuts <- sort(unique(cuts))
     cbind(cpp_law_cell_masses(f[[j]], cuts), cpp_law_cell_masses(g[[j]], cuts))
   })
-  max(distances, cpp_product_distance(host, partitions, resolution))
+  max(distances, cpp_product_distance(host, partitions, 4 * resolution))
+}
+
+# Cuts need only be well spread. Every eighth is a quantile, and so are those between them unless
+# their neighbours show that even steps will do.
+near_quantiles <- function(law, p, lower) {
+  knots <- unique(c(seq(1, length(p), by = 8), length(p)))
+  x <- cpp_law_quantiles(law, p[knots], lower)
+  steps <- diff(x) / diff(knots)
+  bends <- abs(steps[-1] / steps[-length(steps)] - 1)
+  even <- (pmax(c(bends[1], bends), c(bends, 0)) < 0.25) %in% TRUE
+  run <- findInterval(seq_along(p), knots, rightmost.closed = TRUE)
+  cuts <- x[run] + (seq_along(p) - knots[run]) * steps[run]
+  replace(cuts, !even[run], cpp_law_quantiles(law, p[!even[run]], lower))
 }

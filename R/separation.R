@@ -16,6 +16,7 @@
 #' | named families, truncated or not | exact | to `1e-9` |
 #' | lists of those | exact | to `1e-9` if one coordinate differs, else about `1e-6` |
 #' | two multivariate normals, or two Dirichlets | exact | as for lists |
+#' | betas and uniforms, rescaled by arithmetic | a search | to `1e-9` |
 #' | other univariate distributions | a search | from the crossings that a search finds |
 #' | [log_density()] | a search | by quadrature: about `1e-8` on a line, `1e-3` in 5 dimensions |
 #'

@@ -23,10 +23,17 @@ dqrng_loop <- function() {
     sum(w * x) / sum(w)
   }, double(1))
 }
-compare(
-  "4000 mean draws, n = 1e4", "dqrng loop", "20x", seconds(dqrng_loop()),
-  function() dp_draws(post, "mean")
-)
+loop_time <- seconds(dqrng_loop())
+compare("4000 mean draws, n = 1e4", "dqrng loop", "20x", loop_time, function() {
+  dp_draws(post, "mean")
+})
+# A finer `tol` than inversion offers makes a weight for every row of every draw.
+for (threads in 2:1) {
+  compare(
+    paste("the same from weights, threads =", threads), "dqrng loop", "20x; baseline 12x",
+    loop_time, function() dp_draws(post, "mean", tol = 1e-9, threads = threads)
+  )
+}
 bayesboot_time <- seconds(bayesboot::bayesboot(x, weighted.mean, R = 4000, use.weights = TRUE))
 compare(
   "the same, `weighted.mean`", "bayesboot", "5x", bayesboot_time,

@@ -97,6 +97,10 @@ cases <- list(
     loop, weighted.mean(x, weights(n)), 400
   ),
   case(
+    "`dp_contrast()`, means", rows, table_of, dp_contrast(groups),
+    loop, weighted.mean(data$y, weights(n)), 4000
+  ),
+  case(
     "`dp_contrast()`, superiority", rows, table_of, dp_contrast(groups, "superiority"),
     loop, sum(weights(n / 2) * cumsum(weights(n / 2))[seq_len(n / 2)]), 4000
   ),
@@ -145,6 +149,10 @@ cases <- list(
     "`predict()`, regression", c(30, 1e3, 1e4), table_of, predict(fit),
     "matrixStats",
     matrixStats::colQuantiles(tcrossprod(unclass(fit$draws), design), probs = c(0.025, 0.975))
+  ),
+  case(
+    "`tidy()`, `glance()`, `augment()`", c(30, 1e3, 1e4), table_of,
+    list(tidy(fit), glance(fit), augment(fit))
   ),
   case(
     "`masses()`, `dr_separation()`", c(10, 1e5, 1e6), points_of,

@@ -57,6 +57,13 @@ A draw of a quantile of one column takes time in proportion to \eqn{\log n}, unl
 function. Draws of moments take time in proportion to the distinct observations plus
 \eqn{c \log(1 / tol)}, for the concentration \eqn{c}. They use single-precision weights, with
 centred data and sums in double precision.
+
+The \code{"mean"} of one column is drawn by inverting its exact law wherever that costs less: from
+about 4000 distinct values, or a concentration of about 150. Its time then does not grow with the
+concentration. The distribution function of these draws is within \code{1e-8} of the exact one, but
+for rounding, and a \code{tol} below that asks for weights. Weights also serve under a design, for a
+base that is a function or has no mean, and where priors are compared. So draws from separate
+calls do not belong to the same distributions, even after the same \code{\link[=set.seed]{set.seed()}}.
 }
 
 \section{Your own statistic}{

@@ -44,6 +44,7 @@ The total variation is \eqn{\int |f - g| / 2}.
    named families, truncated or not \tab exact \tab to \code{1e-9} \cr
    lists of those \tab exact \tab to \code{1e-9} if one coordinate differs, else about \code{1e-6} \cr
    two multivariate normals, or two Dirichlets \tab exact \tab as for lists \cr
+   betas and uniforms, rescaled by arithmetic \tab a search \tab to \code{1e-9} \cr
    other univariate distributions \tab a search \tab from the crossings that a search finds \cr
    \code{\link[=log_density]{log_density()}} \tab a search \tab by quadrature: about \code{1e-8} on a line, \code{1e-3} in 5 dimensions \cr
 }

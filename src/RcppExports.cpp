@@ -225,6 +225,57 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_uniforms
+Rcpp::NumericVector cpp_uniforms(const Rcpp::NumericVector& key, int count);
+RcppExport SEXP _bnprobust_cpp_uniforms(SEXP keySEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_uniforms(key, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_invert_mean
+SEXP cpp_invert_mean(const Rcpp::List& host, const Rcpp::NumericVector& key, const Rcpp::List& process, double tolerance, int draws);
+RcppExport SEXP _bnprobust_cpp_invert_mean(SEXP hostSEXP, SEXP keySEXP, SEXP processSEXP, SEXP toleranceSEXP, SEXP drawsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type key(keySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type process(processSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< int >::type draws(drawsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_invert_mean(host, key, process, tolerance, draws));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_order_columns
+Rcpp::IntegerMatrix cpp_order_columns(const Rcpp::List& host, const Rcpp::NumericVector& x);
+RcppExport SEXP _bnprobust_cpp_order_columns(SEXP hostSEXP, SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_order_columns(host, x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_column_quantiles
+Rcpp::NumericMatrix cpp_column_quantiles(const Rcpp::List& host, const Rcpp::NumericVector& x, const Rcpp::IntegerMatrix& order, const Rcpp::NumericVector& fresh, const Rcpp::List& weights, const std::vector<double>& probs);
+RcppExport SEXP _bnprobust_cpp_column_quantiles(SEXP hostSEXP, SEXP xSEXP, SEXP orderSEXP, SEXP freshSEXP, SEXP weightsSEXP, SEXP probsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type host(hostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type fresh(freshSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type probs(probsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_column_quantiles(host, x, order, fresh, weights, probs));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_draw_weights
 Rcpp::List cpp_draw_weights(const Rcpp::List& host, const Rcpp::NumericVector& key, double concentration, SEXP scheme, double tolerance, int first, int draws, bool joined);
 RcppExport SEXP _bnprobust_cpp_draw_weights(SEXP hostSEXP, SEXP keySEXP, SEXP concentrationSEXP, SEXP schemeSEXP, SEXP toleranceSEXP, SEXP firstSEXP, SEXP drawsSEXP, SEXP joinedSEXP) {
@@ -284,6 +335,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type rates(ratesSEXP);
     Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_draw_roc(host, key, groups, rates, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_merge_hazards
+Rcpp::List cpp_merge_hazards(const Rcpp::List& cells, double cap);
+RcppExport SEXP _bnprobust_cpp_merge_hazards(SEXP cellsSEXP, SEXP capSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type cells(cellsSEXP);
+    Rcpp::traits::input_parameter< double >::type cap(capSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_hazards(cells, cap));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1060,6 +1122,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_rescaled_beta_distance
+double cpp_rescaled_beta_distance(const std::vector<double>& f, const std::vector<double>& g);
+RcppExport SEXP _bnprobust_cpp_rescaled_beta_distance(SEXP fSEXP, SEXP gSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type f(fSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type g(gSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rescaled_beta_distance(f, g));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_family_covers
 bool cpp_family_covers(SEXP f, SEXP g);
 RcppExport SEXP _bnprobust_cpp_family_covers(SEXP fSEXP, SEXP gSEXP) {
@@ -1256,10 +1329,15 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_ddirichlet", (DL_FUNC) &_bnprobust_cpp_ddirichlet, 4},
     {"_bnprobust_cpp_draw_features", (DL_FUNC) &_bnprobust_cpp_draw_features, 9},
     {"_bnprobust_cpp_draw_quantiles", (DL_FUNC) &_bnprobust_cpp_draw_quantiles, 5},
+    {"_bnprobust_cpp_uniforms", (DL_FUNC) &_bnprobust_cpp_uniforms, 2},
+    {"_bnprobust_cpp_invert_mean", (DL_FUNC) &_bnprobust_cpp_invert_mean, 5},
+    {"_bnprobust_cpp_order_columns", (DL_FUNC) &_bnprobust_cpp_order_columns, 2},
+    {"_bnprobust_cpp_column_quantiles", (DL_FUNC) &_bnprobust_cpp_column_quantiles, 6},
     {"_bnprobust_cpp_draw_weights", (DL_FUNC) &_bnprobust_cpp_draw_weights, 8},
     {"_bnprobust_cpp_draw_urn", (DL_FUNC) &_bnprobust_cpp_draw_urn, 6},
     {"_bnprobust_cpp_draw_superiority", (DL_FUNC) &_bnprobust_cpp_draw_superiority, 7},
     {"_bnprobust_cpp_draw_roc", (DL_FUNC) &_bnprobust_cpp_draw_roc, 5},
+    {"_bnprobust_cpp_merge_hazards", (DL_FUNC) &_bnprobust_cpp_merge_hazards, 2},
     {"_bnprobust_cpp_draw_hazards", (DL_FUNC) &_bnprobust_cpp_draw_hazards, 7},
     {"_bnprobust_cpp_tally", (DL_FUNC) &_bnprobust_cpp_tally, 3},
     {"_bnprobust_cpp_estimate_mean", (DL_FUNC) &_bnprobust_cpp_estimate_mean, 4},
@@ -1319,6 +1397,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_marginal_distances", (DL_FUNC) &_bnprobust_cpp_marginal_distances, 3},
     {"_bnprobust_cpp_family_log_ranges", (DL_FUNC) &_bnprobust_cpp_family_log_ranges, 5},
     {"_bnprobust_cpp_family_distances", (DL_FUNC) &_bnprobust_cpp_family_distances, 3},
+    {"_bnprobust_cpp_rescaled_beta_distance", (DL_FUNC) &_bnprobust_cpp_rescaled_beta_distance, 2},
     {"_bnprobust_cpp_family_covers", (DL_FUNC) &_bnprobust_cpp_family_covers, 2},
     {"_bnprobust_cpp_family_normalised_extremes", (DL_FUNC) &_bnprobust_cpp_family_normalised_extremes, 2},
     {"_bnprobust_cpp_family_extremes", (DL_FUNC) &_bnprobust_cpp_family_extremes, 4},

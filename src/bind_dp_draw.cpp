@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/dp/column_quantiles.h"
 #include "core/dp/feature_draws.h"
 #include "core/dp/hazards.h"
+#include "core/dp/mean_draws.h"
 #include "core/dp/measure.h"
+#include "core/dp/merged_hazards.h"
 #include "core/dp/quantile_draws.h"
 #include "core/dp/superiority.h"
 #include "r_process.h"
@@ -61,6 +64,13 @@ bnp::Entries as_entries(SEXP entries) {
           list["positions"],         list["envelope"]};
 }
 
+// `cells` is from hazard_cells() in R, and must outlive the result.
+bnp::Hazards as_hazards(const Rcpp::List& cells) {
+  const SEXP inside = cells["inside"], beyond = cells["beyond"], positions = cells["position"];
+  return {REAL(inside), REAL(beyond), REAL(positions),
+          static_cast<std::size_t>(Rf_xlength(inside))};
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
@@ -83,6 +93,55 @@ Rcpp::NumericMatrix cpp_draw_quantiles(const Rcpp::List& host, const Rcpp::Numer
   bnp::Host lent = as_host(host);
   Rcpp::NumericMatrix out = Rcpp::no_init(draws, probs.size());
   bnp::draw_quantiles(lent, as_key(key), as_process(process), probs.begin(), writable(out));
+  return out;
+}
+
+// The uniforms behind cpp_invert_mean(), to test it draw for draw.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_uniforms(const Rcpp::NumericVector& key, int count) {
+  Rcpp::NumericVector out = Rcpp::no_init(count);
+  bnp::Random(as_key(key), 0).uniform(count, out.begin());
+  return out;
+}
+
+// NULL where the draws should come from weights.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_invert_mean(const Rcpp::List& host, const Rcpp::NumericVector& key,
+                     const Rcpp::List& process, double tolerance, int draws) {
+  bnp::Host lent = as_host(host);
+  Rcpp::NumericVector out = cpp_uniforms(key, draws);
+  if (!bnp::invert_mean(lent, as_process(process), tolerance, out.begin(), out.size())) {
+    return R_NilValue;
+  }
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerMatrix cpp_order_columns(const Rcpp::List& host, const Rcpp::NumericVector& x) {
+  bnp::Host lent = as_host(host);
+  Rcpp::IntegerMatrix order = Rcpp::no_init(Rf_nrows(x), Rf_ncols(x));
+  bnp::order_columns(lent, view(x), writable(order));
+  return order;
+}
+
+// `weights` are from cpp_draw_weights(), and `fresh` has the draws' own atoms, one after another.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_column_quantiles(const Rcpp::List& host, const Rcpp::NumericVector& x,
+                                         const Rcpp::IntegerMatrix& order,
+                                         const Rcpp::NumericVector& fresh,
+                                         const Rcpp::List& weights,
+                                         const std::vector<double>& probs) {
+  const bnp::MatrixView<const double> observed = view(x);
+  std::vector<bnp::WeightedDraw> draws;
+  std::size_t used = 0;
+  for (SEXP draw : weights) {
+    draws.push_back({REAL(draw), view(fresh).row_block(used, Rf_xlength(draw) - observed.rows)});
+    used += draws.back().fresh.rows;
+  }
+  bnp::Host lent = as_host(host);
+  Rcpp::NumericMatrix out = Rcpp::no_init(draws.size(), observed.columns * probs.size());
+  bnp::column_quantiles(lent, observed, {order.begin(), observed.rows, observed.columns}, draws,
+                        probs, writable(out));
   return out;
 }
 
@@ -148,21 +207,24 @@ Rcpp::NumericMatrix cpp_draw_roc(const Rcpp::List& host, const Rcpp::NumericVect
   return out;
 }
 
-// `cells` is from hazard_cells() in R.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_merge_hazards(const Rcpp::List& cells, double cap) {
+  const bnp::MergedHazards merged = bnp::merge_hazards(as_hazards(cells), cap);
+  return Rcpp::List::create(Rcpp::Named("inside") = merged.inside,
+                            Rcpp::Named("beyond") = merged.beyond,
+                            Rcpp::Named("position") = merged.positions);
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_draw_hazards(const Rcpp::List& host, const Rcpp::NumericVector& key,
                             const Rcpp::List& cells, const std::vector<int>& marks,
                             const std::vector<double>& probs, int draws,
                             SEXP entries = R_NilValue) {
-  const Rcpp::NumericVector inside = cells["inside"], beyond = cells["beyond"],
-                            positions = cells["position"];
   Rcpp::NumericMatrix survival(draws, marks.size()), moment(draws, marks.size());
   Rcpp::IntegerMatrix reached(draws, probs.size());
   bnp::Host lent = as_host(host);
-  bnp::draw_hazards(
-      lent, as_key(key), as_entries(entries),
-      {inside.begin(), beyond.begin(), positions.begin(), static_cast<std::size_t>(inside.size())},
-      marks, probs, {writable(survival), writable(moment), writable(reached)});
+  bnp::draw_hazards(lent, as_key(key), as_entries(entries), as_hazards(cells), marks, probs,
+                    {writable(survival), writable(moment), writable(reached)});
   return Rcpp::List::create(Rcpp::Named("survival") = survival, Rcpp::Named("moment") = moment,
                             Rcpp::Named("reached") = reached);
 }

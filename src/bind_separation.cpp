@@ -2,6 +2,7 @@
 #include "core/separation/family_pair.h"
 #include "core/separation/masses.h"
 #include "core/separation/product.h"
+#include "core/separation/rescaled_betas.h"
 #include "r_law.h"
 
 namespace {
@@ -45,6 +46,12 @@ Rcpp::NumericVector cpp_family_log_ranges(const Rcpp::List& host, const Rcpp::Li
 Rcpp::NumericVector cpp_family_distances(const Rcpp::List& host, const Rcpp::List& f,
                                          const Rcpp::List& g) {
   return map_pairs(host, f, g, [](const bnp::FamilyPair& pair) { return pair.distance(); });
+}
+
+// Each has its two shapes, and then its two ends.
+// [[Rcpp::export(rng = false)]]
+double cpp_rescaled_beta_distance(const std::vector<double>& f, const std::vector<double>& g) {
+  return bnp::rescaled_beta_distance({f[0], f[1], f[2], f[3]}, {g[0], g[1], g[2], g[3]});
 }
 
 // [[Rcpp::export(rng = false)]]

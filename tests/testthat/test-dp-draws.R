@@ -121,3 +121,24 @@ test_that("a statistic's single numbers are sorted and distinct, with a prior to
     expect_equal(draws[, 3:4], cbind(double(20), 1))
   }
 })
+
+test_that("quantiles of several columns are those of each draw's weights", {
+  set.seed(8)
+  host <- new_host(2)
+  probs <- c(0.5, 0, 0.02, 0.97, 1)
+  for (rows in c(0, 1, 16, 150)) {
+    x <- cbind(rnorm(rows), rpois(rows, 2))
+    extra <- rep_len(c(if (rows > 0) 0, 1, 40), 21)
+    fresh <- cbind(rnorm(sum(extra), 0, 3), rpois(sum(extra), 2))
+    weights <- lapply(rows + extra, function(size) prop.table(rexp(size)^3))
+    inner <- probs[probs > 0]
+    found <- cpp_column_quantiles(host, x, cpp_order_columns(host, x), fresh, weights, inner)
+    expected <- vapply(seq_along(extra), function(i) {
+      atoms <- rbind(x, fresh[rep(seq_along(extra), extra) == i, , drop = FALSE])
+      cpp_weighted_quantiles(atoms, weights[[i]], inner)
+    }, double(8))
+    expect_identical(found, t(expected))
+  }
+  ends <- numbers(dp_draws(dp_posterior(x), "quantile", 40, probs = probs))[, c(2, 5, 7, 10)]
+  expect_identical(unique(ends), rbind(c(apply(x, 2, range))))
+})

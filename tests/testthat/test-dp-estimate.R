@@ -135,3 +135,17 @@ test_that("one value gives point masses, and a missing moment is an error", {
   expect_refusal(dp_mean(dp_posterior(1:3), level = 95), "`level`.*95")
   expect_refusal(dp_quantile(dp_posterior(1:3), 2), "`probs`.*0 to 1")
 })
+
+test_that("limits at many points have the digits of those found one at a time", {
+  set.seed(9)
+  x <- rlnorm(3000)
+  q <- c(-Inf, Inf, x, exp(runif(3e4, -9, 9)))
+  priors <- list(dp_prior(0), dp_prior(0.7, dist_lognormal(0, 1)), dp_prior(1e7, dist_gamma(2, 1)))
+  for (prior in priors) {
+    post <- dp_posterior(x, prior)
+    tried <- c(1:2, sample(length(q), 400))
+    alone <- lapply(split(q[tried], seq_along(tried) %/% 50), function(at) dp_cdf(post, at))
+    together <- dp_cdf(post, q)[tried, ]
+    expect_digits(limits(together), limits(vctrs::vec_rbind(!!!unname(alone))), 1e-11)
+  }
+})

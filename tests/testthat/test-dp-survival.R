@@ -120,3 +120,35 @@ test_that("a median that a draw does not reach lies beyond the last time", {
   expect_equal(tidy(dp_draws(arms, "median"))$estimate[1], 2083, tolerance = 0.02)
   expect_identical(dr_breakdown(dp_contrast(arms, "median"), above = 0)$holds, c(FALSE, TRUE))
 })
+
+test_that("merged cells keep the moments and the law of a long curve's mean", {
+  set.seed(8)
+  n <- 7000
+  y <- survival::Surv(rweibull(n, 0.7), rbinom(n, 1, 0.7))
+  # The mean, deviation and skewness of the area under the curve, from raw moments.
+  moments <- function(cells, tau) {
+    raw <- c(1, 0, 0, 0)
+    widths <- diff(c(cells$position, tau))
+    for (j in rev(seq_along(widths))) {
+      kept <- cumprod((cells$beyond[j] + 0:2) / (cells$inside[j] + cells$beyond[j] + 0:2))
+      w <- widths[j]
+      raw <- c(1, kept * c(
+        w + raw[2], w^2 + 2 * w * raw[2] + raw[3],
+        w^3 + 3 * w^2 * raw[2] + 3 * w * raw[3] + raw[4]
+      ))
+    }
+    sd <- sqrt(raw[3] - raw[2]^2)
+    c(cells$position[1] + raw[2], sd, (raw[4] - 3 * raw[2] * sd^2 - raw[2]^3) / sd^3)
+  }
+  for (prior in list(dp_prior(0), dp_prior(5, dist_lognormal(0, 1)))) {
+    post <- dp_posterior(y, prior)
+    cells <- hazard_cells(post, 6, TRUE, NULL)
+    used <- seq_len(findInterval(6, cells$end))
+    merged <- merged_cells(cells, used, 6)
+    expect_lt(length(merged$inside), length(used) / 4)
+    exact <- moments(lapply(cells[c("inside", "beyond", "position")], `[`, used), 6)
+    expect_within(moments(merged, 6), exact, 1e-4 * c(exact[2], exact[2], 1))
+  }
+  limit <- dp_mean(post, 0.5, tau = 6, draws = 2e5)$conf.high
+  expect_rate(dp_draws(post, "rmst", 2000, tau = 6) > limit, 0.25)
+})

@@ -264,3 +264,12 @@ test_that("limits stay open at a pole, at the end of the data, and at a bound", 
   by_normal <- cor.test(~ speed + dist, cars[1:9, ], conf.level = 0.949)
   expect_lte(few$conf.low, by_normal$conf.int[1])
 })
+
+test_that("tabulated binomial quantiles are R's own", {
+  shares <- rank_shares(1:101)
+  for (size in c(1, 2, 30, 1e9)) {
+    for (p in c(0, 0.01, 0.5, 1)) {
+      expect_identical(binomial_quantiles(shares, size, p), qbinom(shares, size, p))
+    }
+  }
+})

@@ -76,3 +76,24 @@ test_that("Dirichlets match a grid on the simplex, and the beta in two coordinat
     tv_distance(dist_beta(4, 5), dist_beta(6, 5)), 1e-6
   )
 })
+
+test_that("many coordinates keep their accuracy, with atoms and skewed ratios too", {
+  copies <- function(law, count) rep(list(law), count)
+  for (shift in c(1e-3, 0.1, 0.6)) {
+    found <- tv_distance(copies(dist_normal(0, 1), 60), copies(dist_normal(shift, 1), 60))
+    expect_within(found, 2 * pnorm(shift * sqrt(60) / 2) - 1, 1e-6)
+  }
+  # The sum is sufficient in each of these.
+  expect_within(
+    tv_distance(copies(dist_gamma(0.1, 1), 25), copies(dist_gamma(0.1, 2), 25)),
+    tv_distance(dist_gamma(2.5, 1), dist_gamma(2.5, 2)), 1e-6
+  )
+  expect_within(
+    tv_distance(copies(dist_binomial(1, 0.45), 40), copies(dist_binomial(1, 0.55), 40)),
+    tv_distance(dist_binomial(40, 0.45), dist_binomial(40, 0.55)), 1e-9
+  )
+  expect_within(
+    tv_distance(copies(dist_uniform(0, 1), 20), copies(dist_uniform(0, 1.01), 20)),
+    1 - 1.01^-20, 1e-9
+  )
+})

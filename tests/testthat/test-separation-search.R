@@ -90,3 +90,35 @@ test_that("results of a search say so, and bad functions are refused", {
   expect_refusal(tv_distance(standard(), log_density(function(x) 0)), "`g`.*finite integral")
   expect_refusal(tv_distance(standard(), dist_poisson(1)), "continuous")
 })
+
+test_that("the distance of rescaled betas needs no search, and agrees with one", {
+  expect_within(tv_distance(dist_beta(2, 3) * 2 + 1, 3 - dist_beta(2, 3) / 0.5), 0.375, 1e-12)
+  expect_within(tv_distance(dist_beta(1, 1) * 4, dist_uniform(1, 3)), 0.5, 1e-12)
+  expect_identical(tv_distance(dist_beta(2, 2) + 1, dist_beta(2, 2)), 1)
+  set.seed(7)
+  for (ends in list(c(0, 2, 0, 3), c(0, 2, 1, 2), c(-1, 2, 0, 1), c(0, 2, 0.1, 2.1))) {
+    for (i in 1:3) {
+      p <- exp(runif(4, -1, 3))
+      width <- ends[c(2, 4)] - ends[c(1, 3)]
+      x <- sort(c(
+        ends[1] + width[1] * qbeta(0:2e4 / 2e4, p[1], p[2]),
+        ends[3] + width[2] * qbeta(0:2e4 / 2e4, p[3], p[4])
+      ))
+      gap <- pbeta((x - ends[1]) / width[1], p[1], p[2]) -
+        pbeta((x - ends[3]) / width[2], p[3], p[4])
+      found <- tv_distance(
+        dist_beta(p[1], p[2]) * width[1] + ends[1], dist_beta(p[3], p[4]) * width[2] + ends[3]
+      )
+      # A partition can only miss, and by no more than the mass of a cell at each crossing.
+      expect_within(found - sum(abs(diff(gap))) / 2, 5e-5, 5e-5 + 1e-9)
+    }
+  }
+  f <- dist_beta(2, 3) * 2 + 1
+  g <- dist_beta(0.6, 2) * 3 + 1.2
+  sides <- read_sides(f, g, NULL)
+  searched <- search_pair(new_host(1), sides$f[[1]], sides$g[[1]])$distance()
+  expect_within(tv_distance(f, g), searched, 1e-9)
+  for (bent in list(dist_beta(2, 3)^2 * 2, 1 / (dist_beta(2, 3) + 1), exp(dist_beta(2, 3) * 2))) {
+    expect_null(read_side(bent, "f", NULL)[[1]]$rescaled)
+  }
+})

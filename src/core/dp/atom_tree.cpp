@@ -47,7 +47,8 @@ double AtomTree::extent(double s) {
   return std::max(offset + radius_, mass_ * offset + sd);
 }
 
-Complex AtomTree::log_sum(Complex z, double s) {
+Complex AtomTree::log_sum(Complex z, double s, std::size_t& runs) {
+  ++runs;
   const Complex a = z * (centre_ - s);
   if (radius_ == 0) return mass_ * log_one_minus(a);
 
@@ -73,7 +74,7 @@ Complex AtomTree::log_sum(Complex z, double s) {
     left_ = std::make_unique<AtomTree>(values_, masses_, split);
     right_ = std::make_unique<AtomTree>(values_ + split, masses_ + split, size_ - split);
   }
-  return left_->log_sum(z, s) + right_->log_sum(z, s);
+  return left_->log_sum(z, s, runs) + right_->log_sum(z, s, runs);
 }
 
 }  // namespace bnp

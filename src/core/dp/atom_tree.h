@@ -18,8 +18,8 @@ class AtomTree {
  public:
   AtomTree(const double* values, const double* masses, std::size_t size);
 
-  // z lies in the upper half plane.
-  Complex log_sum(Complex z, double s);
+  // z lies in the upper half plane. It counts the `runs` that it sums.
+  Complex log_sum(Complex z, double s, std::size_t& runs);
   // At least the greatest |value - s|, and at least the sum of mass * (value - s) plus its sd.
   double extent(double s);
 

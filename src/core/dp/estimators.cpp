@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "beta_limits.h"
 #include "core/math/solve.h"
 #include "mean_law.h"
 
@@ -50,12 +51,19 @@ Estimate estimate_mean(Host& host, const Process& process, double alpha, bool ro
 
 std::vector<Estimate> estimate_cdf(Host& host, const Process& process, const double* points,
                                    std::size_t count, double alpha, Tail side, bool robust) {
-  const std::vector<double> inside = process.tail_masses(points, count, side);
-  const std::vector<double> outside = process.tail_masses(points, count, opposite(side));
-  std::vector<Estimate> estimates(count);
-  host.run(count, 5000, [&](std::size_t i) {
-    estimates[i] = beta_estimate(inside[i], outside[i], alpha, robust && std::isfinite(points[i]));
+  std::vector<BetaShapes> shapes(count);
+  // A base that calls back into the host's language answers best all at once.
+  const Blocks blocks{count, process.thread_safe() ? 4096 : count + 1};
+  host.run(blocks.count(), process.thread_safe() ? 4e5 : 0, [&](std::size_t block) {
+    const std::size_t first = blocks.first(block), size = blocks.length(block);
+    const std::vector<double> inside = process.tail_masses(points + first, size, side);
+    const std::vector<double> outside = process.tail_masses(points + first, size, opposite(side));
+    for (std::size_t i = 0; i < size; ++i) shapes[first + i] = {inside[i], outside[i]};
   });
+  std::vector<Estimate> estimates = beta_estimates(host, shapes, process.total(), alpha, robust);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!std::isfinite(points[i])) estimates[i] = beta_estimate(shapes[i].a, shapes[i].b, alpha);
+  }
   return estimates;
 }
 

@@ -42,15 +42,14 @@ void evaluate(const Features& features, const Feature& feature, MatrixView<const
 // Unnormalised sums over the observed atoms for up to kLanes draws, and their total weights.
 void sum_observed(Host& host, Weights source, MatrixView<const double> atoms,
                   const Features& features, MatrixView<double> out, double* totals) {
-  alignas(64) double weights[kTile * kLanes], values[kTile], ones[kTile], total[kLanes] = {};
-  std::fill_n(ones, kTile, 1.0);
+  alignas(64) double weights[kTile * kLanes], values[kTile], total[kLanes] = {};
   std::vector<double> sums(out.columns * kLanes);
   const Blocks tiles{atoms.rows, kTile};
   for (std::size_t tile = 0; tile < tiles.count(); ++tile) {
     if ((tile + 1) % (1 + kTilesBetweenCheckpoints / out.columns) == 0) host.checkpoint();
     const std::size_t first = tiles.first(tile), size = tiles.length(tile);
     source.next(size, weights);
-    routines().accumulate(weights, ones, size, total);
+    routines().add_weights(weights, size, total);
     for (std::size_t j = 0; j < out.columns; ++j) {
       evaluate(features, features.list[j], atoms.row_block(first, size), values);
       routines().accumulate(weights, values, size, sums.data() + j * kLanes);

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include "core/math/solve.h"
 
@@ -19,12 +18,6 @@ constexpr double kNegligibleLogSize = -33;
 constexpr double kLastLogRadius = 58;
 constexpr double kFinestStep = 1.0 / 1024;
 constexpr int kMostSegments = 20000;
-
-[[noreturn]] void refuse() {
-  throw std::runtime_error(
-      "The exact distribution of the mean did not converge for this base distribution. Use "
-      "`dp_draws(object, \"mean\")`.");
-}
 
 }  // namespace
 
@@ -64,13 +57,14 @@ void MeanLaw::discretise_base(double split) {
     base_values_.push_back(atom.value);
     base_masses_.push_back(atom.mass);
   }
-  if (atoms.empty()) refuse();
+  nodes_ += atoms.size();
+  if (atoms.empty()) throw UnsettledMean();
   trees_.emplace_back(base_values_.data(), base_masses_.data(), atoms.size());
 }
 
 Complex MeanLaw::log_transform(Complex z, double s) {
   Complex sum = 0;
-  for (AtomTree& tree : trees_) sum -= tree.log_sum(z, s);
+  for (AtomTree& tree : trees_) sum -= tree.log_sum(z, s, runs_);
   return sum;
 }
 
@@ -91,7 +85,7 @@ double MeanLaw::tail(double s, Tail side) {
   const double last = std::min(700.0, kLastLogRadius - std::log(start * scale_));
   Complex w(0, kPi / 2);
   for (int segment = 0;; ++segment) {
-    if (segment == kMostSegments) refuse();
+    if (segment == kMostSegments) throw UnsettledMean();
     host_.checkpoint();
     const Complex here = exponent(w);
     // The size only falls on the way straight up from any point, so the rest is negligible too.
@@ -111,6 +105,21 @@ double MeanLaw::tail(double s, Tail side) {
     w += move;
   }
   return std::clamp(0.5 + (side == Tail::lower ? -integral : integral) / kPi, 0.0, 1.0);
+}
+
+double MeanLaw::settled_tail(double s, double error) {
+  double coarse = tail(s, Tail::lower);
+  if (!process_.base || process_.base->kind() == Law::Kind::discrete) return coarse;
+  while (step_ >= kFinestStep) {
+    step_ /= 2;
+    const double fine = tail(s, Tail::lower);
+    if (std::abs(fine - coarse) <= error) {
+      step_ *= 2;
+      return coarse;
+    }
+    coarse = fine;
+  }
+  throw UnsettledMean();
 }
 
 double MeanLaw::quantile(double p, Tail side) {
@@ -136,7 +145,7 @@ double MeanLaw::quantile(double p, Tail side) {
       return root;
     }
   }
-  refuse();
+  throw UnsettledMean();
 }
 
 }  // namespace bnp

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/math/search.h"
+
 namespace bnp {
 
 Process::Process(double concentration, LawPointer base, const double* values, const double* counts,
@@ -25,7 +27,9 @@ double Process::observed_before(std::size_t atoms) const {
 }
 
 double Process::observed_up_to(double x) const {
-  return observed_before(std::upper_bound(values, values + size, x) - values);
+  if (size == 0) return 0;
+  const std::size_t first = count_below(values, size, x);
+  return observed_before(first + !(x < values[first]));
 }
 
 std::vector<double> Process::tail_masses(const double* points, std::size_t count, Tail side) const {

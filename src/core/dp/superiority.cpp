@@ -51,100 +51,114 @@ class Reader {
         own_(own.data()),
         own_end_(own.data() + own.size()),
         source_(std::move(source)) {
+    std::fill_n(weights_, kLanes, 0.0);
     refill();
   }
 
+  std::size_t atoms() const { return group_.masses.observed.size + (own_end_ - own_); }
   double next_value() const {
-    return std::min(at_ < group_.masses.observed.size ? group_.values[at_] : kInfinity,
-                    own_ != own_end_ ? own_->value : kInfinity);
+    return own_ == own_end_ ? values_[at_] : std::min(values_[at_], own_->value);
   }
 
-  // Calls add(lane, weight) for every atom at the value.
-  template <typename Add>
-  void visit(double value, const Add& add) const {
-    if (observed_at(value)) {
-      const double* weights = weights_ + at_ % kTile * kLanes;
-      for (std::size_t lane = 0; lane < kLanes; ++lane) add(lane, weights[lane]);
-    }
-    for (const OwnAtom* atom = own_; atom != own_end_ && atom->value == value; ++atom)
-      add(atom->lane, atom->weight);
+  // The kLanes weights at the value, which last until refill(). They may be put in `spare`.
+  const double* take(double value, double* spare) {
+    // Which group is next cannot be predicted, so this has no branch.
+    const bool observed = values_[at_] == value;
+    at_ += observed;
+    const double* weights = weights_ + observed * at_ * kLanes;
+    if (own_ == own_end_ || own_->value != value) return weights;
+    std::copy_n(weights, kLanes, spare);
+    for (; own_ != own_end_ && own_->value == value; ++own_) spare[own_->lane] += own_->weight;
+    return spare;
   }
 
-  void pass(double value) {
-    if (observed_at(value) && ++at_ % kTile == 0) refill();
-    while (own_ != own_end_ && own_->value == value) ++own_;
+  bool spent() const { return at_ == kTile; }
+  void refill() {
+    const std::size_t count = std::min(kTile, group_.masses.observed.size - read_);
+    source_.next(count, weights_ + kLanes);
+    *std::copy_n(group_.values + read_, count, values_) = kInfinity;
+    read_ += count;
+    at_ = 0;
   }
 
  private:
-  bool observed_at(double value) const {
-    return at_ < group_.masses.observed.size && group_.values[at_] == value;
-  }
-  void refill() { source_.next(std::min(kTile, group_.masses.observed.size - at_), weights_); }
-
   const Group& group_;
   const OwnAtom *own_, *own_end_;
   Weights source_;
-  std::size_t at_ = 0;
-  alignas(64) double weights_[kTile * kLanes];
+  std::size_t read_ = 0, at_ = 0;
+  double values_[kTile + 1];
+  // A row of zeros comes first.
+  alignas(64) double weights_[(kTile + 1) * kLanes];
 };
 
-void compare(Host& host, Reader x, Reader y, std::size_t lanes, double* out) {
-  double below[kLanes] = {}, wins[kLanes] = {}, total[kLanes] = {};
-  const auto add_half = [&](std::size_t lane, double weight) { below[lane] += weight / 2; };
-  for (std::size_t step = 1;; ++step) {
-    const double value = std::min(x.next_value(), y.next_value());
-    if (value == kInfinity) break;
-    if (step % 65536 == 0) host.checkpoint();
-    x.visit(value, add_half);
-    y.visit(value, [&](std::size_t lane, double weight) {
-      wins[lane] += weight * below[lane];
-      total[lane] += weight;
-    });
-    x.visit(value, add_half);
-    x.pass(value);
-    y.pass(value);
-  }
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
-    out[lane] = std::min(1.0, wins[lane] / below[lane] / total[lane]);
+// As Routines::add_steps, with a step for each distinct value. Returns the number of steps.
+std::size_t walk_together(Host& host, Reader& x, Reader& y, double* totals, double* history) {
+  const double *x_weights[kTile], *y_weights[kTile];
+  alignas(64) double spare[2 * kTile][kLanes];
+  for (std::size_t done = 0, round = 1;; ++round) {
+    if (round % 1024 == 0) host.checkpoint();
+    std::size_t steps = 0;
+    for (; steps < kTile && !x.spent() && !y.spent(); ++steps) {
+      const double value = std::min(x.next_value(), y.next_value());
+      if (value == kInfinity) break;
+      x_weights[steps] = x.take(value, spare[2 * steps]);
+      y_weights[steps] = y.take(value, spare[2 * steps + 1]);
+    }
+    if (steps == 0) return done;
+    routines().add_steps(x_weights, y_weights, steps, totals,
+                         history ? history + 2 * done * kLanes : nullptr);
+    done += steps;
+    if (x.spent()) x.refill();
+    if (y.spent()) y.refill();
   }
 }
 
-// The two groups' weights up to each value, from 0, as [value * kLanes + lane].
-struct RunningTotals {
-  RunningTotals(Host& host, Reader first, Reader second) : x(kLanes), y(kLanes) {
-    double x_total[kLanes] = {}, y_total[kLanes] = {};
-    for (std::size_t step = 1;; ++step) {
-      const double value = std::min(first.next_value(), second.next_value());
-      if (value == kInfinity) break;
-      if (step % 65536 == 0) host.checkpoint();
-      first.visit(value, [&](std::size_t lane, double weight) { x_total[lane] += weight; });
-      second.visit(value, [&](std::size_t lane, double weight) { y_total[lane] += weight; });
-      x.insert(x.end(), x_total, x_total + kLanes);
-      y.insert(y.end(), y_total, y_total + kLanes);
-      first.pass(value);
-      second.pass(value);
+void compare(Host& host, Reader x, Reader y, std::size_t lanes, double* out) {
+  double totals[3 * kLanes] = {};
+  walk_together(host, x, y, totals, nullptr);
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    out[lane] = std::min(1.0, totals[2 * kLanes + lane] / totals[lane] / totals[kLanes + lane]);
+  }
+}
+
+// The two groups' weights up to each value, from 0.
+class RunningTotals {
+ public:
+  RunningTotals(Host& host, Reader x, Reader y, std::vector<double>& memory) {
+    memory.resize(std::max(memory.size(), 2 * kLanes * (x.atoms() + y.atoms() + 1)));
+    history_ = memory.data();
+    double totals[3 * kLanes] = {};
+    steps_ = walk_together(host, x, y, totals, memory.data() + 2 * kLanes);
+  }
+
+  // The lanes search side by side, so that none waits for memory alone.
+  void true_positives(const double* rates, std::size_t lanes, double* out) const {
+    double below[kLanes];
+    std::size_t from[kLanes] = {};
+    for (std::size_t k = 0; k < lanes; ++k) below[k] = (1 - rates[k]) * x(steps_, k);
+    for (std::size_t length = steps_; length > 1; length -= length / 2) {
+      for (std::size_t k = 0; k < lanes; ++k) {
+        from[k] += (x(from[k] + length / 2, k) < below[k]) * (length / 2);
+      }
+    }
+    for (std::size_t k = 0; k < lanes; ++k) {
+      const std::size_t i = from[k];
+      const double share = (below[k] - x(i, k)) / (x(i + 1, k) - x(i, k));
+      const double missed = (y(i, k) + share * (y(i + 1, k) - y(i, k))) / y(steps_, k);
+      out[k] = rates[k] < 0 || rates[k] >= 1 ? rates[k] >= 1 : std::max(0.0, 1 - missed);
     }
   }
 
-  double true_positives(std::size_t lane, double rate) const {
-    if (rate < 0 || rate >= 1) return rate >= 1;
-    const std::size_t last = x.size() - kLanes + lane;
-    const double below = (1 - rate) * x[last];
-    std::size_t low = 0, high = x.size() / kLanes - 1;
-    while (high - low > 1) {
-      const std::size_t middle = (low + high) / 2;
-      (x[middle * kLanes + lane] < below ? low : high) = middle;
-    }
-    const std::size_t from = low * kLanes + lane, to = from + kLanes;
-    const double share = (below - x[from]) / (x[to] - x[from]);
-    return std::max(0.0, 1 - (y[from] + share * (y[to] - y[from])) / y[last]);
-  }
+ private:
+  double x(std::size_t step, std::size_t lane) const { return history_[2 * step * kLanes + lane]; }
+  double y(std::size_t step, std::size_t lane) const { return x(step, kLanes + lane); }
 
-  std::vector<double> x, y;
+  const double* history_;
+  std::size_t steps_;
 };
 
-// Calls use(read, first, count) for each block of draws, where read(j) is a Reader of group j. Each
-// group is read about `reads` times.
+// Calls use(read, first, count, memory) for each block of draws, where read(j) is a Reader of group
+// j. Each group is read about `reads` times. Several blocks share a task, and so its `memory`.
 template <typename Use>
 void for_each_block(Host& host, Key key, const std::vector<Group>& groups, double reads,
                     double tolerance, std::size_t draws, const Use& use) {
@@ -155,19 +169,23 @@ void for_each_block(Host& host, Key key, const std::vector<Group>& groups, doubl
     thread_safe &= group.base.thread_safe;
     cost += reads * (11 * observed.size + observed.cost() + 1e4 * group.masses.concentration);
   }
-  const Blocks blocks{draws, kLanes};
-  host.run(blocks.count(), thread_safe ? cost : 0, [&](std::size_t block) {
-    const std::size_t first_stream = block * groups.size();
-    std::vector<std::vector<OwnAtom>> atoms;
-    for (std::size_t j = 0; j < groups.size(); ++j) {
-      Random random(key, kPriorStreams + first_stream + j);
-      atoms.push_back(draw_own_atoms(host, random, groups[j], tolerance));
+  const Blocks blocks{draws, kLanes}, tasks{blocks.count(), 1 + blocks.count() / 16};
+  host.run(tasks.count(), thread_safe ? cost * tasks.size : 0, [&](std::size_t task) {
+    std::vector<double> memory;
+    for (std::size_t k = 0; k < tasks.length(task); ++k) {
+      host.advance(1.0 / tasks.length(task));
+      const std::size_t block = tasks.first(task) + k, first_stream = block * groups.size();
+      std::vector<std::vector<OwnAtom>> atoms;
+      for (std::size_t j = 0; j < groups.size(); ++j) {
+        Random random(key, kPriorStreams + first_stream + j);
+        atoms.push_back(draw_own_atoms(host, random, groups[j], tolerance));
+      }
+      const auto read = [&](std::size_t j) {
+        return Reader(groups[j], atoms[j],
+                      Weights(groups[j].masses.observed, key, block, first_stream + j));
+      };
+      use(read, blocks.first(block), blocks.length(block), memory);
     }
-    const auto read = [&](std::size_t j) {
-      return Reader(groups[j], atoms[j],
-                    Weights(groups[j].masses.observed, key, block, first_stream + j));
-    };
-    use(read, blocks.first(block), blocks.length(block));
   });
 }
 
@@ -177,7 +195,7 @@ void draw_superiority(Host& host, Key key, const std::vector<Group>& groups,
                       const std::vector<GroupPair>& pairs, double tolerance,
                       MatrixView<double> out) {
   for_each_block(host, key, groups, 2.0 * pairs.size() / groups.size(), tolerance, out.rows,
-                 [&](const auto& read, std::size_t first, std::size_t count) {
+                 [&](const auto& read, std::size_t first, std::size_t count, auto&) {
                    for (std::size_t j = 0; j < pairs.size(); ++j) {
                      if (j % 16 == 15) host.checkpoint();
                      compare(host, read(pairs[j].x), read(pairs[j].y), count,
@@ -189,12 +207,10 @@ void draw_superiority(Host& host, Key key, const std::vector<Group>& groups,
 void draw_roc(Host& host, Key key, const std::vector<Group>& groups, double tolerance,
               MatrixView<const double> rates, MatrixView<double> out) {
   for_each_block(host, key, groups, 3, tolerance, out.rows,
-                 [&](const auto& read, std::size_t first, std::size_t count) {
-                   const RunningTotals totals(host, read(0), read(1));
+                 [&](const auto& read, std::size_t first, std::size_t count, auto& memory) {
+                   const RunningTotals totals(host, read(0), read(1), memory);
                    for (std::size_t j = 0; j < out.columns; ++j) {
-                     for (std::size_t lane = 0; lane < count; ++lane) {
-                       out(first + lane, j) = totals.true_positives(lane, rates(first + lane, j));
-                     }
+                     totals.true_positives(rates.column(j) + first, count, out.column(j) + first);
                    }
                  });
 }

@@ -64,11 +64,19 @@ std::vector<double> Law::cell_masses(const double* breaks, std::size_t count) co
   lower.insert(lower.end(), breaks, breaks + count);
   lower.push_back(kInfinity);
   std::vector<double> upper = lower, masses(count + 1);
-  tails(lower.data(), lower.size(), Tail::lower);
-  tails(upper.data(), upper.size(), Tail::upper);
+  // Among many breaks, those before `middle` need only the lower tail, and the rest the upper.
+  std::size_t middle = 0, lower_end = count + 2;
+  if (count > 64 && thread_safe()) {
+    middle = std::partition_point(breaks, breaks + count,
+                                  [this](double x) { return tail(x, Tail::lower) < 0.5; }) -
+             breaks;
+    lower_end = middle + 2;
+  }
+  tails(lower.data(), lower_end, Tail::lower);
+  tails(upper.data() + middle, count + 2 - middle, Tail::upper);
   for (std::size_t i = 0; i <= count; ++i) {
-    masses[i] =
-        std::max(0.0, lower[i + 1] < upper[i] ? lower[i + 1] - lower[i] : upper[i] - upper[i + 1]);
+    const bool low = i < middle || (i + 1 < lower_end && lower[i + 1] < upper[i]);
+    masses[i] = std::max(0.0, low ? lower[i + 1] - lower[i] : upper[i] - upper[i + 1]);
   }
   return masses;
 }

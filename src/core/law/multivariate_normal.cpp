@@ -19,7 +19,9 @@ void draw_multivariate_normal(Random& random, const double* mean, const double* 
   for (Eigen::Index j = 0; j < size; ++j) {
     Eigen::Map<Eigen::VectorXd> column(out.column(j), out.rows);
     column.setConstant(mean[j]);
-    for (Eigen::Index k = 0; k < size; ++k) column += root(j, k) * standard.col(k);
+    for (Eigen::Index k = 0; k < size; ++k) {
+      if (root(j, k) != 0) column += root(j, k) * standard.col(k);
+    }
   }
 }
 

@@ -89,6 +89,69 @@ void accumulate(const double* weights, const double* values, std::size_t atoms, 
   }
 }
 
+void add_weights(const double* weights, std::size_t atoms, double* sums) {
+  for (std::size_t lane = 0; lane < kLanes; lane += 2 * kWidth) {
+    Real low = {}, high = {};
+    const double* w = weights + lane;
+    std::size_t atom = 0;
+    for (; atom + 2 <= atoms; atom += 2, w += 2 * kLanes) {
+      low += load(w) + load(w + kLanes);
+      high += load(w + kWidth) + load(w + kLanes + kWidth);
+    }
+    if (atom < atoms) {
+      low += load(w);
+      high += load(w + kWidth);
+    }
+    store(sums + lane, load(sums + lane) + low);
+    store(sums + lane + kWidth, load(sums + lane + kWidth) + high);
+  }
+}
+
+void add_steps(const double* const* x, const double* const* y, std::size_t steps, double* totals,
+               double* history) {
+  for (std::size_t lane = 0; lane < kLanes; lane += kWidth) {
+    Real x_total = load(totals + lane), y_total = load(totals + kLanes + lane), wins = {};
+    for (std::size_t step = 0; step < steps; ++step) {
+      const Real x_weight = load(x[step] + lane), y_weight = load(y[step] + lane);
+      wins += y_weight * (x_total + 0.5 * x_weight);
+      x_total += x_weight;
+      y_total += y_weight;
+      if (!history) continue;
+      store(history + 2 * step * kLanes + lane, x_total);
+      store(history + (2 * step + 1) * kLanes + lane, y_total);
+    }
+    store(totals + lane, x_total);
+    store(totals + kLanes + lane, y_total);
+    store(totals + 2 * kLanes + lane, load(totals + 2 * kLanes + lane) + wins);
+  }
+}
+
+std::size_t running_totals(const double* weights, const int* order, std::size_t rows,
+                           std::size_t run, const double* most, double* totals) {
+  std::size_t runs = 0;
+  for (std::size_t lane = 0; lane < kLanes; lane += kWidth) store(totals + lane, Real{});
+  for (std::size_t first = 0; first < rows; first += run, totals += kLanes) {
+    const std::size_t end = smaller(first + run, rows);
+    Real lacking = {};
+    for (std::size_t lane = 0; lane < kLanes; lane += 2 * kWidth) {
+      // Starting from 0 lets one run's sums overlap with the next one's.
+      Real low = {}, high = {};
+      for (std::size_t i = first; i < end; ++i) {
+        low += load(weights + order[i] * kLanes + lane);
+        high += load(weights + order[i] * kLanes + lane + kWidth);
+      }
+      low += load(totals + lane);
+      high += load(totals + lane + kWidth);
+      store(totals + kLanes + lane, low);
+      store(totals + kLanes + lane + kWidth, high);
+      lacking = larger(lacking, larger(load(most + lane) - low, load(most + lane + kWidth) - high));
+    }
+    ++runs;
+    if (runs % 4 == 0 && total(lacking) == 0) break;
+  }
+  return runs;
+}
+
 template <typename T>
 BNP_INLINE void add_powers(T x, T mass, T* sums) {
   const T square = x * x;

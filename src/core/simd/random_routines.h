@@ -103,9 +103,42 @@ void try_gamma(const double* shape, const double* normal, const double* uniform,
   }
 }
 
+// What small_count_weights() gives for counts of 1, in short loops whose steps overlap.
+void unit_weights(GeneratorState* state, std::size_t atoms, double* out) {
+  constexpr std::size_t kAtomsAtOnce = 64;
+  constexpr bool kPaired = 2 * kWidth <= kGenerators;
+  alignas(64) float ratios[kAtomsAtOnce * kLanes], wholes[kAtomsAtOnce * kLanes];
+  for (std::size_t done = 0; done < atoms; done += kAtomsAtOnce, out += kAtomsAtOnce * kLanes) {
+    const std::size_t count = smaller(kAtomsAtOnce, atoms - done) * kLanes;
+    for (std::size_t first = 0; first < kGenerators; first += 2 * kWidth) {
+      const std::size_t second = first + kPaired * kWidth;
+      Generators g = load_generators(state, first), h = load_generators(state, second);
+      for (std::size_t i = 0; i < count; i += kLanes) {
+        store(ratios + i + 2 * first, next_singles(g));
+        if (kPaired) store(ratios + i + 2 * second, next_singles(h));
+      }
+      store_generators(state, first, g);
+      if (kPaired) store_generators(state, second, h);
+    }
+    for (std::size_t i = 0; i < count; i += 2 * kWidth) {
+      const ReducedLog reduced = reduce_logarithm(load<Single>(ratios + i));
+      store(wholes + i, reduced.whole);
+      store(ratios + i, reduced.ratio);
+    }
+    for (std::size_t i = 0; i < count; i += 2 * kWidth) {
+      const ReducedLog reduced{load<Single>(wholes + i), load<Single>(ratios + i)};
+      store_widened(out + i, negative_logarithm(reduced));
+    }
+  }
+}
+
 // Gamma(m) is minus the log of a product of m uniforms. Three of them cannot underflow.
 bool small_count_weights(GeneratorState* state, const double* counts, std::size_t atoms,
                          double most, double* out) {
+  if (sum(counts, atoms) == atoms) {
+    unit_weights(state, atoms, out);
+    return false;
+  }
   bool skipped = false;
   for (std::size_t first = 0; first < kGenerators; first += kWidth) {
     Generators g = load_generators(state, first);
@@ -123,11 +156,7 @@ bool small_count_weights(GeneratorState* state, const double* counts, std::size_
       } else {
         skipped = true;
       }
-      float singles[2 * kWidth];
-      store(singles, weight);
-      double* to = out + atom * kLanes + 2 * first;
-      store(to, widen(singles));
-      store(to + kWidth, widen(singles + kWidth));
+      store_widened(out + atom * kLanes + 2 * first, weight);
     }
     store_generators(state, first, g);
   }

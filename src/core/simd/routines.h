@@ -132,6 +132,17 @@ struct Routines {
                               double most, double* out);
   // sums[lane] += the sum over atoms of weights[atom][lane] * values[atom].
   void (*accumulate)(const double* weights, const double* values, std::size_t atoms, double* sums);
+  // The same with values of 1.
+  void (*add_weights)(const double* weights, std::size_t atoms, double* sums);
+  // Walks two groups' weights in the order of their values. `totals` has kLanes sums of x, of y,
+  // and of y times the x before it, with half of any at the same step. Unless `history` is null, it
+  // takes the first two after each step.
+  void (*add_steps)(const double* const* x, const double* const* y, std::size_t steps,
+                    double* totals, double* history);
+  // The lanes' totals of weights[order[i]][lane] before each `run` of rows, until all have reached
+  // `most`. Returns the number of runs.
+  std::size_t (*running_totals)(const double* weights, const int* order, std::size_t rows,
+                                std::size_t run, const double* most, double* totals);
 
   // In place. `negative_log` needs positive normal numbers.
   void (*negative_log)(double* x, std::size_t count);

@@ -74,13 +74,33 @@ BNP_INLINE Real logarithm(Real x) {
   return e * (kLog2High + kLog2Low) + s * series;
 }
 
-BNP_INLINE Single negative_logarithm(Single x) {
+// The same reduction, in two halves that a long loop takes in separate passes: as one chain of
+// dependent steps, it leaves most of a processor with narrow registers idle.
+struct ReducedLog {
+  // -log(x) = 2 * atanh(ratio) - whole.
+  Single whole, ratio;
+};
+
+BNP_INLINE ReducedLog reduce_logarithm(Single x) {
   constexpr std::int32_t kRootHalf = 0x3f3504f3;
   const SingleBits shifted = (SingleBits)x - kRootHalf;
-  const Single e = __builtin_convertvector(shifted >> 23, Single);
   const Single m = (Single)((shifted & 0x007fffff) + kRootHalf);
-  const Single s = (1.0f - m) / (m + 1.0f);
-  return s * polynomial(s * s, 2.0f, 2.0f / 3, 2.0f / 5, 2.0f / 7) - e * 0.69314718f;
+  return {__builtin_convertvector(shifted >> 23, Single) * 0.69314718f, (1.0f - m) / (m + 1.0f)};
+}
+
+// A minimax polynomial, with a relative error of 1.2e-7.
+BNP_INLINE Single negative_logarithm(ReducedLog x) {
+  const Single square = x.ratio * x.ratio;
+  return x.ratio * (2.00000024f + square * (0.666521917f + square * 0.412974698f)) - x.whole;
+}
+
+BNP_INLINE Single negative_logarithm(Single x) { return negative_logarithm(reduce_logarithm(x)); }
+
+BNP_INLINE void store_widened(double* to, Single x) {
+  float singles[2 * kWidth];
+  store(singles, x);
+  store(to, widen(singles));
+  store(to + kWidth, widen(singles + kWidth));
 }
 
 // Adding this leaves a whole number in the low bits.
