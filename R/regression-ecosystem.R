@@ -99,8 +99,11 @@ recover_data.dp_glm <- function(object, data = NULL, ...) {
   formula <- if (inherits(object, "dp_coxph")) ~1 else stats::formula(object)
   request <- call("dp_glm", formula = formula)
   request$offset <- object$offset
+  rows <- data %||% fit_data(object)
+  # emmeans drops the variables of an `offset`, and takes it from this column.
+  if (is.null(data)) rows[["(offset)"]] <- object$frame[["(offset)"]]
   found <- emmeans::recover_data(
-    request, stats::delete.response(object$terms), NULL, data = data %||% fit_data(object),
+    request, stats::delete.response(object$terms), NULL, data = rows,
     frame = if (is.null(data)) object$frame, ...
   )
   if (is.null(data) && is.data.frame(found)) found[["(weights)"]] <- averaging_weights(object)
