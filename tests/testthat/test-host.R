@@ -1,7 +1,7 @@
 test_that("long work reports its progress, and an interrupt stops it", {
   skip_on_cran()
   skip_on_os("windows")
-  session <- callr::r_session$new()
+  session <- callr::r_session$new(wait_timeout = 60000)
   withr::defer(session$close())
   for (statistic in list("mean", stats::weighted.mean)) {
     started <- withr::local_tempfile()

@@ -42,7 +42,7 @@ test_that("long work stops within a second of an interrupt, at any stage", {
   skip_on_cran()
   skip_on_os("windows")
   skip_if(nzchar(Sys.getenv("ASAN_OPTIONS")), "The sanitizers slow every step.")
-  session <- callr::r_session$new()
+  session <- callr::r_session$new(wait_timeout = 60000)
   withr::defer(session$close())
   session$run(function() loadNamespace("bnprobust") |> is.null())
   jobs <- rlang::exprs(
