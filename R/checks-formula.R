@@ -11,8 +11,12 @@ read_frame <- function(formula, data, request, na.action, env, call,
   )
   # Only a regression takes an offset, and only its terms must be evaluated again on other rows.
   is_regression <- "offset" %in% extras
-  failure <- "The variables of the formula could not be read."
   given <- as.list(request)[intersect(extras, names(request))]
+  sources <- c(names(given), intersect("na.action", names(request)))
+  failure <- paste0(
+    "The variables of the formula could not be read",
+    if (!is.null(data)) " from {.arg data}", if (length(sources) > 0) ", with {.arg {sources}}", "."
+  )
   survey <- if ("strata" %in% extras && is_survey_object(data)) read_svydesign(data, given, call)
   if (!is.null(survey)) data <- data$variables
   counted <- counts_cells(data, formula, given, extras, call)
@@ -24,7 +28,8 @@ read_frame <- function(formula, data, request, na.action, env, call,
     data, is.null(data) || is.list(data) || is.environment(data), "a data frame", "data", call
   )
   terms <- from_user(
-    stats::terms(formula, data = if (counted) data[-length(data)] else data), failure, call
+    stats::terms(formula, data = if (counted) data[-length(data)] else data), failure, call,
+    sources = sources
   )
   check_special_terms(terms, call)
   used <- c(all.vars(terms), unlist(lapply(given, all.vars)))
@@ -40,14 +45,18 @@ read_frame <- function(formula, data, request, na.action, env, call,
     stats::model.frame, terms, data = data, !!!given, na.action = only_if_missing(na.action),
     drop.unused.levels = TRUE
   )
-  frame <- safe_data(from_user(eval(request, env), failure, call))
+  frame <- safe_data(from_user(eval(request, env), failure, call, sources = sources))
   kept <- frame[["(row)"]]
   frame[["(row)"]] <- NULL
   classes <- attr(attr(frame, "terms"), "dataClasses")
   attr(attr(frame, "terms"), "dataClasses") <- classes[names(classes) != "(row)"]
   if (!keep_missing && anyNA(frame, recursive = TRUE)) {
-    refuse("The data must have no missing values once {.arg na.action} has acted.", call)
+    refuse(
+      "{.arg na.action} must leave no missing values, but has left some in {.code {columns}}.",
+      call, columns = names(Filter(anyNA, frame))
+    )
   }
+  if (nrow(frame) == 0) refuse_no_rows(frame, !is.null(given$subset), call)
   attr(frame, "survey") <- sampling$survey
   attr(frame, "by_trials") <- by_trials
   attr(frame, "offset_code") <- given$offset
@@ -58,6 +67,17 @@ read_frame <- function(formula, data, request, na.action, env, call,
     attr(frame, "inputs") <- hidden_inputs(frame, data, kept)
   }
   frame
+}
+
+refuse_no_rows <- function(frame, has_subset, call) {
+  cause <- if (!is.null(attr(frame, "na.action"))) {
+    "every row has a missing value in {.or {.code {names(frame)}}}"
+  } else if (has_subset) {
+    "{.arg subset} leaves none"
+  } else {
+    "has no rows"
+  }
+  refuse(paste0("{.arg data} must have at least one observation, but ", cause, "."), call)
 }
 
 # Whether `data` is a table whose cells the request has not put to a use of its own.

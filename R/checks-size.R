@@ -9,11 +9,24 @@ memory_limit <- function(call) {
 check_size <- function(cells, call = caller_env()) {
   limit <- memory_limit(call)
   if (8 * cells > limit) {
+    causes <- size_causes(substitute(cells), call)
     refuse(c(
-      "This would take {gigabytes(8 * cells)}, which is over the limit of {gigabytes(limit)}.",
-      i = "Ask for less, or raise {.code options(bnprobust.max_bytes = )}."
+      "This would take {gigabytes(8 * cells)} of memory, over the limit of {gigabytes(limit)}.",
+      i = "That grows with {causes}. Ask for less, or raise
+           {.code options(bnprobust.max_bytes = )}."
     ), call)
   }
+}
+
+# The arguments of the user's call that the expression for a size has in it.
+size_causes <- function(expression, call) {
+  used <- all.names(expression)
+  entry <- if (is.environment(call)) rlang::frame_fn(entry_frame(call))
+  arguments <- setdiff(intersect(used, names(as.list(entry))), c("object", "fit", "data"))
+  c(
+    if (length(arguments) > 0) paste0("`", arguments, "`"),
+    if (any(endsWith(used, "sticks"))) "the concentration"
+  ) %||% "the size of the data and of the result"
 }
 
 gigabytes <- function(bytes) {

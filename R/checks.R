@@ -3,20 +3,62 @@
 # `message` is a cli template, which sees the caller's variables and those in `...`.
 refuse <- function(message, call, ..., parent = NULL) {
   values <- list2env(list(...), parent = parent.frame())
+  call <- entry_frame(call %||% parent.frame())
   cli::cli_abort(message, class = "bnprobust_error", parent = parent, call = call, .envir = values)
 }
 
+# One export may call another, but an error names the one that the user called. The way up from
+# `frame` passes through base R's lapply() and the like, and ends at anyone else's code.
+entry_frame <- function(frame) {
+  frames <- sys.frames()
+  parents <- sys.parents()
+  package <- topenv()
+  at <- Position(function(other) identical(other, frame), frames, nomatch = 0)
+  while (at > 0) {
+    home <- environment(sys.function(at))
+    if (identical(home, package)) frame <- frames[[at]]
+    if (!environmentName(topenv(home %||% baseenv())) %in% c("bnprobust", "base")) break
+    at <- if (parents[at] < at) parents[at] else 0
+  }
+  frame
+}
+
+# For code that knows something as the argument `inner`, which the user knows as `outer`.
+known_as <- function(expr, inner, outer) {
+  withCallingHandlers(expr, bnprobust_error = function(error) {
+    names <- c(cli::format_inline("{.arg {inner}}"), cli::format_inline("{.arg {outer}}"))
+    regmatches(error$message, gregexpr(names[1], error$message, fixed = TRUE)) <- names[2]
+    rlang::cnd_signal(error)
+  })
+}
+
 # An error in code that the user wrote becomes the cause of one of ours.
-from_user <- function(expr, message, call) {
-  withCallingHandlers(expr, error = function(error) refuse(message, call, parent = error))
+from_user <- function(expr, message, call, ...) {
+  withCallingHandlers(expr, error = function(error) refuse(message, call, ..., parent = error))
 }
 
 describe <- function(x) {
   if (is.atomic(x) && length(x) == 1 && !is.object(x)) {
     return(cli::format_inline("{.val {as.vector(x)}}"))
   }
+  if (inherits(x, "formula")) {
+    return(cli::format_inline("{.code {deparse1(x)}}"))
+  }
+  if (inherits(x, "dp") && is.list(x)) {
+    return(describe_kind(x))
+  }
   size <- if (is.atomic(x) && !is.null(x) && length(x) != 1) paste(" of length", length(x))
   paste0(cli::format_inline("{.obj_type_friendly {x}}"), size)
+}
+
+describe_kind <- function(process) {
+  if (is_grouped(process)) {
+    cli::pluralize("a process of {length(process$processes)} group{?s}")
+  } else if (observed_count(process) > 0) {
+    "a posterior with no groups"
+  } else {
+    paste("a prior with", describe_prior(process))
+  }
 }
 
 # `rule` completes "must be". `valid` is not evaluated when the argument is missing.
@@ -86,7 +128,7 @@ check_index <- function(x, size, labels, call, arg, things) {
   check_that(x, !is.factor(x) && (!is.logical(x) || length(x) == size), rule, arg, call)
   if (is.numeric(x) && is.object(x)) x <- as_doubles(x, name_argument(arg), call)
   withCallingHandlers(
-    vctrs::vec_as_location(unname(c(x)), size, labels, missing = "error"),
+    vctrs::vec_as_location(unname(c(x)), size, labels, missing = "error", call = NULL),
     error = function(error) refuse("{.arg {arg}} must be {rule}.", call, parent = error)
   )
 }

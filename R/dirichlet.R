@@ -28,15 +28,15 @@
 #' ddirichlet(x, c(1, 2, 5))
 #' @export
 rdirichlet <- function(n, alpha, log = FALSE, threads = getOption("mc.cores", 2L)) {
-  count <- if (!missing(n) && (is.atomic(n) || is.list(n)) && length(n) > 1) {
+  n <- if (!missing(n) && (is.atomic(n) || is.list(n)) && length(n) > 1) {
     length(n)
   } else {
     check_count(n, least = 0)
   }
   shapes <- check_shapes(alpha)
   check_flag(log)
-  check_size(as.double(count) * ncol(shapes))
-  draws <- draw_dirichlet(new_host(threads, "Drawing"), count, shapes, log)
+  check_size(as.double(n) * ncol(shapes))
+  draws <- draw_dirichlet(new_host(threads, "Drawing"), n, shapes, log)
   if (!is.null(colnames(shapes))) {
     dimnames(draws) <- list(NULL, colnames(shapes))
   }

@@ -106,13 +106,14 @@ contrast_draws <- function(each, pairs, type, call) {
     rule <- "a probability, for an odds ratio"
     for (one in each) {
       # A sum of weights can pass 1 by rounding.
-      check_range(one$values[!is.na(one$values)], -1e-9, 1 + 1e-9, rule, "The statistic", call)
+      check_range(one$values[!is.na(one$values)], -1e-9, 1 + 1e-9, rule, "`statistic`", call)
     }
   }
-  for (against in lapply(each[unique(pairs$base)], `[[`, "values")) {
+  for (group in names(each)[unique(pairs$base)]) {
+    against <- each[[match(group, names(each))]]$values
     if (isTRUE(how$divides) && any(against == 0, na.rm = TRUE)) {
       refuse(
-        "For a ratio the reference must not be 0, but is on draw {draw}.",
+        "For a ratio the {.arg reference}, {.val {group}}, must not be 0, but is on draw {draw}.",
         call, draw = row(against)[which(against == 0)[1]]
       )
     }

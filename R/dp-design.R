@@ -13,7 +13,7 @@ has_design <- function(object) {
 }
 
 frame_has_design <- function(frame) {
-  nrow(frame) > 0 && any(c("(weights)", "(cluster)", "(strata)") %in% names(frame))
+  any(c("(weights)", "(cluster)", "(strata)") %in% names(frame))
 }
 
 # What a process has that few consumers can take, in words, or NULL.

@@ -6,8 +6,10 @@ weights_in_a_batch <- 2^18
 seconds_worth_workers <- 1
 
 map_measures <- function(host, object, draws, tol, evaluate) {
-  atoms <- length(object$counts) + expected_sticks(object, tol)
-  check_size(max(draws, atoms * (1 + NCOL(object$atoms))), host$call)
+  sticks <- expected_sticks(object, tol)
+  atoms <- length(object$counts) + sticks
+  check_size(draws, host$call)
+  check_size((length(object$counts) + sticks) * (1 + NCOL(object$atoms)), host$call)
   # Enough batches to keep many workers busy, and few enough to cost little.
   size <- as.integer(max(min(weights_in_a_batch %/% atoms, sqrt(draws)), 1))
   job <- list(

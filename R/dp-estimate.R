@@ -163,7 +163,7 @@ dp_variance <- function(object, level = 0.95, draws = 4000, threads = getOption(
   robust <- check_limits(limits)
   draws <- check_count(draws, least = 2)
   host <- new_host(threads, "Drawing")
-  check_uncensored(object, "This")
+  check_uncensored(object, "`object`")
   process <- process_of(object, host$call)
   estimate <- check_moment(in_core(cpp_estimate_variance(process)), "variance", object)
   if (has_design(object)) {

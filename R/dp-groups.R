@@ -11,7 +11,8 @@ dp_posterior.formula <- function(x, data = NULL, prior = dp_prior(0), counts = N
   frame <- read_frame(
     x, data, match.call(), na.action, parent.frame(), call, c(sampling_arguments, "subset"), "x"
   )
-  with_variable_name(frame_posterior(new_host(threads, "Sorting"), frame, prior), x[[2]])
+  host <- new_host(threads, "Sorting")
+  with_variable_name(known_as(frame_posterior(host, frame, prior), "x", names(frame)[1]), x[[2]])
 }
 
 frame_posterior <- function(host, frame, prior) {
@@ -31,7 +32,7 @@ frame_posterior <- function(host, frame, prior) {
   # Groups that get no new data are kept, so they are checked too.
   if (is_grouped(prior)) for (process in prior$processes) check_updatable(process, call)
   keys <- grouping_columns(frame, call)
-  result <- if (length(keys) == 0 || nrow(frame) == 0) {
+  result <- if (length(keys) == 0) {
     update(seq_len(nrow(frame)), prior)
   } else {
     update_groups(keys, weights, prior, update, call)

@@ -45,7 +45,7 @@ plot.dp <- function(x, level = 0.95, simultaneous = FALSE, ..., limits = "robust
     return(plot_curves(x, check_fraction(level), check_flag(simultaneous), limits, at_risk))
   }
   check_dp(x)
-  plot_cdf(x, check_fraction(level), check_flag(simultaneous), limits)
+  known_as(plot_cdf(x, check_fraction(level), check_flag(simultaneous), limits), "object", "x")
 }
 
 #' @rdname plot.dp

@@ -57,8 +57,8 @@ has_exact_estimates <- function(object) {
 # The view of a univariate process that src/r_process.h reads.
 as_process <- function(object, call = caller_env()) {
   check_dp(object, call = call)
-  check_uncensored(object, "This", call)
-  if (has_design(object)) check_lacks(special_feature(object), "This", call)
+  check_uncensored(object, "`object`", call)
+  if (has_design(object)) check_lacks(special_feature(object), "`object`", call)
   process_of(object, call)
 }
 

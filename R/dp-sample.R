@@ -32,6 +32,7 @@
 #' dp_sample_urn(post, size = 6, draws = 2)
 #' @export
 dp_sample_measure <- function(object, draws, tol = 1e-8, threads = getOption("mc.cores", 2L)) {
+  draws <- check_count(draws)
   if (is_grouped(object)) {
     object <- with_shared_units(object)
     return(for_groups(object, function(one) dp_sample_measure(one, draws, tol, threads)))
@@ -39,10 +40,9 @@ dp_sample_measure <- function(object, draws, tol = 1e-8, threads = getOption("mc
   check_dp(object)
   check_uncensored(object, "Stick-breaking")
   check_lacks(special_times(object), "Stick-breaking", environment())
-  draws <- check_count(draws)
   tol <- check_fraction(tol)
-  atoms <- length(object$counts) + expected_sticks(object, tol)
-  check_size(draws * atoms * (NCOL(object$atoms) + 1.5))
+  sticks <- expected_sticks(object, tol)
+  check_size(draws * (length(object$counts) + sticks) * (NCOL(object$atoms) + 1.5))
   batch <- draw_measures(new_host(threads, "Drawing"), new_key(), object, tol, 1L, draws, TRUE)
   observed <- length(object$counts)
   atom <- if (object$concentration == 0) {

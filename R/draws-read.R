@@ -5,7 +5,7 @@
 read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x", needed = NULL) {
   check_that(x, length(x) > 0, "one or more posterior draws", arg, call)
   if (inherits(x, "dp")) {
-    x <- dp_draws(x, usual_statistic(x))
+    x <- known_as(dp_draws(x, usual_statistic(x)), "object", arg)
   }
   draws <- as_plain_draws(x, arg, call)
   values <- draw_values(draws)
@@ -25,7 +25,10 @@ read_draws <- function(x, variable = NULL, call = caller_env(), arg = "x", neede
   }
   if (anyNA(values)) {
     checked <- needed & (!has_unreached(read) | colSums(!is.na(values)) == 0)
-    check_range(values[, checked], -Inf, Inf, "numbers", name_argument(arg), call)
+    for (j in which(checked)) {
+      what <- cli::format_inline("Variable {.val {colnames(values)[j]}} of {.arg {arg}}")
+      check_range(values[, j], -Inf, Inf, "numbers", what, call)
+    }
   }
   read
 }

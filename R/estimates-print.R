@@ -21,7 +21,8 @@
 #' @name bnprobust-tables
 #' @export
 print.bnprobust_table <- function(x, digits = NULL, ..., max = NULL) {
-  rows <- min(nrow(x), (max %||% getOption("max.print")) %/% length(x), na.rm = TRUE)
+  max <- check_number(max %||% getOption("max.print"), function(n) n >= 0, "0 or more", "max")
+  rows <- min(nrow(x), max %/% length(x), na.rm = TRUE)
   shown <- format_table(x[seq_len(rows), , drop = FALSE], digits, environment())
   numbers <- vapply(x, is_plain_double, logical(1))
   shown[numbers] <- lapply(shown[numbers], align_points)

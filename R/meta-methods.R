@@ -71,6 +71,7 @@ predict.dp_meta <- function(object, level = 0.95, exponentiate = FALSE, ...) {
 plot.dp_meta <- function(x, level = 0.95, exponentiate = FALSE, ...) {
   check_dots_unused(...)
   shown <- c("estimate", "conf.low", "conf.high")
+  level <- check_fraction(level)
   studies <- tidy(x, conf.level = level)
   reach <- stats::qnorm(1 - tail_probability(level)) * x$kernel$std.error
   names <- make.unique(c("Mean effect", "New study", studies$study))

@@ -21,7 +21,7 @@ plot.dp_mixture <- function(x, type = NULL, level = 0.95, loss = "components", .
   switch(type,
     quantiles = plot_quantile_curves(fit, along, probs, level, call),
     density = if (conditional) {
-      plot_conditional_densities(fit, at, level, call)
+      known_as(plot_conditional_densities(fit, at, level, call), "newdata", "at")
     } else if (length(fit$model$columns) == 1) {
       plot_line_density(fit, level)
     } else {

@@ -4,7 +4,7 @@
 anchor_fit.dp_coxph <- function(model, host, rows) {
   weights <- rows$weights * rows$counts
   if (sum(weights * rows$y[, "status"]) == 0) {
-    refuse("The data must have an event, but every time is censored.", host$call)
+    refuse("The formula's response must have an event, but every time is censored.", host$call)
   }
   fit <- cox_start(host, rows, weights)
   pieces <- cox_pieces(host, rows, fit)

@@ -14,8 +14,15 @@ expand_terms <- function(model, terms, frame, call) {
   }
   from_user(
     stats::model.matrix(terms, frame, model$contrasts),
-    "The formula could not be turned into a design matrix.", call
+    "The formula could not be turned into a design matrix{cause}.", call,
+    cause = describe_lone_levels(frame)
   )
+}
+
+describe_lone_levels <- function(frame) {
+  is_lone <- function(x) (is.factor(x) || is.character(x)) && nlevels(as.factor(x)) < 2
+  lone <- names(Filter(is_lone, term_columns(frame)))
+  if (length(lone) == 0) "" else cli::format_inline(", as {.code {lone}} ha{?s/ve} only one level")
 }
 
 # Before the design is made, from the levels of its factors. It is held three times over, and each
@@ -34,7 +41,7 @@ design_rows <- function(model, frame, call) {
   x <- design_matrix(model, frame, call)
   n <- nrow(x)
   if (length(x) == 0) {
-    refuse("The model must have rows and coefficients, not {n} and {ncol(x)}.", call)
+    refuse("The formula must have a term or an intercept, but has neither.", call)
   }
   if (!all(abs(cpp_range(x)) <= largest_value)) {
     for (j in seq_len(ncol(x))) check_finite(x[, j], name_column(colnames(x)[j]), call)

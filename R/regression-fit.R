@@ -153,7 +153,9 @@ failed_draws <- function(values, call) {
   failed <- which(is.na(rowSums(values)))
   if (length(failed) > nrow(values) / 2) {
     refuse(
-      "Scoring must converge on most draws, but failed on {length(failed)} of {nrow(values)}.", call
+      "The model's fit must converge on most draws, but failed on {length(failed)} of
+       {nrow(values)}.",
+      call
     )
   }
   failed

@@ -17,7 +17,7 @@ new_frame <- function(model, terms, data, call, what, offset = NULL) {
   needed <- intersect(names(model$variables), c(all.vars(terms), all.vars(offset)))
   absent <- setdiff(needed, names(data))
   if (length(absent) > 0) {
-    refuse("{what} must have the column{?s} {.val {absent}}.", call)
+    refuse("{what} must have the {cli::qty(absent)}column{?s} {.val {absent}}.", call)
   }
   data <- safe_data(if (is.data.frame(data)) as.data.frame(data) else data, needed)
   for (name in needed) {

@@ -102,7 +102,8 @@ read_response.dp_glm <- function(model, frame, weights, call) {
   ))
   # Whole numbers matter only to a likelihood.
   from_user(
-    suppressWarnings(eval(family$initialize, state)), "The response does not suit the family.", call
+    suppressWarnings(eval(family$initialize, state)),
+    "The formula's response does not suit the family {.val {name}}.", call, name = family$family
   )
   list(y = as.double(state$y), weights = as.double(state$weights))
 }

@@ -34,9 +34,10 @@ tipping_models <- function(object, settings) {
   rule <- read_monotone(request, processes, settings)
   undefined <- colnames(example)[is.na(example[1, ]) & !identical(rule$name, "quantile")]
   if (length(undefined) > 0) {
-    refuse(
-      "The data must determine {.val {undefined}}, but end in a censored time.", settings$call
-    )
+    refuse(c(
+      "The data must determine {.val {undefined}}, but end in a censored time.",
+      i = "Give {.arg statistic} as {.val rmst}, with a {.arg tau} that the data reach."
+    ), settings$call)
   }
   reference <- if (request$contrast) match(request$extra$reference, names(processes))[1] %|% 1L
   owners <- setdiff(seq_along(processes), reference)

@@ -22,7 +22,7 @@ compare_processes <- function(object, alternative, breaks, request, settings) {
     compare_exactly(object, others, breaks, settings)
   } else {
     check_unused(list(breaks = breaks), "a statistic, groups, a design or censored data", call)
-    compare_statistics(c(list(object), others), request, settings)
+    known_as(compare_statistics(c(list(object), others), request, settings), "object", "x")
   }
   c(result, list(priors = process_priors(c(list(original = object), others), call)))
 }

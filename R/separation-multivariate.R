@@ -50,7 +50,7 @@ normal_pair <- function(host, f, g) {
 # Ignoring that the coordinates sum to 1 overstates a separation, but works in any dimension.
 dirichlet_pair <- function(host, f, g, on_simplex = TRUE) {
   if (min(f, g) == 0 || length(f) < 2) {
-    refuse("To be compared, Dirichlets must have two or more parameters, all positive.", host$call)
+    refuse("{.arg f} and {.arg g} must have two or more parameters, all positive.", host$call)
   }
   after <- function(shapes) c(rev(cumsum(rev(shapes)))[-1], 0)
   betas <- function(a, b) Map(new_law, "beta", a, b, USE.NAMES = FALSE)
