@@ -9,12 +9,11 @@ memory_limit <- function(call) {
 check_size <- function(cells, call = caller_env()) {
   limit <- memory_limit(call)
   if (8 * cells > limit) {
-    causes <- size_causes(substitute(cells), call)
     refuse(c(
       "This would take {gigabytes(8 * cells)} of memory, over the limit of {gigabytes(limit)}.",
       i = "That grows with {causes}. Ask for less, or raise
            {.code options(bnprobust.max_bytes = )}."
-    ), call)
+    ), call, causes = size_causes(substitute(cells), call))
   }
 }
 

@@ -100,7 +100,7 @@ plot.dp_meta <- function(x, level = 0.95, exponentiate = FALSE, ...) {
     ggplot2::scale_colour_manual(
       values = stats::setNames(c("grey55", palette_of[c("posterior", "prior")]), kinds)
     ) +
-    (if (exponentiate) ggplot2::scale_x_log10()) +
+    ggplot2::scale_y_discrete() + (if (exponentiate) ggplot2::scale_x_log10()) +
     ggplot2::labs(
       x = "Effect", y = NULL, colour = NULL, shape = NULL,
       caption = paste(format_percent(level), "intervals")
