@@ -18,7 +18,8 @@ number_labels <- function(x) {
   if (is_calendar(units_of(x))) {
     return(format(x))
   }
-  short <- sprintf(ifelse(abs(x) >= 9999999.5 & abs(x) < 1e15 & !is.na(x), "%.0f", "%.7g"), x)
+  x <- as.double(x)
+  short <- sprintf(c("%.7g", "%.0f")[1 + (abs(x) >= 9999999.5 & abs(x) < 1e15 & !is.na(x))], x)
   if (length(unique(short)) == length(unique(x))) short else sprintf("%.17g", x)
 }
 
