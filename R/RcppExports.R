@@ -193,8 +193,8 @@ cpp_contrast_spreads <- function(host, sandwich, contrasts) {
     .Call(`_bnprobust_cpp_contrast_spreads`, host, sandwich, contrasts)
 }
 
-cpp_choose_moves <- function(model, data, prior) {
-    .Call(`_bnprobust_cpp_choose_moves`, model, data, prior)
+cpp_choose_moves <- function(model, prior) {
+    .Call(`_bnprobust_cpp_choose_moves`, model, prior)
 }
 
 cpp_fit_mixture <- function(host, key, model, data, laws, plan, numbers) {

@@ -11,7 +11,7 @@ read_mixture_data <- function(x, kernel, drop_missing, call) {
   data <- list(frame = frame, named = has_column_names(x), formula = attr(x, "bnprobust_formula"))
   kernels <- kernels_by_column(kernel, data, call)
   data$sizes <- lapply(kernels, kernel_sizes, nrow(frame), call)
-  kept <- if (drop_missing) !Reduce(`|`, lapply(frame, is_missing_cell)) else TRUE
+  kept <- if (drop_missing) missing_cells(frame) == 0 else TRUE
   if (!any(kept)) {
     refuse("Every row of {.arg x} has a missing value, so {.arg na.rm} leaves none.", call)
   }
@@ -84,6 +84,11 @@ is_missing_cell <- function(x) {
     return(is.na(rowSums(unclass(x))))
   }
   if (is.character(x)) is.na(x) | !nzchar(trimws(x)) else is.na(x)
+}
+
+# How many each row has.
+missing_cells <- function(columns) {
+  Reduce(`+`, lapply(columns, is_missing_cell), 0)
 }
 
 # How errors name a column.
@@ -159,9 +164,9 @@ without_columns <- function(data, names) {
   data
 }
 
-# So many rows with every cell missing.
-blank_data <- function(fit, rows, size, call) {
-  data <- without_columns(slice_data(fit$data, rep(1, rows)), names(fit$data$frame))
+# One row with every cell missing.
+blank_row <- function(fit, size, call) {
+  data <- without_columns(slice_data(fit$data, 1), names(fit$data$frame))
   fit$data$formula <- NULL
   data$sizes <- read_new_data(fit, data$frame, size, call)$sizes
   rownames(data$frame) <- NULL

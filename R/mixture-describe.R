@@ -24,7 +24,7 @@ describe_chains <- function(fit) {
 }
 
 describe_incomplete <- function(frame) {
-  missing <- sum(Reduce(`|`, lapply(frame, is_missing_cell)))
+  missing <- sum(missing_cells(frame) > 0)
   censored <- sum(vapply(Filter(function(x) inherits(x, "Surv"), frame), function(x) {
     sum(unclass(x)[, ncol(x)] != 1 & !is_missing_cell(x))
   }, integer(1)))

@@ -21,7 +21,7 @@ quartile_rows <- function(fit) {
 # A row from every cluster of each chain's last draw, up to `most` of the largest.
 cluster_rows <- function(fit, most = 300) {
   rows <- integer()
-  blank <- Reduce(`&`, lapply(fit$data$frame, is_missing_cell))
+  blank <- missing_cells(fit$data$frame) == length(fit$data$frame)
   for (column in ncol(fit$labels) / fit$chains * seq_len(fit$chains)) {
     labels <- replace(fit$labels[, column], blank, NA)
     largest <- utils::head(order(-tabulate(labels)), most)

@@ -42,7 +42,7 @@ pointwise_logs <- function(host, fit, kept) {
   model <- fit$model
   draws <- stored_draws(fit, fit$labelled[kept])
   scored <- if (is.null(data$formula)) data$frame else data$frame[1]
-  by_atoms <- scored <- which(!Reduce(`&`, lapply(scored, is_missing_cell)))
+  by_atoms <- scored <- which(missing_cells(scored) < length(scored))
   shifted <- function(logs, by) logs + rep(by, each = nrow(logs))
   if (is.null(data$formula)) {
     rows <- core_rows(model, data, call, fitted = TRUE)

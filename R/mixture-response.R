@@ -19,7 +19,7 @@ predict_response <- function(job, newdata, size, probs, times) {
     read_new_data(fit, newdata, size, call)
   } else {
     check_unused(list(newdata = newdata), "this prediction from one column", call)
-    blank_data(fit, 1, size, call)
+    blank_row(fit, size, call)
   }
   if (is_categorical(column)) {
     if (type != "mean") {

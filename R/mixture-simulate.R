@@ -30,7 +30,7 @@ simulate.dp_mixture <- function(object, nsim = 1, seed = NULL, newdata = NULL, .
   nsim <- check_count(nsim)
   if (!is.null(seed)) withr::local_seed(check_count(seed, least = -.Machine$integer.max))
   data <- if (is.null(newdata)) {
-    blank_data(fit, 1, size, call)
+    blank_row(fit, size, call)
   } else {
     read_new_data(fit, newdata, size, call)
   }
@@ -53,7 +53,7 @@ dp_impute <- function(fit, m = 5, threads = getOption("mc.cores", 2L)) {
   host <- new_host(threads, "Imputing")
   frame <- fit$data$frame
   check_size(8 * as.double(m) * nrow(frame) * length(frame))
-  rows <- which(Reduce(`|`, lapply(frame, is_missing_cell)))
+  rows <- which(missing_cells(frame) > 0)
   if (length(rows) == 0) {
     return(rep(list(frame), m))
   }

@@ -72,17 +72,17 @@
 #'
 #' * Small data: split-merge moves, with every parameter integrated out.
 #' * Over 1000 rows: the same, but large clusters are held at drawn parameters during a sweep.
-#' * One normal column of 200 rows or more: the held clusters also make births, deaths, splits,
+#' * One normal column of 64 rows or more: the held clusters also make births, deaths, splits,
 #'   merges and Hamiltonian steps with the labels summed out, unless warm-up finds them too many.
 #'
-#' The default `thin` is 1 in the last case and past 20,000 rows, and otherwise 2. If default
-#' chains on up to 1000 rows and 5000 cells fail their diagnostics, they run once more with a `thin`
-#' of 8.
+#' The default `thin` is 1 in that case from 200 rows, and always past 20,000; otherwise 2. If
+#' default chains on up to 1000 rows and 5000 cells fail their diagnostics, they run once more with
+#' a `thin` of 8.
 #'
 #' Each chain tries two starts, and goes on from the one with more posterior mass: a coarse one,
 #' which cuts one cluster in two again and again, and a fine one from a tree of up to 600 groups of
 #' near rows. Large data start from growing samples of their rows. Time grows about in proportion to
-#' the rows times the clusters: a million rows in one column take a few minutes.
+#' the rows times the clusters: a million rows in one column take under half a minute.
 #'
 #' @section Diagnostics:
 #' The chains are compared on their draws, and on the log density at the quartiles of the first
@@ -165,23 +165,25 @@ dp_mixture.default <- function(x, kernel = dp_kernel_normal(),
   )
   host <- new_host(threads, "Sampling")
   model <- mixture_model(data, kernel, support, resolution, call)
+  plan$moves <- default_moves(model, prior, call)
   fit <- sample_mixture(host, data, kernel, model, prior, plan)
   problem <- check_chains(fit, host$threads)$problem
   by_default <- is.null(thin) && missing(draws) && missing(warmup)
-  if (!is.null(problem) && by_default && is_small(data$frame)) {
-    fit <- sample_mixture(host, data, kernel, model, prior, replace(plan, "thin", 8L))
+  if (!is.null(problem) && by_default && plan$moves$second_thin > 0) {
+    plan$thin <- plan$moves$second_thin
+    fit <- sample_mixture(host, data, kernel, model, prior, plan)
     problem <- check_chains(fit, host$threads)$problem
   }
   warn_of(problem, call)
-  if (data$named) fit else with_variable_name(fit, substitute(x))
+  fit
 }
 
-# Chains four times as long then take a few seconds.
-is_small <- function(frame) {
-  nrow(frame) <= 1000 && prod(dim(frame)) <= 5000
+# src/core/mixture/plan.h chooses them.
+default_moves <- function(model, prior, call) {
+  in_core(cpp_choose_moves(model, prior_laws(prior, call, model$observations)), call)
 }
 
-# A `plan` may leave out `thin` and the `moves`, which src/core/mixture/plan.h then chooses.
+# A `plan` may leave out `thin`, which its `moves` then give.
 sample_mixture <- function(host, data, kernel, model, prior, plan) {
   call <- host$call
   n <- nrow(data$frame)
@@ -190,17 +192,13 @@ sample_mixture <- function(host, data, kernel, model, prior, plan) {
   if (reach > 1e20) {
     refuse("{.arg x} must lie within 1e20 of the kernel's scales, but reaches {reach}.", call)
   }
-  laws <- prior_laws(prior, call, n)
-  plan$moves <- plan$moves %||% in_core(cpp_choose_moves(model, rows$values, laws), call)
   plan$thin <- plan$thin %||% plan$moves$thin
   total <- as.double(plan$draws) * plan$chains
   kept <- max(1, min(plan$draws, plan$label_bytes %/% (4 * n * plan$chains)))
   plan$label_gap <- as.integer(ceiling(plan$draws / kept))
   # A chain's vectors grow by doubling, and are then copied for R.
   copies <- 3
-  check_size(
-    copies * total * (8 + 2 * model$cells) + kept * plan$chains * n, call
-  )
+  check_size(copies * total * (8 + 2 * model$cells) + kept * plan$chains * n, call)
   plan$most_cells <- memory_limit(call) / 8 / copies / plan$chains
 
   job <- list(key = new_key(), model = model, rows = rows[1:3], prior = prior, plan = plan)

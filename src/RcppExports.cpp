@@ -621,14 +621,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_choose_moves
-Rcpp::List cpp_choose_moves(const Rcpp::List& model, const Rcpp::NumericMatrix& data, const Rcpp::List& prior);
-RcppExport SEXP _bnprobust_cpp_choose_moves(SEXP modelSEXP, SEXP dataSEXP, SEXP priorSEXP) {
+Rcpp::List cpp_choose_moves(const Rcpp::List& model, const Rcpp::List& prior);
+RcppExport SEXP _bnprobust_cpp_choose_moves(SEXP modelSEXP, SEXP priorSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type data(dataSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_choose_moves(model, data, prior));
+    rcpp_result_gen = Rcpp::wrap(cpp_choose_moves(model, prior));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1360,7 +1359,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bnprobust_cpp_hull", (DL_FUNC) &_bnprobust_cpp_hull, 1},
     {"_bnprobust_cpp_sandwich", (DL_FUNC) &_bnprobust_cpp_sandwich, 6},
     {"_bnprobust_cpp_contrast_spreads", (DL_FUNC) &_bnprobust_cpp_contrast_spreads, 3},
-    {"_bnprobust_cpp_choose_moves", (DL_FUNC) &_bnprobust_cpp_choose_moves, 3},
+    {"_bnprobust_cpp_choose_moves", (DL_FUNC) &_bnprobust_cpp_choose_moves, 2},
     {"_bnprobust_cpp_fit_mixture", (DL_FUNC) &_bnprobust_cpp_fit_mixture, 7},
     {"_bnprobust_cpp_line_log_likelihood", (DL_FUNC) &_bnprobust_cpp_line_log_likelihood, 2},
     {"_bnprobust_cpp_narrow_picks", (DL_FUNC) &_bnprobust_cpp_narrow_picks, 3},

@@ -83,11 +83,10 @@ bnp::Rows as_core_rows(const Rcpp::List& rows) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_choose_moves(const Rcpp::List& model, const Rcpp::NumericMatrix& data,
-                            const Rcpp::List& prior) {
-  const bnp::Moves moves =
-      bnp::choose_moves(data.nrow(), data.ncol() == 1 && as_model(model)->has_line_atoms(),
-                        *as_prior(prior, data.nrow()));
+Rcpp::List cpp_choose_moves(const Rcpp::List& model, const Rcpp::List& prior) {
+  const std::size_t rows = as_count(model["observations"]);
+  const bnp::Moves moves = bnp::choose_moves(rows, Rcpp::List(model["columns"]).size(),
+                                             as_model(model)->is_on_line(), *as_prior(prior, rows));
   return Rcpp::List::create(
       Rcpp::Named("split_merges") = moves.split_merges,
       Rcpp::Named("small_split_merges") = moves.small_split_merges,
@@ -96,7 +95,8 @@ Rcpp::List cpp_choose_moves(const Rcpp::List& model, const Rcpp::NumericMatrix& 
       Rcpp::Named("open_share") = moves.open_share, Rcpp::Named("line_steps") = moves.line_steps,
       Rcpp::Named("line_bins") = moves.line_bins,
       Rcpp::Named("narrow_blocks") = moves.narrow_blocks, Rcpp::Named("gibbs") = moves.gibbs,
-      Rcpp::Named("thin") = moves.thin);
+      Rcpp::Named("trajectory_share") = moves.trajectory_share, Rcpp::Named("thin") = moves.thin,
+      Rcpp::Named("second_thin") = moves.second_thin);
 }
 
 // Runs the chains with these `numbers`, which count from 0.
@@ -113,6 +113,7 @@ Rcpp::List cpp_fit_mixture(const Rcpp::List& host, const Rcpp::NumericVector& ke
                          as_count(chosen["line_steps"]),
                          as_count(chosen["line_bins"]),
                          chosen["line_budget"],
+                         chosen["trajectory_share"],
                          as_count(chosen["narrow_blocks"]),
                          chosen["gibbs"]};
   const bnp::Schedule schedule{as_count(plan["warmup"]),    as_count(plan["draws"]),

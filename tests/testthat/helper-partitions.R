@@ -92,17 +92,16 @@ expect_partitions <- function(labels, partitions, probabilities) {
 # As Moves in src/core/mixture/plan.h. NULL is for the default ones.
 new_moves <- function(split_merges = 0, holding_rate = 0, line_steps = 0, line_bins = 0,
                       gibbs = TRUE, small_split_merges = 0, small_size = 4, line_budget = Inf,
-                      open_share = 1, narrow_blocks = 0) {
+                      open_share = 1, trajectory_share = 0.4, narrow_blocks = 0) {
   as.list(environment())
 }
 
 run_moves <- function(x, kernel, prior, moves, draws = 5000, thin = 10, resolution = NULL,
                       edit = identity) {
-  plan <- list(
-    chains = 2L, draws = draws, warmup = 50, thin = thin, moves = moves, label_bytes = Inf
-  )
   data <- read_mixture_data(x, kernel, FALSE, NULL)
   model <- edit(mixture_model(data, kernel, NULL, resolution, NULL))
+  plan <- list(chains = 2L, draws = draws, warmup = 50, thin = thin, label_bytes = Inf)
+  plan$moves <- moves %||% default_moves(model, as_prior(prior), NULL)
   sample_mixture(new_host(2), data, kernel, model, as_prior(prior), plan)
 }
 

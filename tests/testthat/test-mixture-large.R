@@ -39,7 +39,7 @@ test_that("under a discount, light atoms keep the prior when few rows may open a
   expect_within(mean(counts), expected, 5 * posterior::mcse_mean(matrix(counts, ncol = 2)))
 })
 
-test_that("the likelihood by series is the likelihood to rounding", {
+test_that("the likelihood by interpolation is the likelihood to rounding", {
   set.seed(3)
   x <- sort(c(rnorm(2e5), rep(0.5, 2000), 12))
   atoms <- list(mass = c(5e4, 1e5, 3, 40), mean = c(-1, 0.5, 0.1, 2), sd = c(1, 0.6, 1e-4, 0.05))
@@ -47,9 +47,63 @@ test_that("the likelihood by series is the likelihood to rounding", {
     `+`, Map(function(mass, ...) mass * dnorm(x, ...), atoms$mass, atoms$mean, atoms$sd)
   )
   expect_digits(
-    cpp_line_log_likelihood(x, atoms$mass, atoms$mean, atoms$sd^2),
-    sum(log(density * sqrt(2 * pi))), 1e-14
+    cpp_line_log_likelihood(x, atoms), sum(log(density * sqrt(2 * pi))), 1e-14
   )
+})
+
+test_that("neighbours that pick from common bounds have each atom's own chances", {
+  set.seed(10)
+  # Two overlap, one is narrow and within the rows' range, and one is too light for a sure part.
+  atoms <- list(mass = c(60, 40, 0.05, 0.3), mean = c(0, 2, 1.02, 1), sd = c(1, 0.7, 0.01, 3))
+  x <- seq(0.9, 1.1, length.out = 61)
+  weights <- with(atoms, t(mass * sqrt(2 * pi) * dnorm(outer(mean, x, `-`) / sd) / sd))
+  runs <- replicate(8000, cpp_narrow_picks(new_key(), x, atoms))
+  expect_lte(runs[["log_least", 1]], min(log(rowSums(weights))))
+  observed <- t(apply(do.call(cbind, runs["atom", ]), 1, tabulate, 4))
+  expected <- 8000 * weights / rowSums(weights)
+  counted <- expected > 10
+  statistic <- sum(((observed - expected)^2 / expected)[counted])
+  expect_lt(statistic, qchisq(1 - 1e-6, sum(counted) - length(x)))
+  expect_within(colSums(observed), colSums(expected), 5 * sqrt(colSums(expected)))
+  expect_null(cpp_narrow_picks(new_key(), c(-2, 3), atoms))
+})
+
+test_that("sorted rows give the posterior of unsorted ones, with their own labels and sums", {
+  set.seed(11)
+  x <- sample(c(rnorm(2997, c(0, 3, 3.5), c(1, 0.5, 2)), 12, 15, 40))
+  fits <- lapply(c(0, 2), function(blocks) {
+    moves <- new_moves(
+      holding_rate = 0.5, line_steps = 100, line_bins = 24, small_split_merges = 2,
+      small_size = 100, trajectory_share = 0.02, narrow_blocks = blocks
+    )
+    run_moves(x, dp_kernel_normal(0, 0.1, 4, 4), 1, moves, 1500, 2)
+  })
+  draws <- lapply(fits, function(fit) cbind(fit$summaries[, -3], log_density_draws(fit, 1:3000, 2)))
+  expect_same_means(draws[[1]], draws[[2]])
+  for (draw in c(1, 2000)) {
+    groups <- split(core_rows(fits[[2]]$model, fits[[2]]$data, NULL)$values, fits[[2]]$labels[, draw])
+    sums <- vapply(groups, function(z) c(length(z), mean(z), sum((z - mean(z))^2)), double(3))
+    expect_equal(stored_draws(fits[[2]], draw)$clusters, unname(sums))
+  }
+})
+
+test_that("predictions at very many rows are within a tenth of their Monte Carlo error", {
+  set.seed(12)
+  # The spike lies between two of the rows that are evaluated first.
+  x <- c(rnorm(1500, c(0, 4)), rnorm(100, 2.03, 2e-3))
+  fit <- dp_mixture(x, dp_kernel_normal(2, 1e-6, 1, 1e-5), draws = 250)
+  grid <- sample(c(seq(-6, 10, length.out = 6e4), NA))
+  some <- c(which(abs(grid - 2.03) < 0.01 | is.na(grid)), sample(6e4, 1500))
+  for (type in c("density", "log_density", "cdf")) {
+    exact <- predict(fit, grid[some], type)
+    found <- predict(fit, grid, type)[some, ]
+    expect_identical(is.na(found$estimate), is.na(exact$estimate))
+    # For independent normal draws: of their mean, their deviation and their 2.5% quantile.
+    errors <- outer(exact$std.error, c(1, 0.71, 2.67, 2.67) / sqrt(1000))
+    gaps <- abs(as.matrix(found) - as.matrix(exact))
+    expect_lt(max(gaps / (errors + 1e-15), na.rm = TRUE), 0.1)
+    expect_gt(mean(gaps > 0, na.rm = TRUE), 0.5)
+  }
 })
 
 test_that("large data in many dimensions start at their clusters, rare ones too", {

@@ -86,6 +86,18 @@ test_that("the moves without labels keep the enumerated posterior when they do a
   }
 })
 
+test_that("sorted rows keep the enumerated posterior", {
+  set.seed(11)
+  partitions <- all_partitions(7)
+  # Atoms are often wide enough for these rows to pick from common bounds.
+  evidence <- function(i) normal_evidence(cbind(line[i]), 0, 20, 4, 150)
+  moves <- new_moves(holding_rate = 3, line_steps = 3, line_bins = 7, narrow_blocks = 1)
+  for (prior in list(1.5, list(concentration = 0.7, discount = 0.4))) {
+    fit <- run_moves(line, dp_kernel_normal(0, 20, 4, 150), prior, moves)
+    expect_partitions(fit$labels, partitions, partition_posterior(partitions, evidence, prior))
+  }
+})
+
 test_that("every move samples the enumerated posterior under the other priors for the partition", {
   set.seed(9)
   partitions <- all_partitions(7)

@@ -90,7 +90,8 @@ class MixtureModel {
  public:
   virtual ~MixtureModel() = default;
 
-  virtual bool has_line_atoms() const = 0;
+  // One normal column, and nothing else.
+  virtual bool is_on_line() const = 0;
   virtual Chain run(const ChainRows& data, const PartitionPrior& prior, const Schedule& schedule,
                     Random& random, Host& host) const = 0;
   // The posterior of the density at each of the `points`, or of its ratio to that at the `given`

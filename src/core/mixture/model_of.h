@@ -14,7 +14,7 @@ class ModelOf final : public MixtureModel {
  public:
   explicit ModelOf(const KernelSettings& settings) : settings_(settings), kernel_(settings) {}
 
-  bool has_line_atoms() const override { return kHasLineAtoms<Kernel>; }
+  bool is_on_line() const override { return kHasLineAtoms<Kernel> && settings_.width() == 1; }
   Chain run(const ChainRows& data, const PartitionPrior& prior, const Schedule& schedule,
             Random& random, Host& host) const override {
     // Distances between codes mean little, so they serve only where there is nothing else.

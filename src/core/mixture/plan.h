@@ -23,22 +23,29 @@ struct Moves {
   std::size_t line_steps = 0, line_bins = 0;
   // The most that its steps times its bins times the atoms may come to.
   double line_budget = 0;
+  // The share of its steps that are Hamiltonian trajectories.
+  double trajectory_share = 0;
   // Above 0 the rows are sorted, and so many blocks pick their atoms from common bounds: see
   // moves/large/narrow_picks.h. It needs the moves on the line.
   std::size_t narrow_blocks = 0;
   bool gibbs = true;
   // The default number of sweeps in a draw.
   std::size_t thin = 2;
+  // That of a second run, if the first fails its diagnostics; or 0 where it would take too long.
+  std::size_t second_thin = 0;
 };
 
 // Up to so many rows, every cluster stays integrated out, unless the rows lie on the line.
-constexpr std::size_t kMostCollapsedRows = 1000, kLeastLineRows = 200;
+constexpr std::size_t kMostCollapsedRows = 1000, kLeastLineRows = 64;
+// On the line, fewer rows than this are still split and merged by their labels, and thinned.
+constexpr std::size_t kFewLineRows = 200;
 // From so many rows on the line, neighbours have nearly the same chances.
 constexpr std::size_t kLeastSortedRows = 10000;
 // Past so many rows a sweep is dear, and one makes a draw.
 constexpr std::size_t kMostThinnedRows = 20000;
 
-inline Moves choose_moves(std::size_t rows, bool on_line, const PartitionPrior& prior) {
+inline Moves choose_moves(std::size_t rows, std::size_t columns, bool on_line,
+                          const PartitionPrior& prior) {
   const double root = std::sqrt(rows);
   // The empty atoms that a sweep holds grow with the prior's strength, but clusters stop at the
   // rows.
@@ -57,7 +64,10 @@ inline Moves choose_moves(std::size_t rows, bool on_line, const PartitionPrior& 
     moves.line_budget = std::max(32.0 * moves.line_steps * moves.line_bins, 1.5e5);
     // A longer tile spreads the cost of its bounds, and a shorter one has tighter bounds.
     if (rows >= kLeastSortedRows) moves.narrow_blocks = 2 * std::min(32.0, std::ceil(root / 32));
-    moves.thin = 1;
+    // A trajectory is up to sqrt(n) long, and among few rows the labels move the atoms as well.
+    moves.trajectory_share = std::clamp((root - 8) / 60, 0.0, 1.2) / root;
+    moves.split_merges = rows < kFewLineRows;
+    moves.thin = rows < kFewLineRows ? 2 : 1;
   } else if (!can_hold || rows <= kMostCollapsedRows) {
     moves.split_merges = std::clamp(std::round(root / 3), 2.0, 15.0);
   } else {
@@ -71,6 +81,8 @@ inline Moves choose_moves(std::size_t rows, bool on_line, const PartitionPrior& 
   // A twentieth of the rows takes in every cluster once there are many, and the cap keeps a split
   // cheap.
   moves.small_size = std::clamp<std::size_t>(rows / 20, 100, 500);
+  // A second run then takes a few seconds at most.
+  if (rows <= kMostCollapsedRows && rows * columns <= 5000) moves.second_thin = 8;
   return moves;
 }
 

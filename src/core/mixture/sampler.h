@@ -65,11 +65,11 @@ class Sampler {
       if (warming)
         rounded_gap_ = sweeps_between_roundings(cells_.rounded.hidden_share(), rounded_gap_);
     }
-    redraw_open_cells(parameters_, share_of_open_rows(cells_.open_rows()));
+    complete_and_settle(parameters_, share_of_open_rows(cells_.open_rows()));
   }
 
-  // Label k has the atom k - 1.
-  void redraw_open_cells(const std::vector<typename Kernel::Parameters>& atoms, double share) {
+  // Draws any open cells, and then sums the clusters afresh. Label k has the atom k - 1.
+  void complete_and_settle(const std::vector<typename Kernel::Parameters>& atoms, double share) {
     cells_.redraw_open(state_.kernel, atoms, state_.prior->discount(), share, random_,
                        state_.labels.data(), state_.points);
     state_.settle(true);
@@ -113,7 +113,7 @@ class Sampler {
     line_->adapt();
     if (line_->worthwhile()) return;
     line_.reset();
-    moves_ = choose_moves(state_.points.size(), false, *state_.prior);
+    moves_ = choose_moves(state_.points.size(), 1, false, *state_.prior);
   }
 
   State state_;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 
 #include "core/simd/routines.h"
 
@@ -19,6 +20,10 @@ class Random {
   double uniform() {
     if (spare_left_ == 0) refill();
     return spare_[--spare_left_];
+  }
+  double normal() {
+    if (normals_left_ == 0) normal(normals_left_ = std::size(normals_), normals_);
+    return normals_[--normals_left_];
   }
   void uniform(std::size_t count, double* out);
   void normal(std::size_t count, double* out);
@@ -43,8 +48,8 @@ class Random {
   void raised_gamma_chunk(const double* shape, std::size_t count, double* out);
 
   GeneratorState state_;
-  double spare_[4 * kLanes];
-  std::size_t spare_left_ = 0;
+  double spare_[4 * kLanes], normals_[4 * kLanes];
+  std::size_t spare_left_ = 0, normals_left_ = 0;
 };
 
 }  // namespace bnp

@@ -125,7 +125,7 @@ class Start {
       const typename Kernel::Cluster& opened = s_.clusters[atoms.size() + 1];
       s_.kernel.draw(random_, opened, atoms.emplace_back());
     }
-    sampler_.redraw_open_cells(atoms, 1);
+    sampler_.complete_and_settle(atoms, 1);
   }
 
   Sampler<Kernel>& sampler_;

@@ -160,7 +160,6 @@ std::vector<Estimate> predict_curves(const Scorer<Kernel>& scorer, const KernelS
   return interpolate_estimates(
       {request.at.column(0), given, {}}, scorer.draws.size(), [&](const RowGroup& chosen) {
         const std::vector<double> at = elements_at(request.at.column(0), chosen);
-        // Only a summed response reads its sizes.
         CurveRequest fewer = request;
         fewer.at = {at.data(), at.size(), 1};
         return evaluate_curves(scorer, settings, RowSample(given, chosen).rows(), fewer);

@@ -43,6 +43,19 @@ struct LinePrior : LineShape {
   double log_shape_kernel(const LineAtom& atom) const {
     return -((df + 1) * std::log(atom.variance) + squares(atom.mean) / atom.variance) / 2;
   }
+  // Those two for each half, less those for the whole, and the log of a `factor`, in few
+  // logarithms.
+  double log_split_gain(const LineAtom& first, const LineAtom& second, const LineAtom& whole,
+                        double factor) const {
+    const double a = -std::expm1(-holding_rate * first.mass),
+                 b = -std::expm1(-holding_rate * second.mass), discount = partition->discount();
+    const auto spread = [&](const LineAtom& atom) { return squares(atom.mean) / atom.variance; };
+    return std::log(factor * a * b / (a + b - a * b)) -
+           (discount != 0 ? discount * std::log(first.mass / whole.mass * second.mass) : 0) -
+           ((df + 1) * std::log(first.variance / whole.variance * second.variance) + spread(first) +
+            spread(second) - spread(whole)) /
+               2;
+  }
   double squares(double centre) const {
     return scale + mean_weight * (centre - mean) * (centre - mean);
   }

@@ -11,11 +11,15 @@ namespace bnp {
 namespace {
 
 // A split draws three normal variates: the log odds of the masses, the gap between the means in
-// pooled deviations, and the log ratio of the variances. A random `reach` scales the last two.
-constexpr double kOddsSpread = 2, kGapSpread = 1.5, kRatioSpread = 0.8, kLeastReach = 0.3;
-
-// A trajectory is up to sqrt(n) long, so this many steps in sqrt(n) are one.
-constexpr double kTrajectoryShare = 1.2;
+// pooled deviations, and the log ratio of the variances. A random `reach` scales the last two. It
+// falls furthest for large atoms, whose halves must be alike to fit as well.
+constexpr double kOddsSpread = 1.6, kGapSpread = 1.7, kRatioSpread = 0.9;
+constexpr double kLeastReach = 0.3, kHalfShrunkMass = 300;
+// The gap's variate stops here, so most pairs are refused a merge at no cost. That makes merges
+// cheap enough to try more often than splits.
+constexpr double kWidestGap = 3.5, kSplitShare = 0.4;
+// Of the other steps. A sweep of the labels opens tiny clusters too.
+constexpr double kBirthShare = 0.15;
 
 // Births are log-uniform between this mass and a few times sqrt(n), past which few would last.
 constexpr double kLeastBirth = 0.1;
@@ -29,6 +33,10 @@ constexpr std::size_t kMostBins = 1024;
 // With more, an atom is seldom proposed, and the two passes over the data go to waste.
 constexpr std::size_t kAtomsPerStep = 3;
 
+double reach_of(const LineAtom& whole, double shrink) {
+  return 1 - (1 - kLeastReach) * shrink * whole.mass / (whole.mass + kHalfShrunkMass);
+}
+
 LineAtom merged(const LineAtom& a, const LineAtom& b) {
   const double mass = a.mass + b.mass, p = a.mass / mass, q = b.mass / mass, gap = b.mean - a.mean;
   return {mass, a.mean + q * gap, p * a.variance + q * b.variance + p * q * gap * gap};
@@ -41,7 +49,8 @@ LineMoves::LineMoves(const Points& points, const Moves& moves)
       most_steps_(moves.line_steps),
       steps_(most_steps_),
       bins_(moves.line_bins),
-      budget_(moves.line_budget) {
+      budget_(moves.line_budget),
+      trajectory_share_(moves.trajectory_share) {
   follow_points();
 }
 
@@ -104,12 +113,12 @@ void LineMoves::step(Random& random) {
   proposal_rows_ = current_rows_;
   const double root = std::sqrt(points_.size()), kind = random.uniform();
   double log_ratio;
-  if (kind < kTrajectoryShare / root) {
+  if (kind < trajectory_share_) {
     proposal_rows_.clear();
     log_ratio =
         hamiltonian_.propose(random, prior_, sketch_, 1 + random.index(1 + root), proposal_);
   } else {
-    log_ratio = kind < 0.75 ? split_or_merge(random) : birth_or_death(random);
+    log_ratio = kind < 1 - kBirthShare ? split_or_merge(random) : birth_or_death(random);
   }
   if (!std::isfinite(log_ratio)) return;
   const double proposed = sketch_proposal();
@@ -120,12 +129,11 @@ double LineMoves::birth_or_death(Random& random) {
   if (random.uniform() < 0.5) {
     return proposal_.empty() ? -kInfinity : -log_birth_ratio(take(random), current_.size());
   }
-  double normal;
-  random.normal(1, &normal);
   const double most = kBirthsPerRoot * std::sqrt(points_.size());
   const double variance = prior_.scale / (2 * random.gamma(prior_.df / 2));
   proposal_.push_back({kLeastBirth * std::pow(most / kLeastBirth, random.uniform()),
-                       prior_.mean + normal * std::sqrt(variance / prior_.mean_weight), variance});
+                       prior_.mean + random.normal() * std::sqrt(variance / prior_.mean_weight),
+                       variance});
   return log_birth_ratio(proposal_.back(), proposal_.size());
 }
 
@@ -138,20 +146,19 @@ double LineMoves::log_birth_ratio(const LineAtom& born, std::size_t atoms_after)
 
 // Both keep the mass, the mean and the variance of the pair.
 double LineMoves::split_or_merge(Random& random) {
-  const bool splits = random.uniform() < 0.5;
-  const double reach = 1 - (1 - kLeastReach) * random.uniform();
+  const bool splits = random.uniform() < kSplitShare;
+  const double shrink = random.uniform();
   if (proposal_.size() < (splits ? 1 : 2)) return -kInfinity;
   const LineAtom taken = take(random);
   if (!splits) {
     const LineAtom other = take(random);
     proposal_.push_back(merged(taken, other));
-    return -log_split_ratio(taken, other, reach, current_.size());
+    return -log_split_ratio(taken, other, reach_of(proposal_.back(), shrink), current_.size());
   }
-  double normals[3];
-  random.normal(3, normals);
-  const double odds = std::exp(kOddsSpread * normals[0]), p = 1 / (1 + odds), q = odds * p;
-  const double shift = reach * kGapSpread * normals[1],
-               ratio = std::exp(reach * kRatioSpread * normals[2]);
+  const double reach = reach_of(taken, shrink);
+  const double odds = std::exp(kOddsSpread * random.normal()), p = 1 / (1 + odds), q = odds * p;
+  const double shift = reach * kGapSpread * random.normal(),
+               ratio = std::exp(reach * kRatioSpread * random.normal());
   const double pooled = taken.variance / (1 + p * q * shift * shift),
                gap = shift * std::sqrt(pooled), variance = pooled / (p + q * ratio);
   const LineAtom first{p * taken.mass, taken.mean - q * gap, variance},
@@ -166,16 +173,15 @@ double LineMoves::log_split_ratio(const LineAtom& first, const LineAtom& second,
   const LineAtom whole = merged(first, second);
   const double deviation =
       std::sqrt((first.mass * first.variance + second.mass * second.variance) / whole.mass);
+  const double gap = (second.mean - first.mean) / (deviation * reach * kGapSpread);
+  if (!(std::abs(gap) < kWidestGap)) return kInfinity;
   const double odds = std::log(second.mass / first.mass) / kOddsSpread,
-               gap = (second.mean - first.mean) / (deviation * reach * kGapSpread),
                ratio = std::log(second.variance / first.variance) / (reach * kRatioSpread);
   const double log_proposal = -(odds * odds + gap * gap + ratio * ratio) / 2 - 3 * kLogRootTwoPi;
   const double volume = kOddsSpread * kGapSpread * kRatioSpread * reach * reach * deviation;
-  const auto log_intensity = [&](const LineAtom& atom) {
-    return prior_.log_mass_intensity(atom.mass) + prior_.log_shape_kernel(atom);
-  };
-  return prior_.log_birth(atoms_after) + log_intensity(first) + log_intensity(second) -
-         log_intensity(whole) + log_shape_constant_ - log_proposal + std::log(volume / atoms_after);
+  return prior_.log_birth(atoms_after) + log_shape_constant_ - log_proposal +
+         prior_.log_split_gain(first, second, whole,
+                               volume / atoms_after * (1 - kSplitShare) / kSplitShare);
 }
 
 LineAtom LineMoves::take(Random& random) {

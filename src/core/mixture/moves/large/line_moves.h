@@ -51,7 +51,7 @@ class LineMoves {
   const Points& points_;
   SortedLikelihood exact_;
   std::size_t most_steps_, steps_, bins_;
-  double budget_;
+  double budget_, trajectory_share_;
   LinePoints condensed_, sketch_;
   LinePrior prior_;
   // The atoms that the condensing suits. Only warm-up changes them.
