@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kLongestSpan = 512;
 // In units of sd / sqrt(draws), which is the Monte Carlo error of a mean of independent draws. That
 // of a deviation is 0.7, and of a 95% limit 2.7. Limits have kinks, where two draws cross.
-constexpr Estimate kTolerance = {0.03, 0.03, 0.06, 0.06};
+constexpr Estimate kTolerance = {0.03, 0.03, 0.04, 0.04};
 
 // Ranks in the sorted rows. The estimates at both are known.
 struct Span {
@@ -132,18 +132,21 @@ class Interpolator {
   bool fits(Span span, std::size_t rank, double slack) {
     const Estimate guess = between(span, rank), &found = at(rank);
     const auto close = [&](double Estimate::*field) {
-      return std::abs(guess.*field - found.*field) * root_draws_ <= slack * kTolerance.*field * found.sd;
+      return std::abs(guess.*field - found.*field) * root_draws_ <=
+             slack * kTolerance.*field * found.sd;
     };
     return close(&Estimate::estimate) && close(&Estimate::sd) && close(&Estimate::low) &&
            close(&Estimate::high);
   }
 
   bool could_hide(Span span) const {
-    const double low = places_[span.first], high = places_[span.last];
+    // A bump reaches a few widths to each side.
+    const double length = places_[span.last] - places_[span.first],
+                 low = places_[span.first] - 3 * length, high = places_[span.last] + 3 * length;
     auto feature = std::partition_point(features_.begin(), features_.end(),
                                         [&](Feature each) { return each.place < low; });
     for (; feature != features_.end() && feature->place <= high; ++feature) {
-      if (feature->width < high - low) return true;
+      if (feature->width < length) return true;
     }
     return false;
   }

@@ -92,9 +92,12 @@ std::vector<Estimate> predict_densities(const Scorer<Kernel>& scorer,
                                         const Rows* given, const DensityRequest& request) {
   if (settings.dimension() != 1 || points.size() < kLeastInterpolatedRows)
     return evaluate_densities(scorer, points, given, request);
+  // Where a draw has more empty atoms than this, the later ones are too light to show.
+  constexpr std::size_t kUnseenFeatures = 64;
   RowsOnLine line{points.values.column(0), points, {}};
   scorer.draws.visit(scorer.host, [&](std::size_t, const auto& draw) {
-    for (std::size_t k = 0; k + 1 < draw.clusters.size(); ++k) {
+    for (std::size_t k = 0; k < std::min(draw.atoms.size(), draw.clusters.size() + kUnseenFeatures);
+         ++k) {
       const NormalAtom& atom = scorer.kernel.parts(draw.atoms[k]).normal;
       line.features.push_back({atom.centre[0], 1 / std::sqrt(atom.precision[0])});
     }
