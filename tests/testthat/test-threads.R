@@ -7,6 +7,7 @@ exercise <- function(threads) {
   shapes <- matrix(runif(3e5, 0.1, 4), ncol = 3)
   points <- rdirichlet(1e5 + 1, shapes, threads = threads)
   held <- quick_mixture(cbind(rnorm(1200, c(0, 5)), rnorm(1200)), threads = threads)
+  apart <- function(shift) lapply(1:6, function(j) dist_gamma(j + shift, 2))
   censored <- dp_posterior(survival::Surv(x[1:999], x[1:999 + 1] > 1))
   logistic <- dp_glm(mag > 5 ~ depth + lat, binomial, quakes, draws = 200, threads = threads)
   cox <- dp_coxph(Surv(depth, mag < 5) ~ lat + long, quakes, draws = 200, threads = threads)
@@ -27,10 +28,14 @@ exercise <- function(threads) {
       dr_range(points, 1:3, threads = threads)$low,
       tv_distance(dist_gamma(1:500, 2), dist_normal(1:500, 3), threads = threads),
       dr_separation(masses(x), masses(rev(x)), threads = threads)$separation,
-      limits(dp_survival(censored, 1:9, threads = threads))
+      limits(dp_survival(censored, 1:9, threads = threads)),
+      limits(dp_cdf(large, x[1:2e4], threads = threads)),
+      tv_distance(apart(0), apart(0.1), threads = threads)
     ),
     single = list(
       numbers(dp_draws(large, "sd", 100, threads = threads)),
+      numbers(dp_draws(large, "mean", 2e4, threads = threads)),
+      numbers(dp_draws(dp_posterior(matrix(x[1:3e4], ncol = 10)), "median", 64, threads = threads)),
       numbers(
         dp_contrast(dp_posterior(mag ~ depth > 300, quakes), "superiority", threads = threads)
       ),
