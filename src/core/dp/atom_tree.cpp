@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace bnp {
 namespace {
@@ -10,11 +11,30 @@ namespace {
 // quadratic one.
 constexpr double kLargestSquaredRatio = 1.0 / 9;
 
-// log(1 - a), keeping the digits of a small `a`: a count of millions multiplies it.
-Complex log_one_minus(Complex a) {
-  const double x = a.real(), y = a.imag();
-  if (std::abs(x) + std::abs(y) > 1e100) return std::log(1.0 - a);
+// log(1 - (x + iy)), keeping the digits of a small argument: a count of millions multiplies it.
+Complex log_one_minus(double x, double y) {
+  if (std::abs(x) + std::abs(y) > 1e100) return std::log(Complex(1 - x, -y));
   return {std::log1p(x * (x - 2) + y * y) / 2, std::atan2(-y, 1 - x)};
+}
+
+// The sum of coefficients[k] * (x + iy)^(k + 1). Real coefficients need only real arithmetic until
+// the last step. The odd and even powers are two chains of steps, which overlap.
+Complex sum_series(const std::array<double, kPowerSums>& coefficients, double x, double y) {
+  const double squared = x * x + y * y;
+  // A smaller ratio leaves as little out with fewer terms.
+  const std::size_t terms = squared < 1e-8   ? 6
+                            : squared < 3e-4 ? 10
+                            : squared < 1e-2 ? 16
+                                             : kPowerSums;
+  const double twice_real = 2 * (x * x - y * y), norm = squared * squared;
+  double odd = 0, odd_before = 0, even = 0, even_before = 0;
+  for (std::size_t k = terms; k > 0; k -= 2) {
+    odd_before = std::exchange(odd, (coefficients[k - 2] - norm * odd_before) + twice_real * odd);
+    even_before =
+        std::exchange(even, (coefficients[k - 1] - norm * even_before) + twice_real * even);
+  }
+  return {x * (odd - squared * odd_before) + (twice_real / 2 * even - norm * even_before),
+          y * (odd + squared * odd_before) + 2 * x * y * even};
 }
 
 }  // namespace
@@ -47,25 +67,18 @@ double AtomTree::extent(double s) {
   return std::max(offset + radius_, mass_ * offset + sd);
 }
 
+// In real arithmetic, since std::complex guards every product against NaN, and goes by memory.
 Complex AtomTree::log_sum(Complex z, double s, std::size_t& runs) {
   ++runs;
-  const Complex a = z * (centre_ - s);
-  if (radius_ == 0) return mass_ * log_one_minus(a);
+  const double offset = centre_ - s, x = z.real() * offset, y = z.imag() * offset;
+  if (radius_ == 0) return mass_ * log_one_minus(x, y);
 
-  const Complex reach = z * radius_, rest = 1.0 - a;
-  const double squared_rest = std::norm(rest);
-  if (std::norm(reach) <= kLargestSquaredRatio * squared_rest && std::isfinite(squared_rest)) {
-    // A polynomial with real coefficients needs only real arithmetic until the last step.
-    const Complex ratio = reach * std::conj(rest) / squared_rest;
-    const double twice_real = 2 * ratio.real(), squared = std::norm(ratio);
-    const std::array<double, kPowerSums>& coefficients = series();
-    double last = 0, before = 0;
-    for (std::size_t k = kPowerSums; k-- > 0;) {
-      const double next = (coefficients[k] - squared * before) + twice_real * last;
-      before = last;
-      last = next;
-    }
-    return mass_ * log_one_minus(a) - (ratio * last - squared * before);
+  const double reach_x = z.real() * radius_, reach_y = z.imag() * radius_;
+  const double rest = (1 - x) * (1 - x) + y * y;
+  if (reach_x * reach_x + reach_y * reach_y <= kLargestSquaredRatio * rest && std::isfinite(rest)) {
+    const Complex series_sum = sum_series(series(), (reach_x * (1 - x) - reach_y * y) / rest,
+                                          (reach_y * (1 - x) + reach_x * y) / rest);
+    return mass_ * log_one_minus(x, y) - series_sum;
   }
 
   if (!left_) {

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <utility>
 
 #include "core/math/solve.h"
 
@@ -18,6 +20,24 @@ constexpr double kNegligibleLogSize = -33;
 constexpr double kLastLogRadius = 58;
 constexpr double kFinestStep = 1.0 / 1024;
 constexpr int kMostSegments = 20000;
+
+// The root of a function whose slope is about 1 / scale, in half the evaluations that bracketing
+// takes. Empty unless every step gains on the last.
+std::optional<double> secant_root(const Function& f, double x, double scale, double lowest,
+                                  double highest) {
+  if (!(x > lowest && x < highest)) return std::nullopt;
+  for (double value = f(x), before = 1, slope = 1 / scale;;) {
+    const double next = x - value / slope;
+    if (!(slope > 0 && next > lowest && next < highest)) return std::nullopt;
+    // The error of a secant step is about the product of the last two.
+    if (std::abs(value * before) < 1e-11 && std::abs(next - x) < 1e-7 * scale) return next;
+    const double found = f(next);
+    if (!(std::abs(found) < 0.75 * std::abs(value))) return std::nullopt;
+    slope = (found - value) / (next - x);
+    x = next;
+    before = std::exchange(value, found);
+  }
+}
 
 }  // namespace
 
@@ -131,7 +151,8 @@ double MeanLaw::quantile(double p, Tail side) {
   const double lowest = process_.lowest(), highest = process_.highest();
   double root = mean_ + target * scale_;
   for (double stride = scale_ / 4; step_ >= kFinestStep; stride = scale_ * 1e-4) {
-    root = find_increasing_root(gap, root, stride, lowest, highest, 1e-9 * scale_);
+    const std::optional<double> quick = secant_root(gap, root, scale_, lowest, highest);
+    root = quick ? *quick : find_increasing_root(gap, root, stride, lowest, highest, 1e-9 * scale_);
     // A limit that hugs an end of the support deserves digits of its own.
     if (std::min(root - lowest, highest - root) < 1e-3 * scale_) {
       root = find_increasing_root(gap, root, 1e-9 * scale_, lowest, highest, 1e-18 * scale_);

@@ -29,7 +29,7 @@ class MeanLaw {
   double centre() const { return mean_; }
   double scale() const { return scale_; }
   // Roughly the nanoseconds spent so far, from counts that do not depend on the machine.
-  double cost() const { return 25.0 * runs_ + 300.0 * nodes_; }
+  double cost() const { return 40.0 * runs_ + 300.0 * nodes_; }
 
   double tail(double s, Tail side);
   // These two throw where the base is too irregular for the quadrature to settle. The first is the
