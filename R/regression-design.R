@@ -41,7 +41,7 @@ design_rows <- function(model, frame, call) {
   x <- design_matrix(model, frame, call)
   n <- nrow(x)
   if (length(x) == 0) {
-    refuse("The formula must have a term or an intercept, but has neither.", call)
+    refuse("The formula must have a term that gives the model coefficients, but has none.", call)
   }
   if (!all(abs(cpp_range(x)) <= largest_value)) {
     for (j in seq_len(ncol(x))) check_finite(x[, j], name_column(colnames(x)[j]), call)
