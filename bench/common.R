@@ -66,6 +66,24 @@ in_fresh_process <- function(work, ...) {
   }, list(work, list(...)))
 }
 
+# NIMBLE needs a compiler at run time. `BNPROBUST_NIMBLE_RSCRIPT` may name another R's Rscript that
+# has it. This returns the `time` of the sampling alone, and the draws of the `monitor`.
+run_nimble <- function(code, constants, data, inits, monitor, sweeps) {
+  files <- tempfile(fileext = c(".R", ".rds"))
+  script <- bquote({
+    library(nimble)
+    model <- nimbleModel(str2lang(.(code)), .(constants), .(data), .(inits))
+    chain <- compileNimble(model, buildMCMC(configureMCMC(model, monitors = .(monitor))))[[2]]
+    time <- system.time(chain$run(.(sweeps), nburnin = .(sweeps %/% 10), progressBar = FALSE))
+    saveRDS(list(time = time[["elapsed"]], draws = as.matrix(chain$mvSamples)), .(files[2]))
+  })
+  dput(script, files[1])
+  withr::local_envvar(R_LIBS = NA, R_HOME = NA, R_LIBS_SITE = NA, R_MAKEVARS_USER = NA)
+  rscript <- Sys.getenv("BNPROBUST_NIMBLE_RSCRIPT", "Rscript")
+  system2(rscript, files[1], stdout = FALSE, stderr = FALSE)
+  readRDS(files[2])
+}
+
 peak_bytes <- function(work, ...) {
   run <- in_fresh_process(function(work, ...) is.null(work(...)), work, ...)
   run$peak - run$before
