@@ -4,8 +4,8 @@ withr::local_options(
 )
 
 # Two fits are the same whatever their data were called, which only labels a plot.
-for (class in c("dp", "dp_mixture")) {
-  registerS3method("compare_proxy", class, envir = asNamespace("waldo"), function(x, path) {
+for (fit_class in c("dp", "dp_mixture")) {
+  registerS3method("compare_proxy", fit_class, envir = asNamespace("waldo"), function(x, path) {
     list(object = `attr<-`(x, "variable", NULL), path = path)
   })
 }
