@@ -28,8 +28,9 @@
 #' about 4000 distinct values, or a concentration of about 150. Its time then does not grow with the
 #' concentration. The distribution function of these draws is within `1e-8` of the exact one, but
 #' for rounding, and a `tol` below that asks for weights. Weights also serve under a design, for a
-#' base that is a function or has no mean, and where priors are compared. So draws from separate
-#' calls do not belong to the same distributions, even after the same [set.seed()].
+#' base that is a function or has no mean, for a law too irregular to tabulate, and where priors are
+#' compared. So draws from separate calls need not come from the same drawn distributions, even
+#' after the same [set.seed()].
 #'
 #' @section Your own statistic:
 #' Give a `function(x, w, ...)` that returns a numeric vector of the same length each time, with no

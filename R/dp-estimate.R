@@ -8,6 +8,7 @@
 #' and the data, averaged in proportion to those two.
 #'
 #' * \eqn{F(t)} has the posterior \eqn{Beta(M H(t), M (1 - H(t)))}. The estimate is \eqn{H(t)}.
+#'   The limits of many close points are interpolated between exact ones, to 11 digits.
 #' * The mean is estimated by the mean of \eqn{H}, and has the posterior variance
 #'   \eqn{Var_H / (M + 1)}. Its limits come from inverting a characteristic function, to within
 #'   `1e-6` posterior standard deviations. The base must have a mean.

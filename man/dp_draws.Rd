@@ -62,8 +62,9 @@ The \code{"mean"} of one column is drawn by inverting its exact law wherever tha
 about 4000 distinct values, or a concentration of about 150. Its time then does not grow with the
 concentration. The distribution function of these draws is within \code{1e-8} of the exact one, but
 for rounding, and a \code{tol} below that asks for weights. Weights also serve under a design, for a
-base that is a function or has no mean, and where priors are compared. So draws from separate
-calls do not belong to the same distributions, even after the same \code{\link[=set.seed]{set.seed()}}.
+base that is a function or has no mean, for a law too irregular to tabulate, and where priors are
+compared. So draws from separate calls need not come from the same drawn distributions, even
+after the same \code{\link[=set.seed]{set.seed()}}.
 }
 
 \section{Your own statistic}{

@@ -79,6 +79,7 @@ Write \eqn{M} for the concentration plus the number of observations, and \eqn{H}
 and the data, averaged in proportion to those two.
 \itemize{
 \item \eqn{F(t)} has the posterior \eqn{Beta(M H(t), M (1 - H(t)))}. The estimate is \eqn{H(t)}.
+The limits of many close points are interpolated between exact ones, to 11 digits.
 \item The mean is estimated by the mean of \eqn{H}, and has the posterior variance
 \eqn{Var_H / (M + 1)}. Its limits come from inverting a characteristic function, to within
 \code{1e-6} posterior standard deviations. The base must have a mean.
