@@ -175,7 +175,7 @@ dp_mixture.default <- function(x, kernel = dp_kernel_normal(),
     problem <- check_chains(fit, host$threads)$problem
   }
   warn_of(problem, call)
-  fit
+  if (data$named) fit else with_variable_name(fit, substitute(x))
 }
 
 # src/core/mixture/plan.h chooses them.
