@@ -134,6 +134,34 @@ void add_effect_logs(const double* prior, const double* sums, const BlockQuery& 
   }
 }
 
+// For x >= 0. The second term restores what rounding took from the sum.
+BNP_INLINE Real log_one_plus(Real x) {
+  const Real sum = 1.0 + x;
+  return logarithm(sum) + (x - (sum - 1.0)) / sum;
+}
+
+// log(Gamma(x + k) / Gamma(x)), with no cancellation where x is far the greater.
+BNP_INLINE Real log_rising(Real x, Real k) {
+  const Real from = x + 10.0, to = from + k, most = splat(1e25);
+  return k * (logarithm(to) - 1.0) + (from - 0.5) * log_one_plus(k / from) +
+         (stirling_correction(to) - stirling_correction(from)) +
+         (logarithm(ten_steps(smaller(x, most))) - logarithm(ten_steps(smaller(x + k, most))));
+}
+
+void add_count_logs(bool binomial, const double* prior, const double* sums, const BlockQuery& query,
+                    const double* cells, double* out) {
+  for (std::size_t lane = 0; lane < kGenerators; lane += kWidth) {
+    const Real x = load(cells + lane), y = load(cells + kGenerators + lane);
+    const Real member = either(load(query.labels + lane), query.label, 1, 0);
+    const Real a = prior[0] + (sums[0] - member * x),
+               b = prior[1] + larger(sums[1] - member * y, Real{});
+    const Real rest = binomial ? log_rising(b, y) - log_rising(a + b, x + y)
+                               : -a * log_one_plus(y / b) - x * logarithm(b + y);
+    store(out + lane,
+          load(out + lane) + load(cells + 2 * kGenerators + lane) + log_rising(a, x) + rest);
+  }
+}
+
 void bounded_odds(const double* top, const double* bottom, double most, double* out) {
   for (std::size_t lane = 0; lane < kGenerators; lane += kWidth) {
     const Real gap = load(top + lane) - load(bottom + lane);

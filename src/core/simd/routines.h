@@ -188,6 +188,9 @@ struct Routines {
   // `prior` and the cluster's `sums` each have a precision times a mean, and then the precision.
   void (*add_effect_logs)(const double* prior, const double* sums, const BlockQuery& query,
                           const double* cells, double* out);
+  // The same for binomial or Poisson counts, with the numbers that kernels/summed.cpp lists.
+  void (*add_count_logs)(bool binomial, const double* prior, const double* sums,
+                         const BlockQuery& query, const double* cells, double* out);
 
   // The mass below `at`, or with a `sign` of -1 above it.
   void (*mixture_tails)(const LaneMixtures& mixtures, const double* at, double sign, double* out);

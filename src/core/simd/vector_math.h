@@ -137,14 +137,24 @@ BNP_INLINE Real exponential(Real x) {
 BNP_INLINE double logarithm(double x) { return std::log(x); }
 BNP_INLINE double exponential(double x) { return std::exp(x); }
 
-// Stirling's series at x + 10, for normal numbers up to 1e30. The error is absolute, near 1e-14.
+// x(x + 1)...(x + 9), which takes a log gamma to where Stirling's series is accurate.
+template <typename T>
+BNP_INLINE T ten_steps(T x) {
+  const T pair = x * (x + 9.0);
+  return pair * (pair + 8.0) * (pair + 14.0) * (pair + 18.0) * (pair + 20.0);
+}
+
+template <typename T>
+BNP_INLINE T stirling_correction(T y) {
+  const T inverse = 1.0 / y;
+  return inverse * polynomial(inverse * inverse, 1.0 / 12, -1.0 / 360, 1.0 / 1260, -1.0 / 1680,
+                              1.0 / 1188, -691.0 / 360360);
+}
+
+// For normal numbers up to 1e30. The error is absolute, near 1e-14.
 template <typename T>
 BNP_INLINE T log_gamma(T x) {
-  const T pair = x * (x + 9.0);
-  const T rising = pair * (pair + 8.0) * (pair + 14.0) * (pair + 18.0) * (pair + 20.0);
   const T y = x + 10.0;
-  const T inverse = 1.0 / y;
-  const T correction = inverse * polynomial(inverse * inverse, 1.0 / 12, -1.0 / 360, 1.0 / 1260,
-                                            -1.0 / 1680, 1.0 / 1188, -691.0 / 360360);
-  return (y - 0.5) * logarithm(y) - y + 0.91893853320467274 + correction - logarithm(rising);
+  return (y - 0.5) * logarithm(y) - y + 0.91893853320467274 + stirling_correction(y) -
+         logarithm(ten_steps(x));
 }

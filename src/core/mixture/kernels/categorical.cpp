@@ -114,7 +114,8 @@ void Categorical::add_log_predictive(const Cluster& c, std::size_t size, const B
   }
 }
 
-// On the log scale, since a small shape gives chances that underflow.
+// On the log scale, since a small shape gives chances that underflow. All the columns share one
+// batch of variates, which a DirichletSampler for each would not fill.
 void Categorical::draw(Random& random, const Cluster& c, CategoricalAtom& p) const {
   if (levels_.empty()) return;
   p.logs.resize(all_levels_);

@@ -3,15 +3,13 @@
 //             exponential hyperprior whose mean is the rate given.
 //   binomial  the successes and the failures; a beta's shapes.
 //   effect    y / v and 1 / v, for an estimate y of known variance v; a normal's mean and
-//   deviation.
-//             The data are standardised, so the hyperpriors need no units.
+//             deviation. The data are standardised, so the hyperpriors need no units.
 #include "summed.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "core/dirichlet/dirichlet.h"
-#include "core/random/truncated_normal.h"
 
 namespace bnp {
 namespace {
@@ -56,14 +54,9 @@ void Summed::add_log_predictive(const Cluster& c, const BlockQuery& query, doubl
     const double* cells = query.block + (width_ * block + column_) * kBlockSize;
     if (prior_.family == SummedFamily::effect) {
       routines().add_effect_logs(c.prior, c.sums, query, cells, out);
-      continue;
-    }
-    for (std::size_t lane = 0; lane < kBlockSize; ++lane) {
-      const Point x{cells + lane};
-      const bool member = query.labels[lane] == query.label;
-      out[lane] +=
-          x[2] + log_evidence(prior_.family, c.prior[0] + (c.sums[0] - member * x[0]),
-                              c.prior[1] + std::max(0.0, c.sums[1] - member * x[1]), x[0], x[1]);
+    } else {
+      routines().add_count_logs(prior_.family == SummedFamily::binomial, c.prior, c.sums, query,
+                                cells, out);
     }
   }
 }
@@ -79,8 +72,7 @@ void Summed::draw(Random& random, const Cluster& c, SummedAtom& p) const {
     DirichletSampler().draw(random, posterior, false, {shares, 1, 2});
     p = {shares[0], log_of(shares[0]), log_of(shares[1])};
   } else {
-    const double effect = posterior[0] / posterior[1] +
-                          truncated_normal(random, -kInfinity, kInfinity) / std::sqrt(posterior[1]);
+    const double effect = posterior[0] / posterior[1] + random.normal() / std::sqrt(posterior[1]);
     p = {effect, effect, -effect * effect / 2};
   }
 }
@@ -133,8 +125,7 @@ void Summed::learn_base(Random& random, const std::vector<Cluster*>& clusters) {
     precision += shrink * c->sums[1];
     sum += shrink * c->sums[0];
   }
-  prior_.first =
-      sum / precision + truncated_normal(random, -kInfinity, kInfinity) / std::sqrt(precision);
+  prior_.first = sum / precision + random.normal() / std::sqrt(precision);
 }
 
 double Summed::log_hyperprior() const {
