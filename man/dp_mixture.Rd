@@ -158,18 +158,18 @@ posterior invariant, and none truncates the process.
 \itemize{
 \item Small data: split-merge moves, with every parameter integrated out.
 \item Over 1000 rows: the same, but large clusters are held at drawn parameters during a sweep.
-\item One normal column of 200 rows or more: the held clusters also make births, deaths, splits,
+\item One normal column of 64 rows or more: the held clusters also make births, deaths, splits,
 merges and Hamiltonian steps with the labels summed out, unless warm-up finds them too many.
 }
 
-The default \code{thin} is 1 in the last case and past 20,000 rows, and otherwise 2. If default
-chains on up to 1000 rows and 5000 cells fail their diagnostics, they run once more with a \code{thin}
-of 8.
+The default \code{thin} is 1 in that case from 200 rows, and always past 20,000; otherwise 2. If
+default chains on up to 1000 rows and 5000 cells fail their diagnostics, they run once more with
+a \code{thin} of 8.
 
 Each chain tries two starts, and goes on from the one with more posterior mass: a coarse one,
 which cuts one cluster in two again and again, and a fine one from a tree of up to 600 groups of
 near rows. Large data start from growing samples of their rows. Time grows about in proportion to
-the rows times the clusters: a million rows in one column take a few minutes.
+the rows times the clusters: a million rows in one column take under half a minute.
 }
 
 \section{Diagnostics}{
