@@ -36,6 +36,10 @@ mixture_of <- function(n) {
     x = x, fit = fit, kept = kept, classic = mclust::densityMclust(x, plot = FALSE, verbose = FALSE)
   )
 }
+gaps_of <- function(n) {
+  x <- data.frame(a = rnorm(n, c(0, 3, 7)), b = replace(rnorm(n), sample(n, n / 10), NA))
+  list(fit = suppressWarnings(dp_mixture(x)))
+}
 pairs_of <- function(n) {
   list(f = dist_gamma(runif(n, 5, 6), 2), g = dist_gamma(runif(n, 5, 6), 2.1), d = rexp(n))
 }
@@ -186,7 +190,7 @@ cases <- list(
   ),
   case(
     "`dp_kernel_*()`", 1, pairs_of,
-    list(dp_kernel_normal(), dp_kernel_poisson(), dp_kernel_binomial(5))
+    list(dp_kernel_normal(), dp_kernel_poisson(), dp_kernel_binomial(5), dp_kernel_categorical())
   ),
   case(
     "`dp_mixture()`, 2 columns", c(60, 900, 9000), mixture_of, suppressWarnings(dp_mixture(x)),
@@ -215,6 +219,7 @@ cases <- list(
     )
   ),
   case("`simulate()`, n rows", c(60, 900, 9000), mixture_of, simulate(fit, n)),
+  case("`dp_impute()`", c(60, 900, 9000), gaps_of, dp_impute(fit)),
   case("`loo::loo()`, mixture", c(60, 900, 9000), mixture_of, loo::loo(fit)),
   case("`dp_meta()`", c(10, 100, 1000), mixture_of, suppressWarnings(dp_meta(x[, 1], 0.5))),
   case("`dp_n_clusters()`", rows, points_of, dp_n_clusters(n, dist_gamma(2, 2))),
