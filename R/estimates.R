@@ -8,7 +8,8 @@ new_estimates <- function(columns, notes = NULL) {
 }
 
 noted_table <- function(columns, notes) {
-  vctrs::new_data_frame(columns, notes = if (length(notes) > 0) notes, class = "bnprobust_table")
+  table <- vctrs::new_data_frame(columns, class = "bnprobust_table")
+  `attr<-`(table, "notes", if (length(notes) > 0) notes)
 }
 
 # From a list of notes named by their source, the sources of each distinct note.
