@@ -1,7 +1,6 @@
 #include "random.h"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <utility>
 
@@ -119,18 +118,10 @@ void Random::gamma(double shape, std::size_t count, double* out) {
   }
 }
 
-// Marsaglia and Tsang (2000). One variate would leave most of a register idle.
 double Random::gamma(double shape) {
-  if (shape < 1) return std::max(gamma(shape + 1) * std::pow(uniform(), 1 / shape), 1e-300);
-  const double d = shape - 1.0 / 3, c = 1 / std::sqrt(9 * d);
-  for (;;) {
-    const double z = normal(), step = c * z, cube = (1 + step) * (1 + step) * (1 + step);
-    if (step <= -1) continue;
-    const double u = uniform();
-    if (u < 1 - 0.0331 * z * z * z * z ||
-        !(std::log(u) >= z * z / 2 + d * (3 * std::log1p(step) - step * (3 + step * (3 + step)))))
-      return d * cube;
-  }
+  double variate;
+  gamma(shape, 1, &variate);
+  return std::max(variate, 1e-300);
 }
 
 void Random::count_weights(const double* counts, std::size_t atoms, double* out) {

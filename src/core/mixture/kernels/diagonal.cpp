@@ -22,14 +22,8 @@ class DiagonalNormal : public NormalKernel<true> {
   void draw(Random& random, const Cluster& c, Parameters& p) const {
     p.centre.resize(dimension_);
     p.factor.resize(dimension_);
-    const double shape = (prior_.df + c.size) / 2;
-    if (dimension_ == 1) {
-      p.centre[0] = random.normal();
-      p.factor[0] = random.gamma(shape);
-    } else {
-      random.normal(dimension_, p.centre.data());
-      random.gamma(shape, dimension_, p.factor.data());
-    }
+    random.normal(dimension_, p.centre.data());
+    random.gamma((prior_.df + c.size) / 2, dimension_, p.factor.data());
     LogProduct determinant;
     p.distance = 0;
     for (std::size_t j = 0; j < dimension_; ++j) {

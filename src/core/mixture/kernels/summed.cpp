@@ -10,6 +10,7 @@
 #include <cmath>
 
 #include "core/dirichlet/dirichlet.h"
+#include "core/random/truncated_normal.h"
 
 namespace bnp {
 namespace {
@@ -72,7 +73,8 @@ void Summed::draw(Random& random, const Cluster& c, SummedAtom& p) const {
     DirichletSampler().draw(random, posterior, false, {shares, 1, 2});
     p = {shares[0], log_of(shares[0]), log_of(shares[1])};
   } else {
-    const double effect = posterior[0] / posterior[1] + random.normal() / std::sqrt(posterior[1]);
+    const double effect = posterior[0] / posterior[1] +
+                          truncated_normal(random, -kInfinity, kInfinity) / std::sqrt(posterior[1]);
     p = {effect, effect, -effect * effect / 2};
   }
 }

@@ -22,9 +22,14 @@ namespace bnp {
 template <typename State>
 void hold_atoms(State& state, Random& random, double rate) {
   const std::size_t clusters = state.slots;
+  std::vector<double> shapes(clusters, 1), masses(clusters);
+  for (std::size_t k = 1; k < clusters; ++k) {
+    if (state.clusters[k].size > 0) shapes[k] = state.clusters[k].size - state.prior->discount();
+  }
+  random.raised_gamma(shapes.data(), clusters, masses.data());
   for (std::size_t k = 1; k < clusters; ++k) {
     if (state.clusters[k].size == 0) continue;
-    const double mass = random.gamma(state.clusters[k].size - state.prior->discount());
+    const double mass = masses[k] * (shapes[k] < 1 ? std::pow(random.uniform(), 1 / shapes[k]) : 1);
     if (random.uniform() < std::exp(-rate * mass)) continue;
     state.kernel.draw(random, state.clusters[k], state.hold(k, mass * (1 + rate)));
   }
