@@ -120,6 +120,10 @@ law_pair <- function(host, f, g) {
 with_beta_distance <- function(pair, f, g) {
   search <- pair$distance
   if (!is.null(f) && !is.null(g)) {
+    # One end, computed in two ways, can differ by rounding, and much mass may lie that near it.
+    rounding <- min(4 * .Machine$double.eps * max(abs(f[3:4])), 1e-10 * diff(f[3:4]))
+    same <- abs(g[3:4] - f[3:4]) <= rounding
+    g[3:4][same] <- f[3:4][same]
     pair$distance <- function() {
       distance <- cpp_rescaled_beta_distance(f, g)
       if (is.na(distance)) search() else distance

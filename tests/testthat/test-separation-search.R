@@ -122,3 +122,10 @@ test_that("the distance of rescaled betas needs no search, and agrees with one",
     expect_null(read_side(bent, "f", NULL)[[1]]$rescaled)
   }
 })
+
+test_that("one rescaling, written in two ways, is the same", {
+  f <- dist_beta(0.01, 0.01)
+  g <- dist_beta(0.02, 0.015)
+  expect_equal(tv_distance((f + 2) / 10, g * 0.1 + 0.2), tv_distance(f, g))
+  expect_equal(tv_distance((f + 2) / 10, f * 0.1 + 0.2), 0)
+})
