@@ -45,7 +45,10 @@ read_frame <- function(formula, data, request, na.action, env, call,
     stats::model.frame, terms, data = data, !!!given, na.action = only_if_missing(na.action),
     drop.unused.levels = TRUE
   )
-  frame <- safe_data(from_user(eval(request, env), failure, call, sources = sources))
+  frame <- safe_data(withCallingHandlers(
+    from_user(eval(request, env), failure, call, sources = sources),
+    warning = function(warning) check_status_codes(warning, call)
+  ))
   kept <- frame[["(row)"]]
   frame[["(row)"]] <- NULL
   classes <- attr(attr(frame, "terms"), "dataClasses")
@@ -67,6 +70,17 @@ read_frame <- function(formula, data, request, na.action, env, call,
     attr(frame, "inputs") <- hidden_inputs(frame, data, kept)
   }
   frame
+}
+
+# Surv() makes the codes that it does not know missing, so whole outcomes would be dropped.
+check_status_codes <- function(warning, call) {
+  if (startsWith(conditionMessage(warning), "Invalid status value")) {
+    refuse(c(
+      "The status in {.fn Surv} must be logical, 0/1, 1/2 or a factor, but has other codes.",
+      i = "Say which code is the event, as in {.code Surv(time, status == 2)}.",
+      i = "For competing risks, give a factor whose first level is censoring."
+    ), call)
+  }
 }
 
 refuse_no_rows <- function(frame, has_subset, call) {

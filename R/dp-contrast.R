@@ -18,7 +18,8 @@
 #' @param statistic As for [dp_draws()], or `"superiority"`. For categories the default is
 #'   `"proportions"`.
 #' @param type `"difference"`, `"ratio"`, or for a probability `"odds_ratio"`. `"superiority"` here
-#'   means that statistic.
+#'   means that statistic. Means and quantiles of dates have only a difference, which is in days,
+#'   or for date-times in seconds.
 #' @param reference The name of a group, `NULL` for the first, or `"all"` for each group against
 #'   every earlier one. With several grouping variables, their values joined by `:`.
 #' @inheritParams dp_draws
@@ -40,7 +41,10 @@ dp_contrast <- function(object, statistic = "mean", type = "difference", referen
       host = new_host(threads, "Drawing"), fit = object, name = if (!missing(statistic)) statistic,
       type = type, reference = reference, draws = if (!missing(draws)) draws, ...
     )
-    return(with_neutral(effects, contrast_types[[type]]$neutral))
+    units <- if (!inherits(object$frame[[1]], "Surv")) {
+      contrast_units(units_of(object$frame[[1]]), "mean", type, call)
+    }
+    return(with_neutral(effects, contrast_types[[type]]$neutral, units))
   }
   check_that(
     object, is_grouped(object) && length(object$processes) > 1,
@@ -62,8 +66,23 @@ dp_contrast <- function(object, statistic = "mean", type = "difference", referen
     return(with_neutral(new_draws(result$values, result$allowances), 0.5))
   }
   if (missing(statistic)) statistic <- usual_statistic(object)
-  each <- draw_groups(host, object, prepare_statistic(statistic, call)(...), draws, tol)
-  with_neutral(contrast_draws(each, pairs, type, call), contrast_types[[type]]$neutral)
+  draw <- prepare_statistic(statistic, call)(...)
+  units <- contrast_units(data_units(object$processes[[1]]), statistic, type, call)
+  each <- draw_groups(host, object, draw, draws, tol)
+  with_neutral(contrast_draws(each, pairs, type, call), contrast_types[[type]]$neutral, units)
+}
+
+# The units of a contrast of data that have `units`, or NULL. The calendar's zero is arbitrary.
+contrast_units <- function(units, statistic, type, call) {
+  name <- if (is.function(statistic)) compiled_name(statistic) else statistic
+  located <- isTRUE(name %in% c("mean", "median", "quantile", "rmst"))
+  if (located && is_calendar(units)) {
+    rule <- paste("\"difference\" for", describe_units(units))
+    check_that(type, type == "difference", rule, "type", call)
+  }
+  if (type == "difference" && !is.null(units) && (located || identical(name, "sd"))) {
+    switch(units, Date = "days", POSIXct = , secs = "seconds", mins = "minutes", units)
+  }
 }
 
 # A bound can pass the end of a probability, where the draw itself does not.

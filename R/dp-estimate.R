@@ -26,7 +26,8 @@
 #' At concentration 0 the posterior puts no mass outside the sample, and its own limits are too
 #' narrow. The default limits allow for one more observation in the least favourable place: see
 #' [bnprobust-limits]. They are exact wherever the posterior's are. The upper limit of the
-#' \eqn{p}-quantile is then `Inf` when \eqn{p^n > (1 - level) / 2}, and the lower likewise.
+#' \eqn{p}-quantile is then `Inf` when \eqn{p^n > (1 - level) / 2}, and the lower likewise. Below 8
+#' observations, each limit of a mean is that of [t.test()] if that is wider, except for 0/1 data.
 #'
 #' With a positive concentration the limits are the posterior's own, and the printed result says
 #' which of them rest on the prior.
@@ -81,12 +82,20 @@ dp_mean <- function(object, level = 0.95, tau = Inf, draws = 4000,
     columns <- estimate_mean(host, process, alpha, robust)
     check_moment(columns$estimate, "mean", object)
     notes <- if (!robust || columns$conf.high == Inf) one_value_note(object, "the mean", robust)
+    if (robust) notes <- c(notes, student_note(process))
     with_rule(new_estimates(columns, notes), rule_for(object, robust), alpha)
   }
   as_dates(estimates, location_columns, data_units(object))
 }
 
 location_columns <- c("estimate", "conf.low", "conf.high")
+
+student_note <- function(process) {
+  few <- sum(process$counts) < fewest_for_range
+  if (few && !is.null(data_allowance(process, process$values)$student)) {
+    paste("Below", fewest_for_range, "observations, a mean's limits are also at least Student's.")
+  }
+}
 
 estimate_mean <- function(host, process, alpha, robust) {
   allowance <- if (robust) data_allowance(process, process$values)

@@ -17,7 +17,8 @@
 #' @param simultaneous `TRUE` for a band that holds at all the plotted points at once. It needs one
 #'   column, and a distribution as the base.
 #' @param at_risk For a `Surv()` response: `TRUE` to write the numbers at risk under the curves, or
-#'   the times at which to. With weights they are shares of the effective size.
+#'   the times at which to. With weights they are shares of the effective size. With delayed entry a
+#'   row counts after its start, or from 0 if it starts then.
 #' @param ... Must be empty.
 #' @returns `tidy()`: a data frame with the columns `term`, `estimate`, `std.error` (missing for
 #'   quantiles), `conf.low` and `conf.high`. `summary()`: the same, printed with a description of

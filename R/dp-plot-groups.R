@@ -38,7 +38,8 @@ plot_curves <- function(object, level, simultaneous, limits, at_risk, call = cal
     ) +
     (if (survival) {
       top <- if (competing) max(curves$conf.high, 0.01, na.rm = TRUE) else 1
-      time_axes(processes, range(grids), top, at_risk, grouped && few, call)
+      panels <- max(length(unique(curves$cause)), 1) * if (few) 1 else length(processes)
+      time_axes(processes, range(grids), top, at_risk, grouped && few, panels, call)
     }) +
     (if (competing || !few) {
       ggplot2::facet_wrap(c(if (competing) "cause", if (!few) "group"))
@@ -112,9 +113,11 @@ prior_curves <- function(processes, curve, at, units, few) {
 
 # The axes of a curve that reaches up to `top`. Any numbers at risk go under 0, a row for each
 # group if they are `stacked` in one panel.
-time_axes <- function(processes, span, top, at_risk, stacked, call) {
+time_axes <- function(processes, span, top, at_risk, stacked, panels, call) {
+  room <- if (isFALSE(at_risk)) 0 else count_width(processes, panels)
+  margin <- max(0.05, 0.6 * room)
   times <- if (is.logical(at_risk)) {
-    grDevices::axisTicks(span, FALSE)
+    spaced_ticks(span, 1.3 * room * (1 + 2 * margin))
   } else {
     check_numbers(at_risk, span[1], span[2], units = data_units(processes[[1]]), call = call)
   }
@@ -141,9 +144,25 @@ time_axes <- function(processes, span, top, at_risk, stacked, call) {
   }
   list(
     table, ggplot2::expand_limits(x = 0, y = c(0, top)),
-    ggplot2::scale_x_continuous(breaks = times, labels = number_labels, minor_breaks = NULL),
+    ggplot2::scale_x_continuous(
+      breaks = times, labels = number_labels, minor_breaks = NULL,
+      expand = ggplot2::expansion(margin)
+    ),
     ggplot2::scale_y_continuous(breaks = heights, labels = labels, minor_breaks = NULL)
   )
+}
+
+# The share of a panel that the longest count takes. A plot of 7 inches holds about 70 digits.
+count_width <- function(processes, panels) {
+  most <- max(vapply(processes, observed_count, double(1)))
+  nchar(number_labels(round(most))) * ggplot2::wrap_dims(panels)[2] / 70
+}
+
+# Round times, at least the share `gap` of the span apart.
+spaced_ticks <- function(span, gap) {
+  ticks <- grDevices::axisTicks(span, FALSE)
+  every <- max(1, ceiling(gap * diff(span) / diff(ticks)[1]), na.rm = TRUE)
+  ticks[(seq_along(ticks) - 1) %% every == 0]
 }
 
 risk_table <- function(processes, times, rows, top) {
@@ -155,13 +174,16 @@ risk_table <- function(processes, times, rows, top) {
       "rect", xmin = -Inf, xmax = Inf, ymin = -Inf, ymax = -0.05 * top, fill = "white"
     ),
     ggplot2::geom_text(
-      ggplot2::aes(label = format_count(round(.data$count)), colour = .data$group), counts,
+      ggplot2::aes(label = number_labels(round(.data$count)), colour = .data$group), counts,
       size = 3.2, show.legend = FALSE
     )
   )
 }
 
-# Those whose event falls at a time are at risk then.
+# Those whose event falls at a time are at risk then. at_risk() counts the first to enter from the
+# beginning, which suits the curve but is true only after their entry, or at an entry of 0.
 number_at_risk <- function(process, times) {
-  at_risk(process, times) + process$counts[match(times, tally_values(process))] %|% 0
+  first <- first_entry(process)
+  begun <- times > first | (times == 0 & first == 0)
+  begun * (at_risk(process, times) + process$counts[match(times, tally_values(process))] %|% 0)
 }

@@ -1,9 +1,9 @@
 # The probability that a contrast lies above its neutral value.
 
 # The mark goes with the allowance, so it follows a variable as that does, and arithmetic drops it.
-with_neutral <- function(draws, neutral) {
+with_neutral <- function(draws, neutral, units = NULL) {
   allowances <- allowances_of(draws) %||% vector("list", ncol(draws))
-  with_allowances(draws, lapply(allowances, c, list(neutral = neutral)))
+  with_allowances(draws, lapply(allowances, c, list(neutral = neutral), units = units))
 }
 
 neutral_values <- function(allowances) {
@@ -23,7 +23,9 @@ with_direction <- function(estimates, x, robust, call = caller_env()) {
     probability_above(draws$values[, j], draws$allowances[[j]], weights_of(draws), robust)
   }, double(1))
   allowed <- robust && isTRUE(attr(estimates, "rule") != "posterior")
+  units <- vapply(allowances_of(x), function(one) one$units %||% NA_character_, character(1))
   attr(estimates, "notes") <- c(
+    units_notes(estimates$term, units[seq_len(nrow(estimates))]),
     paste0(
       "prob.above is the probability of exceeding ", describe_neutral(neutral),
       if (allowed) ", with the same allowance as the limits", "."
@@ -31,6 +33,13 @@ with_direction <- function(estimates, x, robust, call = caller_env()) {
     attr(estimates, "notes")
   )
   estimates
+}
+
+units_notes <- function(terms, units) {
+  vapply(setdiff(units, NA), function(unit) {
+    whose <- if (!all(units %in% unit)) paste0(list_some(terms[units %in% unit]), ": ")
+    paste0(whose, "Differences are in ", unit, ".")
+  }, character(1), USE.NAMES = FALSE)
 }
 
 describe_neutral <- function(neutral) {

@@ -39,8 +39,21 @@ rbind.bnprobust_table <- function(...) {
   }
   bound <- do.call(rbind.data.frame, parts)
   if (length(unique(each("heading"))) > 1) attr(bound, "heading") <- NULL
-  attr(bound, "notes") <- unique(unlist(each("notes"), use.names = FALSE))
+  attr(bound, "notes") <- bound_notes(parts[tables])
   bound
+}
+
+# A note that only some of the `tables` have is led by their terms, unless it already is.
+bound_notes <- function(tables) {
+  notes <- lapply(tables, attr, "notes")
+  led <- vapply(unique(unlist(notes)), function(note) {
+    has <- vapply(notes, function(own) note %in% own, logical(1))
+    terms <- unique(unlist(lapply(tables[has], function(table) as.character(table[["term"]]))))
+    plain <- all(has) || length(terms) == 0 || any(startsWith(note, paste0(terms, ":"))) ||
+      any(startsWith(note, paste0(terms, ",")))
+    if (plain) note else paste0(list_some(terms), ": ", note)
+  }, character(1), USE.NAMES = FALSE)
+  if (length(led) > 0) unique(led)
 }
 
 as_confint <- function(table, parm, alpha, call = caller_env()) {

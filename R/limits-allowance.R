@@ -11,6 +11,7 @@
 #   unreached      TRUE if a draw that is not finite lies past the last censored time
 #   lost           why a variable with no prior goes without an allowance
 #   neutral        for a contrast, its value where the two sides are alike: see draws-direction.R
+#   units          for a difference of times, what it is measured in
 
 new_allowance <- function(rule, ...) {
   c(list(rule = rule), list(...))

@@ -5,7 +5,7 @@
 joint_allowance <- function(fn, operands, folds = FALSE) {
   allowances <- lapply(operands, `[[`, "allowance")
   field <- function(name) unlist(lapply(allowances, `[[`, name))
-  if (all(unlist(lapply(allowances, names)) == "neutral")) {
+  if (all(unlist(lapply(allowances, names)) %in% c("neutral", "units"))) {
     return(NULL)
   }
   if (!is.null(field("lost"))) {

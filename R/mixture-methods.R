@@ -12,7 +12,8 @@
 #'     probability of each category. The other predictors are integrated out.
 #'   * `"density"`: the posterior density over the data of one column; or a response's density at
 #'     each row of `at`, and for censored times its survival. Two numeric columns give contours.
-#'   * `"clusters"`: numeric columns. Beyond two, every pair of the first 6, with histograms.
+#'   * `"clusters"`: the numeric columns, coloured by cluster. With three or more this is the pairs
+#'     plot: every pair of the first 6, with histograms. Two give one scatter plot.
 #'   * `"profiles"`: each of the first 16 columns in each cluster. It is the default with
 #'     categories.
 #'   * `"trace"`.
@@ -33,6 +34,9 @@
 #' summary(fit)
 #' plot(fit)
 #' plot(fit, "trace")
+#'
+#' # The pairs plot
+#' plot(dp_mixture(trees), "clusters")
 #' @export
 summary.dp_mixture <- function(object, loss = "components", ...) {
   check_dots_unused(...)

@@ -23,7 +23,8 @@ effects are in \link{bnprobust-effects}.}
 \code{"proportions"}.}
 
 \item{type}{\code{"difference"}, \code{"ratio"}, or for a probability \code{"odds_ratio"}. \code{"superiority"} here
-means that statistic.}
+means that statistic. Means and quantiles of dates have only a difference, which is in days,
+or for date-times in seconds.}
 
 \item{reference}{The name of a group, \code{NULL} for the first, or \code{"all"} for each group against
 every earlier one. With several grouping variables, their values joined by \code{:}.}

@@ -99,7 +99,8 @@ With weights, clusters or strata the posterior has no exact form: see \link{bnpr
 At concentration 0 the posterior puts no mass outside the sample, and its own limits are too
 narrow. The default limits allow for one more observation in the least favourable place: see
 \link{bnprobust-limits}. They are exact wherever the posterior's are. The upper limit of the
-\eqn{p}-quantile is then \code{Inf} when \eqn{p^n > (1 - level) / 2}, and the lower likewise.
+\eqn{p}-quantile is then \code{Inf} when \eqn{p^n > (1 - level) / 2}, and the lower likewise. Below 8
+observations, each limit of a mean is that of \code{\link[=t.test]{t.test()}} if that is wider, except for 0/1 data.
 
 With a positive concentration the limits are the posterior's own, and the printed result says
 which of them rest on the prior.

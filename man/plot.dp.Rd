@@ -40,7 +40,8 @@ column, and a distribution as the base.}
 at concentration 0: see \link{bnprobust-limits}.}
 
 \item{at_risk}{For a \code{Surv()} response: \code{TRUE} to write the numbers at risk under the curves, or
-the times at which to. With weights they are shares of the effective size.}
+the times at which to. With weights they are shares of the effective size. With delayed entry a
+row counts after its start, or from 0 if it starts then.}
 
 \item{conf.int}{\code{FALSE} to leave out the limits.}
 

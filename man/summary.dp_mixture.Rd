@@ -45,7 +45,8 @@
 probability of each category. The other predictors are integrated out.
 \item \code{"density"}: the posterior density over the data of one column; or a response's density at
 each row of \code{at}, and for censored times its survival. Two numeric columns give contours.
-\item \code{"clusters"}: numeric columns. Beyond two, every pair of the first 6, with histograms.
+\item \code{"clusters"}: the numeric columns, coloured by cluster. With three or more this is the pairs
+plot: every pair of the first 6, with histograms. Two give one scatter plot.
 \item \code{"profiles"}: each of the first 16 columns in each cluster. It is the default with
 categories.
 \item \code{"trace"}.
@@ -76,4 +77,7 @@ fit <- dp_mixture(faithful)
 summary(fit)
 plot(fit)
 plot(fit, "trace")
+
+# The pairs plot
+plot(dp_mixture(trees), "clusters")
 }

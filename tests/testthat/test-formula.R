@@ -114,3 +114,11 @@ test_that("a table reached with `$` is read as the data are", {
   earlier <- dp_posterior(mpg ~ am, mtcars)
   expect_refusal(dp_posterior(mpg ~ vs, mtcars, earlier), "\"am\", not \"vs\"")
 })
+
+test_that("a status with a third code is refused, and not dropped as missing", {
+  skip_if_not_installed("survival")
+  model <- survival::Surv(time, status) ~ sex
+  for (fit in list(dp_posterior, dp_coxph, dp_mixture)) {
+    expect_error(fit(model, survival::pbc), "which code is the event", class = "bnprobust_error")
+  }
+})

@@ -59,3 +59,22 @@ test_that("axes have the variable's name, and dates as dates", {
   filled <- c(layers_of(pairs, "GeomPoint")[[1]]$PANEL, layers_of(pairs, "GeomRect")[[1]]$PANEL)
   expect_setequal(as.integer(filled), 1:9)
 })
+
+test_that("nobody is at risk before entry, and the counts of small panels have room", {
+  skip_if_not_installed("survival")
+  rows <- data.frame(start = c(5, 5, 6, 8), stop = c(7, 9, 10, 12), status = c(1, 0, 1, 1))
+  times <- c(0, 4, 5, 5.5, 6, 7, 8.5)
+  picture <- plot(dp_posterior(survival::Surv(start, stop, status) ~ 1, rows), at_risk = times)
+  expect_equal(
+    as.double(layers_of(picture, "GeomText")[[1]]$label),
+    vapply(times, function(t) sum(rows$start < t & t <= rows$stop), double(1))
+  )
+
+  rows <- data.frame(time = 1:5 * 1000, group = rep(1:9, each = 5))
+  post <- dp_posterior(survival::Surv(time) ~ group, rows, counts = rep(3000, 45))
+  axis <- axis_of(plot(post, at_risk = TRUE), "x")
+  # At 7 inches each of three panels is 2 wide, and five digits take 0.35.
+  places <- 2 * axis$break_positions()
+  expect_gt(min(places[1], 2 - max(places)), 0.35 / 2)
+  expect_gt(min(diff(places)), 0.35)
+})

@@ -78,3 +78,16 @@ test_that("a contrast's probability agrees with its limits, in either direction"
     expect_false(holds_zero(tail + 2 / 4000))
   }
 })
+
+test_that("bound tables say which rows a note is for, and a small mean names Student's limits", {
+  post <- dp_posterior(len ~ supp, ToothGrowth)
+  difference <- summary(dp_contrast(post, draws = 200))
+  both <- rbind(difference, summary(dp_contrast(post, type = "ratio", draws = 200)))
+  expect_match(attr(both, "notes")[1], "^mean\\[VC - OJ\\]: prob.above .* exceeding 0")
+  expect_match(attr(both, "notes")[2], "^mean\\[VC / OJ\\]: prob.above .* exceeding 1")
+  expect_identical(attr(rbind(both, difference), "notes"), attr(both, "notes"))
+  expect_identical(attr(rbind(difference, difference), "notes"), attr(difference, "notes"))
+
+  expect_match(attr(dp_mean(dp_posterior(1:7)), "notes"), "Student's")
+  expect_null(attr(dp_mean(dp_posterior(1:8)), "notes"))
+})

@@ -9,7 +9,7 @@ knit_report <- function(...) {
   text <- gsub("\\s+", " ", paste(readLines(output), collapse = " "))
   # No console text, progress, or R's words for what is unknown.
   testthat::expect_no_match(text, "```|ETA|Sampling|Warning|Error|\\b(NA|Inf|NaN)\\b|conf\\.low")
-  gsub("<[^>]*>|\\\\|\\*\\*", "", text)
+  gsub("<[a-z/][^>]*>|\\\\|\\*\\*", "", text)
 }
 
 skip_without_report <- function() {
@@ -23,7 +23,7 @@ test_that("the report gives one value for a mean, and names the priors that it t
   text <- knit_report()
   stated <- do.call(sprintf, c("%.2f +%.2f to %.2f", dp_mean(dp_posterior(faithful[1]))[-2]))
   expect_match(text, paste0("272 +", stated, ".*As reported +", stated))
-  expect_match(text, sprintf("It is %.2f ", mean(faithful$eruptions)))
+  expect_match(text, sprintf("The estimate is %.2f ", mean(faithful$eruptions)))
   expect_match(text, "one standard deviation lower, worth 4 observations")
 })
 
@@ -64,7 +64,38 @@ test_that("the report takes categories, and censored times whose median is not r
   expect_match(text, sprintf("Lev\\+5FU minus Obs, is %.0f ", means[3] - means[1]))
   expect_match(text, "not reached.*No difference, worth 16.*Lev\\+5FU is above Obs")
 
-  patients <- transform(survival::pbc, end = factor(status))
-  text <- knit_report(data = patients, variable = "time", status = "end", draws = 500)
+  text <- knit_report(
+    data = survival::pbc, variable = "time", status = "status", event = 2, competing = 1,
+    draws = 500
+  )
+  expect_match(text, "418 rows. The event is status equal to 2. It competes with 1, .*Rows with 0")
   expect_match(text, "probability of each cause.*Other priors cannot be tried")
+})
+
+test_that("the report never guesses which status is the event", {
+  skip_without_report()
+  skip_if_not_installed("survival")
+  patients <- transform(survival::pbc, end = factor(ifelse(status == 2, "Dead", "Living")))
+  report <- function(...) knit_report(data = patients, variable = "time", draws = 500, ...)
+  refused <- function(message, ...) expect_error(suppressMessages(report(...)), message)
+  refused("`event` must say which values of status \\(0, 1, 2\\)", status = "status")
+  refused("`event` must say which values of end \\(Dead, Living\\)", status = "end")
+  refused("unlike: dead", status = "end", event = "dead")
+  text <- report(status = "end", event = "Dead", tau = 3000)
+  curve <- summary(survival::survfit(survival::Surv(time, status == 2) ~ 1, patients), rmean = 3000)
+  expect_match(text, sprintf(
+    "up to 3000, .*equal to Dead. Rows with Living are censored. The estimate is %.0f .*repeated",
+    curve$table[grep("^\\*?rmean", names(curve$table))]
+  ))
+})
+
+test_that("the report reads blanks as missing and two codes as binary, and qualifies a chance", {
+  skip_without_report()
+  rows <- data.frame(y = rep(1:2, c(16, 7)), sex = rep(c("F", "M", "", " "), c(11, 10, 1, 1)))
+  text <- knit_report(data = rows, group = "sex", above = 0.02, draws = 4000)
+  expect_match(text, "proportion with y equal to 2, from 21 rows in 2 groups.*M minus F")
+  expect_match(text, "F is above 0.02 +fails with no prior")
+  # With no events in 11, one more observation gives at most the tail of a Beta(1, 11).
+  most <- regmatches(text, regexec("0.500 +(&lt;|<)0.001 to ([0-9.]+)", text))[[1]][3]
+  expect_lt(abs(as.double(most) - 0.98^11), 4 * 0.4 / sqrt(4000))
 })

@@ -72,3 +72,17 @@ test_that("a Surv column is a column like any other", {
   expect_identical(dp_posterior(data["y"]), dp_posterior(data$y))
   expect_identical(tidy(post)$term, "mean")
 })
+
+test_that("dates have a difference in days, and no ratio", {
+  rows <- data.frame(day = as.Date("2020-01-01") + (1:20)^2, group = c("a", "b"))
+  post <- dp_posterior(day ~ group, rows)
+  difference <- dp_contrast(post, draws = 200)
+  expect_output(print(difference), "Differences are in days")
+  expect_no_match(toString(attr(summary(difference / 7), "notes")), "days")
+  expect_refusal(dp_contrast(post, type = "ratio"), "`type` must be .difference. for dates")
+  fit <- dp_lm(day ~ group, rows, draws = 200)
+  expect_output(print(dp_contrast(fit, "group")), "Differences are in days")
+  expect_refusal(dp_contrast(fit, "group", "ratio"), "`type` must be .difference. for dates")
+  spreads <- summary(dp_contrast(post, "sd", "ratio", draws = 200))
+  expect_no_match(toString(attr(spreads, "notes")), "days")
+})
