@@ -11,11 +11,10 @@ measure <- function(n, columns, gap, prior) {
   x <- centres[truth, , drop = FALSE] + rnorm(n * columns)
   time <- function(expr) system.time(expr)[["elapsed"]]
   times <- c(
-    time(
-      fit <- suppressWarnings(do.call(dp_mixture, c(list(quote(x)), prior)))
-    ), time(found <- dp_clusters(fit)$cluster),
-    # Under a discount that takes over a minute, as each draw has dozens of tiny clusters.
-    if (is.null(prior$discount)) time(predict(fit)) else NA
+    time(fit <- suppressWarnings(do.call(dp_mixture, c(list(quote(x)), prior)))),
+    time(found <- dp_clusters(fit)$cluster),
+    # In many columns under a discount that takes minutes, as each draw has dozens of tiny clusters.
+    if (is.null(prior$discount) || columns == 1) time(predict(fit)) else NA
   )
   rows <- summary(fit)$diagnostics
   density <- startsWith(rows$variable, "log_dens")
@@ -31,9 +30,8 @@ table_head(
   "R-hat: density", "R-hat: `n_clusters`", "Clusters", "Rows right (best possible)"
 )
 priors <- list(
-  default = list(), `discount 0.4` = list(discount = 0.4), `Poisson(3) components` = list(
-    components = dist_poisson(3)
-  )
+  default = list(), `discount 0.4` = list(discount = 0.4),
+  `Poisson(3) components` = list(components = dist_poisson(3))
 )
 cases <- list(
   c(1e5, 1, 4, 1), c(1e5, 1, 2, 1), c(1e5, 10, 4, 1), c(1e6, 1, 4, 1), c(1e6, 1, 2, 1),

@@ -13,7 +13,7 @@ cases <- list(
 )
 table_head(
   "Data", "`Mclust()`, s", "Fit, s", "Reached", "`predict()`, s", "Over every row evaluated",
-  "Worst error: estimate", "Limits"
+  "Worst error: estimate", "Limits", "Limits past a tenth, %"
 )
 for (name in chosen(names(cases))) {
   x <- cases[[name]]
@@ -30,6 +30,6 @@ for (name in chosen(names(cases))) {
   table_row(
     name, sprintf("%.1f", c(peer, ours)), times_faster(peer, ours), sprintf("%.1f", predicting),
     times_faster(each / evaluated * length(unique(x)), predicting),
-    sprintf("%.3f", c(max(errors[, 1:2]), max(errors[, 3:4])))
+    sprintf("%.3f", c(max(errors[, 1:2]), max(errors[, 3:4]), 100 * mean(errors[, 3:4] > 0.1)))
   )
 }

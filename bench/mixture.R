@@ -81,7 +81,9 @@ cases <- list(
   new_case("the same, n = 1e3", overlapping(1000), "100x", 15000, 10000),
   new_case("the same, n = 1e4", overlapping(1e4), "200x", 5000, 3000),
   new_case("`faithful`, 2 columns", faithful, "50x", 20000, 5000),
-  new_case("four clusters, n = 2e3, 5 columns", centres[rep(1:4, 500), ] + rnorm(1e4), "50x", 2000, 5000),
+  new_case(
+    "four clusters, n = 2e3, 5 columns", centres[rep(1:4, 500), ] + rnorm(1e4), "50x", 2000, 5000
+  ),
   new_case("`galaxies`, discount 0.4", galaxies, "50x", 30000, 15000, pitman_yor),
   new_case("`galaxies`, Poisson(3) components", galaxies, "50x", 30000, 15000, finite),
   new_case("n = 1e3, discount 0.4", overlapping(1000), "50x", 2000, 5000, pitman_yor),
@@ -105,8 +107,8 @@ for (case in chosen(cases)) {
   x <- case$x
   plain <- is.null(case$prior)
   bnpmix <- function(method) run_bnpmix(x, method, case$sweeps, 0.4 * !plain)
-  # At n = 1e4, MAR does not finish 4000 sweeps in ten minutes, and under a discount the slices of SLI
-  # need very many atoms.
+  # At n = 1e4, MAR does not finish 4000 sweeps in ten minutes, and under a discount the slices of
+  # SLI need very many atoms.
   peers <- list(if (nrow(x) < 1e4) bnpmix("MAR"), if (plain) bnpmix("SLI"), bnpmix("ICS"))
   nimble <- if (plain && ncol(x) == 1 && nrow(x) < 1e4) run_dcrp(x, case$sweeps %/% 2)
   ours <- lapply(1:2, function(threads) {
