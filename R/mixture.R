@@ -82,7 +82,7 @@
 #' Each chain tries two starts, and goes on from the one with more posterior mass: a coarse one,
 #' which cuts one cluster in two again and again, and a fine one from a tree of up to 600 groups of
 #' near rows. Large data start from growing samples of their rows. Time grows about in proportion to
-#' the rows times the clusters: a million rows in one column take under half a minute.
+#' the rows times the clusters: a million rows in one column take about a minute or less.
 #'
 #' @section Diagnostics:
 #' The chains are compared on their draws, and on the log density at the quartiles of the first

@@ -69,7 +69,7 @@ is that of the response given the predictors. Time grows as the distinct points 
 and in proportion to a large concentration. From 4000 distinct rows that differ only in one
 numeric column, densities and distribution functions are interpolated between evaluated rows,
 wherever checks at the rows midway put the error under a tenth of the Monte Carlo error. In a few
-rows of 10,000 a limit is further off, by about the gap between two neighbouring draws.
+rows of 10,000 a limit is further off, by about the gap between neighbouring draws.
 }
 \details{
 A row may be incomplete: its missing cells are integrated out, and a censored cell gives the
