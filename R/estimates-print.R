@@ -35,6 +35,16 @@ print.bnprobust_table <- function(x, digits = NULL, ..., max = NULL) {
   invisible(x)
 }
 
+# Tables that were saved before version 0.5.0 have one or both of these classes.
+#' @export
+print.bnprobust_noted <- function(x, ...) {
+  print(`class<-`(x, table_classes), ...)
+  invisible(x)
+}
+
+#' @export
+print.bnprobust_summary <- print.bnprobust_noted
+
 #' @rdname bnprobust-tables
 #' @export
 format.bnprobust_table <- function(x, digits = NULL, ...) {

@@ -1,10 +1,15 @@
 #!/usr/bin/env bash
-# Fails on unformatted C++, or on any warning from g++ or clang: bash tools/lint-cpp.sh
+# Fails on unformatted C++, a type defined twice, or any warning from g++ or clang:
+# bash tools/lint-cpp.sh
 set -euo pipefail
 
 mapfile -t sources < <(find src -name '*.cpp' ! -name RcppExports.cpp)
 mapfile -t headers < <(find src -name '*.h')
 clang-format --dry-run --Werror "${sources[@]}" "${headers[@]}"
+
+# The linker silently merges the templates of two types that share a name.
+twice=$(sed -nE 's/^(struct|class|enum class) (\w+)( final)? [:{].*/\2/p' "${headers[@]}" | sort | uniq -d)
+[ -z "$twice" ] || { echo "Defined in two headers: $twice" >&2; exit 1; }
 
 mapfile -t libraries < <(Rscript -e '
   packages <- vapply(c("Rcpp", "RcppEigen", "BH"), \(p) system.file("include", package = p), "")

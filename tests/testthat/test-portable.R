@@ -110,3 +110,10 @@ test_that("regressions of format 2 open whole, and say what they lack", {
   expect_refusal(dp_contrast(saved$logistic$fit, "vs"), "lacks \"vs\"")
   expect_refusal(fitted(replace(now, "format", 99L)), "newer bnprobust")
 })
+
+test_that("a table saved by 0.4.0 prints with its heading and notes", {
+  for (class in list("bnprobust_noted", c("bnprobust_summary", "bnprobust_noted"))) {
+    saved <- vctrs::new_data_frame(list(mean = pi), heading = "Top", notes = "End", class = class)
+    expect_match(printed(saved), "^Top.*3\\.14.*End")
+  }
+})

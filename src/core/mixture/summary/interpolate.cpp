@@ -28,14 +28,13 @@ class Interpolator {
         root_draws_(std::sqrt(draws)),
         order_(order_of({{line.places, rows_.size(), 1}, {}, {}})),
         estimates_(rows_.size()),
-        features_(line.features) {
+        peaks_(line.peaks) {
     if (rows_.values.columns > 1) {
       std::stable_sort(order_.begin(), order_.end(),
                        [&](std::size_t i, std::size_t j) { return compare(i, j) < 0; });
     }
     for (const std::size_t i : order_) places_.push_back(line.places[i]);
-    std::sort(features_.begin(), features_.end(),
-              [](Feature a, Feature b) { return a.place < b.place; });
+    std::sort(peaks_.begin(), peaks_.end(), [](Peak a, Peak b) { return a.place < b.place; });
   }
 
   std::vector<Estimate> run() {
@@ -143,10 +142,10 @@ class Interpolator {
     // A bump reaches a few widths to each side.
     const double length = places_[span.last] - places_[span.first],
                  low = places_[span.first] - 3 * length, high = places_[span.last] + 3 * length;
-    auto feature = std::partition_point(features_.begin(), features_.end(),
-                                        [&](Feature each) { return each.place < low; });
-    for (; feature != features_.end() && feature->place <= high; ++feature) {
-      if (feature->width < length) return true;
+    auto peak = std::partition_point(peaks_.begin(), peaks_.end(),
+                                     [&](Peak each) { return each.place < low; });
+    for (; peak != peaks_.end() && peak->place <= high; ++peak) {
+      if (peak->width < length) return true;
     }
     return false;
   }
@@ -158,7 +157,7 @@ class Interpolator {
   // In that order.
   std::vector<double> places_;
   std::vector<Estimate> estimates_;
-  std::vector<Feature> features_;
+  std::vector<Peak> peaks_;
 };
 
 }  // namespace

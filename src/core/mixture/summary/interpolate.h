@@ -12,7 +12,7 @@
 namespace bnp {
 
 // A narrow bump could lie unseen between two evaluated rows, so no gap around it is wider than it.
-struct Feature {
+struct Peak {
   double place, width;
 };
 
@@ -21,7 +21,7 @@ struct RowsOnLine {
   const double* places;
   // Rows share a line if they are alike in all but the first column.
   const Rows& rows;
-  std::vector<Feature> features;
+  std::vector<Peak> peaks;
 };
 
 // With fewer, interpolating would save little.

@@ -93,13 +93,13 @@ std::vector<Estimate> predict_densities(const Scorer<Kernel>& scorer,
   if (settings.dimension() != 1 || points.size() < kLeastInterpolatedRows)
     return evaluate_densities(scorer, points, given, request);
   // Where a draw has more empty atoms than this, the later ones are too light to show.
-  constexpr std::size_t kUnseenFeatures = 64;
+  constexpr std::size_t kUnseenPeaks = 64;
   RowsOnLine line{points.values.column(0), points, {}};
   scorer.draws.visit(scorer.host, [&](std::size_t, const auto& draw) {
-    for (std::size_t k = 0; k < std::min(draw.atoms.size(), draw.clusters.size() + kUnseenFeatures);
+    for (std::size_t k = 0; k < std::min(draw.atoms.size(), draw.clusters.size() + kUnseenPeaks);
          ++k) {
       const NormalAtom& atom = scorer.kernel.parts(draw.atoms[k]).normal;
-      line.features.push_back({atom.centre[0], 1 / std::sqrt(atom.precision[0])});
+      line.peaks.push_back({atom.centre[0], 1 / std::sqrt(atom.precision[0])});
     }
   });
   return interpolate_estimates(line, scorer.draws.size(), [&](const RowGroup& chosen) {
