@@ -45,6 +45,8 @@ test_that("long work stops within a second of an interrupt, at any stage", {
   session <- callr::r_session$new(wait_timeout = 60000)
   withr::defer(session$close())
   session$run(function() loadNamespace("bnprobust") |> is.null())
+  # callr would send each drawn progress bar down a pipe, and an interrupt could land in that write.
+  session$run(function() options(cli.progress_show_after = Inf))
   jobs <- rlang::exprs(
     bnprobust::dp_lm(y ~ id, data.frame(y = stats::rnorm(5000), id = factor(1:1000)), draws = 4e4),
     bnprobust::dp_n_clusters(1e8, bnprobust::dist_gamma(2, 2))
@@ -62,7 +64,7 @@ test_that("long work stops within a second of an interrupt, at any stage", {
         reply <- if (session$poll_process(60000) == "ready") session$read()
         if (!identical(reply$code, 301)) break
       }
-      expect_identical(reply$result, "stopped")
+      expect_identical(reply$result, "stopped", info = format(reply$error))
       expect_lt(used() - asked, 1)
     }
   }
