@@ -71,9 +71,11 @@ in_fresh_process <- function(work, ...) {
 run_nimble <- function(code, constants, data, inits, monitor, sweeps) {
   files <- tempfile(fileext = c(".R", ".rds"))
   script <- bquote({
-    library(nimble)
-    model <- nimbleModel(str2lang(.(code)), .(constants), .(data), .(inits))
-    chain <- compileNimble(model, buildMCMC(configureMCMC(model, monitors = .(monitor))))[[2]]
+    # Its models look for their parts on the search path.
+    do.call(library, list("nimble"))
+    model <- nimble::nimbleModel(str2lang(.(code)), .(constants), .(data), .(inits))
+    sampler <- nimble::buildMCMC(nimble::configureMCMC(model, monitors = .(monitor)))
+    chain <- nimble::compileNimble(model, sampler)[[2]]
     time <- system.time(chain$run(.(sweeps), nburnin = .(sweeps %/% 10), progressBar = FALSE))
     saveRDS(list(time = time[["elapsed"]], draws = as.matrix(chain$mvSamples)), .(files[2]))
   })

@@ -80,8 +80,9 @@ test_that("sorted rows give the posterior of unsorted ones, with their own label
   })
   draws <- lapply(fits, function(fit) cbind(fit$summaries[, -3], log_density_draws(fit, 1:3000, 2)))
   expect_same_means(draws[[1]], draws[[2]])
+  values <- core_rows(fits[[2]]$model, fits[[2]]$data, NULL)$values
   for (draw in c(1, 2000)) {
-    groups <- split(core_rows(fits[[2]]$model, fits[[2]]$data, NULL)$values, fits[[2]]$labels[, draw])
+    groups <- split(values, fits[[2]]$labels[, draw])
     sums <- vapply(groups, function(z) c(length(z), mean(z), sum((z - mean(z))^2)), double(3))
     expect_equal(stored_draws(fits[[2]], draw)$clusters, unname(sums))
   }
