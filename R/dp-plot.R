@@ -35,7 +35,7 @@ plot_cdf <- function(x, level, simultaneous, limits, call = caller_env()) {
 }
 
 variable_panels <- function(object, curves) {
-  if (NCOL(object$atoms) == 1 && nlevels(curves$term) == 1) {
+  if (NCOL(object$atoms) <= 1 && nlevels(curves$term) == 1) {
     return(ggplot2::labs(x = axis_title(variable_name(object) %||% "Value", data_units(object))))
   }
   names <- levels(curves$term)

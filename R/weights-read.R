@@ -77,7 +77,7 @@ read_sampling <- function(given, data, terms, env, by_trials, call) {
   weights <- numbers("weights")
   counts <- numbers("counts")
   fpc <- numbers("fpc")
-  check_that(weights, NCOL(weights) == 1, "a single column", "weights", call)
+  check_that(weights, NCOL(weights) <= 1, "a single column", "weights", call)
   columns <- Filter(Negate(is.null), list(weights = weights, counts = counts, cluster = cluster))
   if (is.null(strata) && is.null(fpc)) {
     return(list(columns = columns))
